@@ -1,0 +1,38 @@
+"""The command line: `comparator ARGS`, `./run ARGS` and `python manage.py ARGS`."""
+
+import os
+import sys
+
+import django
+from django.core import management
+
+EXIT_WRONG_CALL = 2
+EXIT_INTERRUPTED = 130
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "comparator.settings")
+    # Our matrices are small: more threads only burn CPU that the crawler needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    arguments = sys.argv[1:] or ["serve"]
+    django.setup()
+    if arguments in (["help"], ["--help"], ["-h"]):
+        print(command_list())
+    elif arguments[0] not in (*management.get_commands(), "help"):
+        print(f"There is no command '{arguments[0]}'.\n\n{command_list()}", file=sys.stderr)
+        sys.exit(EXIT_WRONG_CALL)
+    else:
+        try:
+            management.execute_from_command_line(["comparator", *arguments])
+        except KeyboardInterrupt:
+            sys.exit(EXIT_INTERRUPTED)
+
+
+def command_list() -> str:
+    lines = [
+        f"  {name:13}{management.load_command_class(app, name).help}"
+        for name, app in sorted(management.get_commands().items())
+        if app.startswith("comparator.")
+    ]
+    footer = "`help COMMAND` lists a command's options. Django's own commands work too."
+    return "\n".join(["Commands:", *lines, "", footer])

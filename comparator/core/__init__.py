@@ -1,0 +1,1 @@
+"""What every app needs: money, stored blobs and the base of commands."""

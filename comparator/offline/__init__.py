@@ -1,0 +1,1 @@
+"""Commands that work on saved files and need no database."""

@@ -1,0 +1,1 @@
+"""Addresses in, pages out. No Django."""

@@ -1,0 +1,1 @@
+"""HTML and feeds in, values out. No Django, network or clock."""

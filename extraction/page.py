@@ -1,0 +1,72 @@
+"""A page, parsed once and shared by every reader."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import urljoin
+
+import lxml.html
+from lxml import etree
+from lxml.html import HtmlElement
+from w3lib.encoding import html_to_unicode
+
+MAX_PAGE_BYTES = 10_000_000
+
+
+class PageRefused(ValueError):
+    """The page is past a stated limit."""
+
+
+@dataclass(eq=False)
+class Page:
+    """Readers share `root`, so none of them may change it."""
+
+    url: str
+    html: str
+    root: HtmlElement
+
+    @cached_property
+    def title(self) -> str:
+        return " ".join((self.root.findtext(".//title") or "").split())
+
+    @cached_property
+    def meta(self) -> dict[str, str]:
+        """Each meta tag's content by its lower-case name or property; the first one counts."""
+        found: dict[str, str] = {}
+        for tag in self.root.iter("meta"):
+            if (name := tag.get("property") or tag.get("name")) and (content := tag.get("content")):
+                found.setdefault(name.strip().lower(), content.strip())
+        return found
+
+    @cached_property
+    def base_url(self) -> str:
+        base = self.root.find(".//base[@href]")
+        return self.url if base is None else _join(self.url, base.get("href", "")) or self.url
+
+    @cached_property
+    def canonical(self) -> str | None:
+        for link in self.root.iter("link"):
+            if "canonical" in link.get("rel", "").lower().split():
+                return self.absolute(link.get("href", ""))
+        return None
+
+    def absolute(self, address: str) -> str | None:
+        """The full form of an address on this page; None for `javascript:` and the like."""
+        return _join(self.base_url, address) if address.strip() else None
+
+
+def _join(base: str, address: str) -> str | None:
+    try:
+        joined = urljoin(base, address.strip())
+    except ValueError:
+        return None
+    scheme, colon, _ = joined.partition("/")[0].partition(":")
+    return joined if not colon or scheme.lower() in ("http", "https") else None
+
+
+def parse_page(body: bytes | str, url: str = "", content_type: str | None = None) -> Page:
+    if len(body) > MAX_PAGE_BYTES:
+        raise PageRefused(f"The page is larger than the limit of {MAX_PAGE_BYTES:,} bytes.")
+    html = body if isinstance(body, str) else html_to_unicode(content_type, body)[1]
+    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
+    root = etree.fromstring(html.encode(errors="replace") or b" ", parser)
+    return Page(url, html, lxml.html.Element("html") if root is None else root)
