@@ -1,0 +1,1 @@
+"""Shoppers' accounts, watch lists and alerts."""

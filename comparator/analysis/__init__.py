@@ -1,0 +1,1 @@
+"""Search, and the product, price, category, review and basket analyses."""

@@ -1,0 +1,1 @@
+"""Offers, products, prices, and the rule for what is cheapest."""

@@ -1,0 +1,124 @@
+from django.db import models
+from django.utils import timezone
+
+from comparator.catalogue.models.products import Product
+from comparator.core.money import AmountField
+from comparator.shops.models import MAX_URL_LENGTH, Shop
+from extraction.values import Availability, Condition
+
+
+class OfferQuerySet(models.QuerySet["Offer"]):
+    def current(self) -> "OfferQuerySet":
+        return self.filter(retired_at=None)
+
+
+class Offer(models.Model):
+    """One shop's listing of one variant. Amounts are as the shop shows them, in `currency`."""
+
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="offers", db_index=False)
+    key = models.CharField(max_length=MAX_URL_LENGTH)  # the page's address, or the feed's id
+    url = models.CharField("address", max_length=MAX_URL_LENGTH, blank=True, db_index=True)
+    product = models.ForeignKey(Product, models.PROTECT, null=True, related_name="offers")
+
+    name = models.CharField(max_length=500)
+    brand = models.CharField(max_length=200, blank=True)
+    sku = models.CharField("SKU", max_length=100, blank=True)
+    gtin = models.CharField("GTIN", max_length=14, blank=True, db_index=True)
+    mpn = models.CharField("MPN", max_length=100, blank=True)
+    colour = models.CharField(max_length=100, blank=True)
+    condition = models.CharField(
+        max_length=12, choices=[(c.value, c.value) for c in Condition], default=Condition.NEW.value
+    )
+    image_url = models.CharField(max_length=MAX_URL_LENGTH, blank=True)
+    description = models.TextField(blank=True)
+    category_path = models.CharField(max_length=500, blank=True)  # the shop's own, as "A > B"
+    specs = models.JSONField(default=dict, blank=True)
+    rating = models.FloatField(null=True, blank=True)
+    review_count = models.PositiveIntegerField(null=True, blank=True)
+
+    price = AmountField(null=True, blank=True)  # the last accepted one, never a held one
+    currency = models.CharField(max_length=3, blank=True)
+    old_price = AmountField(null=True, blank=True)
+    price_is_from = models.BooleanField(default=False)
+    shipping = AmountField(null=True, blank=True)
+    availability = models.CharField(
+        max_length=12, blank=True, choices=[(a.value, a.value) for a in Availability]
+    )
+    is_held = models.BooleanField(default=False)
+    sources = models.JSONField(default=dict, blank=True)  # field: {source, text, confidence}
+
+    first_seen_at = models.DateTimeField(default=timezone.now)
+    last_seen_at = models.DateTimeField(default=timezone.now)
+    price_checked_at = models.DateTimeField(null=True, blank=True)
+    stock_checked_at = models.DateTimeField(null=True, blank=True)
+    retired_at = models.DateTimeField(null=True, blank=True)
+
+    objects = OfferQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["shop", "key"], name="one_offer_per_key")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class PriceObservationQuerySet(models.QuerySet["PriceObservation"]):
+    def counted(self) -> "PriceObservationQuerySet":
+        """The only observations that a low, a chart or an alert may use."""
+        return self.filter(status=PriceObservation.Status.ACCEPTED)
+
+
+class PriceObservation(models.Model):
+    """An offer's price and stock from `observed_at` until the next one. No change, no row."""
+
+    class Status(models.TextChoices):
+        ACCEPTED = "accepted"
+        HELD = "held"
+        STRUCK = "struck"
+
+    offer = models.ForeignKey(Offer, models.CASCADE, related_name="observations", db_index=False)
+    observed_at = models.DateTimeField()
+    price = AmountField()
+    currency = models.CharField(max_length=3)
+    is_sold_out = models.BooleanField(default=False)
+    status = models.CharField(max_length=8, choices=Status, default=Status.ACCEPTED)
+    doubt = models.JSONField(null=True, blank=True)  # for a held price: reason, evidence, rivals
+
+    objects = PriceObservationQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["offer", "observed_at"])]
+
+    def __str__(self) -> str:
+        return f"{self.price} {self.currency} on {self.observed_at:%Y-%m-%d}"
+
+
+class Review(models.Model):
+    offer = models.ForeignKey(Offer, models.CASCADE, related_name="reviews", db_index=False)
+    fingerprint = models.CharField(max_length=32)  # of the text; equal for copies in other shops
+    text = models.TextField()
+    rating = models.FloatField(null=True)  # out of 5
+    date = models.DateField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["offer", "fingerprint"], name="one_review")]
+
+    def __str__(self) -> str:
+        return self.text[:80]
+
+
+class ProblemReport(models.Model):
+    """A shopper's word that a price or a match is wrong."""
+
+    class Kind(models.TextChoices):
+        PRICE = "price", "Wrong price"
+        MATCH = "match", "Not the same product"
+
+    offer = models.ForeignKey(Offer, models.CASCADE, related_name="problem_reports")
+    kind = models.CharField(max_length=8, choices=Kind)
+    message = models.CharField(max_length=1000, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    resolved_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.get_kind_display()

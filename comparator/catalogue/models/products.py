@@ -1,0 +1,92 @@
+from django.db import models
+from django.utils import timezone
+
+from comparator.catalogue.models.categories import Category
+from comparator.core.money import AmountField
+from comparator.shops.models import MAX_URL_LENGTH, Shop
+
+
+class Product(models.Model):
+    """What offers in several shops share. A merged product stays, so that its address redirects."""
+
+    name = models.CharField(max_length=500)
+    brand = models.CharField(max_length=200, blank=True)
+    gtin = models.CharField("GTIN", max_length=14, blank=True, db_index=True)
+    model_code = models.CharField(max_length=100, blank=True)
+    image_url = models.CharField(max_length=MAX_URL_LENGTH, blank=True)
+    category = models.ForeignKey(
+        Category, models.SET_NULL, null=True, blank=True, related_name="products"
+    )
+    is_tracked = models.BooleanField("defined by an admin", default=False)
+    merged_into = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="merged"
+    )
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"/products/{self.pk}/"
+
+
+class ProductAttribute(models.Model):
+    """One line of the specifications that a product's shops give, merged."""
+
+    product = models.ForeignKey(Product, models.CASCADE, related_name="attributes")
+    name = models.CharField(max_length=100)
+    value = models.CharField(max_length=300)
+
+    class Meta:
+        indexes = [models.Index(fields=["name", "value", "product"])]
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.value}"
+
+
+class ProductSummary(models.Model):
+    """A product's ranking as one flat row, kept current on write. Amounts are in `currency`.
+
+    Each product with a current offer has one. Without a buyable offer, its prices are null.
+    """
+
+    product = models.OneToOneField(
+        Product, models.CASCADE, primary_key=True, related_name="summary"
+    )
+    name = models.CharField(max_length=500)
+    brand = models.CharField(max_length=200, blank=True)
+    category = models.ForeignKey(Category, models.SET_NULL, null=True, related_name="summaries")
+    has_image = models.BooleanField(default=False)
+    offer_count = models.PositiveIntegerField(default=0)
+    shop_count = models.PositiveIntegerField(default=0)  # shops with a buyable offer
+    rating = models.FloatField(null=True)
+    review_count = models.PositiveIntegerField(default=0)
+
+    currency = models.CharField(max_length=3)
+    best_offer = models.ForeignKey("Offer", models.SET_NULL, null=True, related_name="+")
+    best_shop = models.ForeignKey(Shop, models.SET_NULL, null=True, related_name="+")
+    price = AmountField(null=True)
+    price_is_from = models.BooleanField(default=False)
+    total = AmountField(null=True)  # what the ranking went by; see includes_shipping
+    includes_shipping = models.BooleanField(default=False)
+    in_stock = models.BooleanField(default=False)
+    runner_up_shop = models.ForeignKey(Shop, models.SET_NULL, null=True, related_name="+")
+    runner_up_total = AmountField(null=True)
+    saving_share = models.FloatField(default=0)  # against the dearest shop's best offer
+    highest_total = AmountField(null=True)
+    previous_price = AmountField(null=True)  # what we saw the winning offer cost before it fell
+    drop_share = models.FloatField(default=0)
+    rates_date = models.DateField(null=True)  # null when nothing was converted
+
+    valid_until = models.DateTimeField(null=True, db_index=True)  # when time alone outdates it
+    updated_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["category", "total"]),
+            models.Index(fields=["-saving_share"]),
+            models.Index(fields=["-drop_share"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.name

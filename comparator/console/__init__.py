@@ -1,0 +1,1 @@
+"""The admin's pages for shops, visits and templates."""

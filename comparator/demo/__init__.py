@@ -1,0 +1,1 @@
+"""Three invented shops to try the site on."""

@@ -1,0 +1,1 @@
+"""Offers, shops and products that arrive in feeds and files."""

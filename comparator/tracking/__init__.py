@@ -1,0 +1,1 @@
+"""Looking for products through shops' search forms, and for shops in directories."""

@@ -1,0 +1,14 @@
+from django.contrib import admin
+from django.urls import include, path
+
+# Found here and not at start-up, so that commands do not pay for the admin's pages.
+admin.autodiscover()
+
+urlpatterns = [
+    path("", include("comparator.operations.urls")),
+    path("admin/", admin.site.urls),
+    path("account/", include("comparator.alerts.urls")),
+    path("reports/", include("comparator.reports.urls")),
+    path("api/v1/", include("comparator.api.urls")),
+    path("", include("comparator.zone.urls")),
+]

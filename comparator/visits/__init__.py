@@ -1,0 +1,1 @@
+"""Crawls and refreshes of shops."""

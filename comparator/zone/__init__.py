@@ -1,0 +1,1 @@
+"""The recommendation zone: the shopper's pages."""
