@@ -1,0 +1,21 @@
+"""Which offers are one product. Plain records in, groups out; docs/matching.md has the method."""
+
+from comparator.matching.candidates import KeyCounts, keys, search_keys
+from comparator.matching.grouping import match
+from comparator.matching.profiles import KEYS_VERSION, MAX_KEY_LENGTH
+from comparator.matching.queries import is_product
+from comparator.matching.records import Group, Matching, Pair, Record
+
+__all__ = [
+    "KEYS_VERSION",
+    "MAX_KEY_LENGTH",
+    "Group",
+    "KeyCounts",
+    "Matching",
+    "Pair",
+    "Record",
+    "is_product",
+    "keys",
+    "match",
+    "search_keys",
+]

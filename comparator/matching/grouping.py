@@ -1,0 +1,101 @@
+"""From records to products: candidates, scores, rules and clusters, in that order."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
+from operator import attrgetter
+
+from comparator.matching import rules
+from comparator.matching.candidates import Index, KeyCounts
+from comparator.matching.clustering import Cluster, Edge, cluster
+from comparator.matching.profiles import Profile, read_profile
+from comparator.matching.reasons import explain
+from comparator.matching.records import Group, Matching, Pair, Record
+from comparator.matching.scoring import score
+
+JOIN_FROM = 0.5
+UNSURE_FROM = 0.25
+
+
+def match(
+    new: Sequence[Record],
+    known: Mapping[str, Sequence[Record]] | None = None,
+    apart: Iterable[tuple[str, str]] = (),
+    counts: KeyCounts | None = None,
+) -> Matching:
+    """Group new offers with each other and with known products, which are never split.
+
+    `known` holds the new offers' neighbours by product, and `apart` pairs of offers that must not
+    share a group. Give `counts` when these records are only a part of the catalogue.
+    """
+    known = known or {}
+    owners = {record.id: name for name, records in known.items() for record in records}
+    records = _sorted_by_id([*new, *(record for group in known.values() for record in group)])
+    profiles = [read_profile(record) for record in records]
+    places = {record.id: position for position, record in enumerate(records)}
+    fresh = sorted(places[record.id] for record in new)
+    scores = {
+        edge: probability
+        for edge, probability in score(Index(profiles, counts), fresh).items()
+        if not all(records[position].id in owners for position in edge)
+    }
+    starts = [[places[record.id] for record in known[name]] for name in sorted(known)]
+    forbidden = [(places[a], places[b]) for a, b in apart if a in places and b in places]
+    guard = Guard(profiles, forbidden)
+    clusters = cluster([*starts, *([p] for p in fresh)], scores, JOIN_FROM, guard.may_join)
+    groups = (_group(found, profiles, owners) for found in clusters)
+    return Matching(
+        groups=sorted((group for group in groups if group.records), key=attrgetter("records")),
+        unsure=_unsure(clusters, scores, guard),
+    )
+
+
+class Guard:
+    """Holds every pair across two clusters to the rules and to the admin's decisions."""
+
+    def __init__(self, profiles: Sequence[Profile], forbidden: Iterable[Edge] = ()) -> None:
+        self.profiles = profiles
+        self._forbidden = {edge for a, b in forbidden for edge in ((a, b), (b, a))}
+
+    def are_kept_apart(self, ours: Sequence[int], theirs: Sequence[int]) -> bool:
+        return not self._forbidden.isdisjoint(product(ours, theirs))
+
+    def may_join(self, ours: Sequence[int], theirs: Sequence[int]) -> bool:
+        return not self.are_kept_apart(ours, theirs) and not any(
+            rules.conflict(self.profiles[a], self.profiles[b]) for a, b in product(ours, theirs)
+        )
+
+
+def _sorted_by_id(records: list[Record]) -> list[Record]:
+    """So that the order of the input cannot change the result."""
+    for name, count in Counter(record.id for record in records).most_common(1):
+        if count > 1:
+            raise ValueError(f"The id '{name}' is given {count} times.")
+    return sorted(records, key=attrgetter("id"))
+
+
+def _group(found: Cluster, profiles: Sequence[Profile], owners: Mapping[str, str]) -> Group:
+    ids = sorted(profiles[position].record.id for position in found.members)
+    join = found.weakest_join
+    return Group(
+        records=tuple(name for name in ids if name not in owners),
+        products=tuple(sorted({owners[name] for name in ids if name in owners})),
+        probability=found.probability,
+        reasons=explain(profiles[join[0]], profiles[join[1]]) if join else (),
+    )
+
+
+def _unsure(clusters: list[Cluster], scores: Mapping[Edge, float], guard: Guard) -> list[Pair]:
+    """The likeliest pair between any two clusters that stayed apart."""
+    home = {member: found for found in clusters for member in found.members}
+    likely = sorted((-p, edge) for edge, p in scores.items() if p >= UNSURE_FROM)
+    seen, unsure = set(), []
+    for negated, (a, b) in likely:
+        sides = frozenset((home[a], home[b]))
+        if len(sides) == 1 or sides in seen:
+            continue
+        seen.add(sides)
+        if not guard.are_kept_apart(home[a].members, home[b].members):
+            first, second = guard.profiles[a], guard.profiles[b]
+            unsure.append(Pair(first.record.id, second.record.id, -negated, explain(first, second)))
+    return unsure

@@ -1,0 +1,133 @@
+"""A record read once, into everything that comparisons need."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+from sys import intern
+
+from stdnum import ean
+
+from comparator.matching.records import Record
+from extraction.titles import terms
+from extraction.titles.quantities import Measure, Quantity, split_pack_size, split_quantities
+from extraction.titles.words import compact, fold, has_digit, model_codes, pieces, words
+from extraction.values import Condition
+
+KEYS_VERSION = 1
+MAX_KEY_LENGTH = 40
+MAX_DESCRIPTION_CHARS = 500
+MAX_SPECS = 50
+
+_LENS = re.compile(r"(?<![\d.])(\d{1,3})[ -](\d{2,3}) ?mm\b")
+_SIZE = re.compile(r"\b(?:size|grosse|gr\.|taille|talla|размер):? (x{0,3}[sl]|m|\d+(?:\.5)?)\b")
+_DEFINING_SPEC = re.compile(r"capacity|storage|volume|screen size|display size|net weight")
+_MODEL_SPECS = ("mpn", "model", "model number", "model code", "part number")
+
+Amounts = Mapping[Measure, tuple[float, ...]]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Profile:
+    record: Record
+    title: str  # folded
+    compact: str  # the title and the part number, as letters and digits alone
+    description: str  # likewise
+    words: tuple[str, ...]  # without quantities, pack size, colours and condition
+    pieces: tuple[str, ...]  # the same, cut between letters and digits
+    numbers: tuple[str, ...]  # every number in the title, those in codes and quantities too
+    codes: tuple[str, ...]
+    keys: tuple[str, ...]
+    brand: str
+    gtin: str
+    mpn: str
+    amounts: Amounts
+    specs: Mapping[str, Amounts]
+    pack_size: int | None
+    colours: tuple[str, ...]
+    condition: Condition
+    accessories: tuple[str, ...]  # the kinds of accessory that it is
+    extras: tuple[str, ...]  # the kinds of accessory that come with it
+    lenses: tuple[tuple[str, str], ...]
+    size: str
+
+
+def read_profile(record: Record) -> Profile:
+    title = fold(record.name)
+    condition, rest = terms.split_condition(title)
+    pack_size, rest = split_pack_size(rest)
+    quantities, rest = split_quantities(rest)
+    colours, rest = terms.split_colours(rest)
+    specs = {fold(name): fold(value) for name, value in list(record.specs.items())[:MAX_SPECS]}
+    gtin, mpn = valid_gtin(record.gtin), _part_number(record, specs)
+    amounts = _amounts(_defining_quantities(specs)) | _amounts(quantities)
+    codes = model_codes(rest)
+    subject, *extras = terms.WITH.split(title, maxsplit=1)
+    size = _SIZE.search(title)
+    return Profile(
+        record=record,
+        title=title,
+        compact=f"{compact(title)} {mpn}",
+        description=compact(fold(record.description, MAX_DESCRIPTION_CHARS)),
+        words=tuple(map(intern, words(rest))),
+        pieces=tuple(map(intern, pieces(rest))),
+        numbers=_distinct(piece for piece in pieces(title) if has_digit(piece)),
+        codes=_distinct(codes),
+        keys=_distinct(key[:MAX_KEY_LENGTH] for key in _keys(rest, [gtin, mpn, *codes], amounts)),
+        brand=next(iter(words(fold(record.brand))), ""),
+        gtin=gtin,
+        mpn=mpn,
+        amounts=amounts,
+        specs={name: _amounts(split_quantities(value)[0]) for name, value in specs.items()},
+        pack_size=pack_size,
+        colours=_distinct(colours),
+        condition=record.condition or condition or Condition.NEW,
+        accessories=_accessories(subject),
+        extras=_accessories(extras[0]) if extras else (),
+        lenses=tuple(_LENS.findall(title)),
+        size=size[1] if size else "",
+    )
+
+
+def valid_gtin(text: str) -> str:
+    """The 14-digit form, or nothing for a wrong check digit or a filler of zeros."""
+    digits = ean.compact(text).zfill(14)
+    return digits if digits.strip("0") and ean.is_valid(digits) else ""
+
+
+def _part_number(record: Record, specs: Mapping[str, str]) -> str:
+    stated = (fold(record.mpn), *(specs.get(name, "") for name in _MODEL_SPECS))
+    return next((code for code in map(compact, stated) if has_digit(code) and len(code) >= 3), "")
+
+
+def _defining_quantities(specs: Mapping[str, str]) -> Iterator[Quantity]:
+    for name, value in specs.items():
+        if _DEFINING_SPEC.search(name):
+            yield from split_quantities(value)[0]
+
+
+def _amounts(quantities: Iterable[Quantity]) -> dict[Measure, tuple[float, ...]]:
+    amounts: dict[Measure, tuple[float, ...]] = {}
+    for quantity in quantities:
+        known = amounts.get(quantity.measure, ())
+        amounts[quantity.measure] = tuple(sorted({*known, float(quantity.amount)}))
+    return amounts
+
+
+def _accessories(text: str) -> tuple[str, ...]:
+    return tuple(kind for kind, pattern in terms.ACCESSORIES.items() if pattern.search(text))
+
+
+def _keys(text: str, codes: list[str], amounts: Amounts) -> Iterator[str]:
+    """Neighbouring pieces are joined, so that a code is found however it is spaced or ended."""
+    yield from filter(None, codes)
+    yield from words(text)
+    for run in (pieces(text), *map(pieces, codes[1:2])):
+        yield from run
+        yield from (first + second for first, second in pairwise(run))
+    for measure, values in amounts.items():
+        yield from (f"{measure}={value:g}" for value in values)
+
+
+def _distinct(values: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(intern, values)))

@@ -1,0 +1,173 @@
+"""What "the same product" means. These rules outrank any score."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from comparator.matching.profiles import Profile
+from extraction.titles import terms
+from extraction.titles.quantities import Measure
+from extraction.titles.words import has_digit
+
+TOLERANCE = 0.03  # 1 TB is also written 1024 GB, and 55 inches 139 cm
+LARGEST_MULTIPACK = 24  # a larger count is the usual contents, which titles often leave out
+DISTINCTIVE_CODE = 6  # characters
+_DEFINING = (Measure.STORAGE, Measure.MEMORY, Measure.VOLUME, Measure.WEIGHT, Measure.LENGTH)
+_NOT_AN_EDITION = re.compile(r"\b(?:ultra|super) ?(?:u?hd|amoled|slim)|\bplug (?:and|n|&) play")
+_DIGITS = re.compile(r"\d+")
+
+
+def conflict(first: Profile, second: Profile) -> str | None:
+    """Why two offers cannot be one product, if they cannot."""
+    rules = _ON_CONTENTS if same_gtin(first, second) else _ON_CONTENTS + _ON_WORDING
+    for rule in rules:
+        if reason := rule(first, second) or rule(second, first):
+            return reason
+    return None
+
+
+def same_gtin(first: Profile, second: Profile) -> bool:
+    return bool(first.gtin) and first.gtin == second.gtin
+
+
+def same_listing(first: Profile, second: Profile) -> bool:
+    """The titles name one model in the same words, whatever their order, units and colours."""
+    return (
+        sorted(first.pieces) == sorted(second.pieces)
+        and first.amounts.keys() == second.amounts.keys()
+        and all(amounts_agree(first.amounts[m], second.amounts[m]) for m in first.amounts)
+        and not any(
+            one and other and one != other
+            for one, other in ((first.mpn, second.mpn), (first.brand, second.brand))
+        )
+    )
+
+
+def shared_code(first: Profile, second: Profile) -> str:
+    """The longest model code of either offer that the other has too."""
+    found = [code for code in (*first.codes, first.mpn) if code in second.compact]
+    found += [code for code in (*second.codes, second.mpn) if code in first.compact]
+    return max(found, key=len, default="")
+
+
+def amounts_agree(ours: Sequence[float], theirs: Sequence[float]) -> bool:
+    """Every amount on the side that names fewer is on the other side too."""
+    fewer, more = sorted((ours, theirs), key=len)
+    return all(any(abs(a - b) <= TOLERANCE * max(a, b) for b in more) for a in fewer)
+
+
+def _condition(one: Profile, other: Profile) -> str | None:
+    if one.condition != other.condition:
+        return f"One is {one.condition} and the other {other.condition}"
+    return None
+
+
+def _pack_size(one: Profile, other: Profile) -> str | None:
+    if not one.pack_size or one.pack_size == (other.pack_size or 1):
+        return None
+    if other.pack_size:
+        return f"The packs hold {one.pack_size} and {other.pack_size}"
+    is_implied = same_gtin(one, other) or str(one.pack_size) in other.pieces
+    if one.pack_size <= LARGEST_MULTIPACK and not is_implied:
+        return f"Only one is a pack of {one.pack_size}"
+    return None
+
+
+def _quantities(one: Profile, other: Profile) -> str | None:
+    for measure in _DEFINING:
+        ours, theirs = one.amounts.get(measure), other.amounts.get(measure)
+        if not ours or not theirs or amounts_agree(ours, theirs):
+            continue
+        # One title may give an appliance's width or net volume, the other its height or gross.
+        is_loose = measure is Measure.LENGTH or (measure is Measure.VOLUME and ours[-1] > 50)
+        if not is_loose or len(shared_code(one, other)) < DISTINCTIVE_CODE or _alike(one, other):
+            return f"They differ in {measure}"
+    if one.size and other.size and one.size != other.size:
+        return f"The sizes are {one.size.upper()} and {other.size.upper()}"
+    return None
+
+
+def _alike(one: Profile, other: Profile) -> bool:
+    return set(one.pieces) == set(other.pieces)
+
+
+def _gtin(one: Profile, other: Profile) -> str | None:
+    """Each colour of a model has a barcode of its own."""
+    if not (one.gtin and other.gtin):
+        return None
+    are_colours = one.colours and other.colours and set(one.colours) != set(other.colours)
+    return None if are_colours and _alike(one, other) else "The barcodes differ"
+
+
+def _ink(one: Profile, other: Profile) -> str | None:
+    differ = one.colours and other.colours and set(one.colours).isdisjoint(other.colours)
+    return "The inks or paints differ in colour" if differ and terms.INK.search(one.title) else None
+
+
+def _same_part_number(one: Profile, other: Profile) -> bool:
+    return bool(one.mpn and one.mpn in other.compact) or bool(
+        other.mpn and other.mpn in one.compact
+    )
+
+
+def _accessory(one: Profile, other: Profile) -> str | None:
+    if not one.accessories or other.accessories or (one.mpn and one.mpn == other.mpn):
+        return None
+    return f"Only one is a {one.accessories[0]}"
+
+
+def _bundle(one: Profile, other: Profile) -> str | None:
+    if terms.BUNDLE.search(one.title) and not (terms.BUNDLE.search(other.title) or other.extras):
+        return "Only one is a bundle"
+    if one.extras and not (other.extras or other.accessories or _same_part_number(one, other)):
+        return f"Only one comes with a {one.extras[0]}"
+    return None
+
+
+def _kit(one: Profile, other: Profile) -> str | None:
+    has_lens = one.lenses or terms.KIT.search(one.title)
+    is_bare = not (other.lenses or terms.KIT.search(other.title))
+    if has_lens and is_bare and terms.BODY_ONLY.search(other.title):
+        return "One is a body and the other a kit"
+    if any(not set(lens) <= set(other.numbers) for lens in one.lenses):
+        return "They do not have the same lens"
+    return None
+
+
+def _edition(one: Profile, other: Profile) -> str | None:
+    """A word such as Pro counts where it follows a word that both titles have."""
+    for before, word in pairwise(one.pieces):
+        if word not in terms.EDITIONS or word in other.compact or before not in other.pieces:
+            continue
+        code = shared_code(one, other)
+        is_named_by_code = len(code) >= DISTINCTIVE_CODE and code + word not in one.compact
+        if not is_named_by_code and word in _NOT_AN_EDITION.sub("", one.title):
+            return f"Only one is the {word.title()} model"
+    return None
+
+
+def _sibling_code(one: Profile, other: Profile) -> str | None:
+    """Codes of one series have the same letters and other digits."""
+    for code in one.codes:
+        if code in other.compact or code.isdigit():
+            continue
+        for rival in other.codes:
+            is_sibling = _DIGITS.sub("0", code) == _DIGITS.sub("0", rival)
+            if is_sibling and rival not in one.compact and len(shared_code(one, other)) < len(code):
+                return f"The model codes are {code.upper()} and {rival.upper()}"
+    return None
+
+
+def _sibling_number(one: Profile, other: Profile) -> str | None:
+    """The titles are the same but for a number."""
+    ours, theirs = set(one.pieces) - set(other.pieces), set(other.pieces) - set(one.pieces)
+    if len(ours) == len(theirs) == 1 and all(map(has_digit, ours | theirs)):
+        return f"One says {ours.pop()} where the other says {theirs.pop()}"
+    return None
+
+
+_Rules = tuple[Callable[[Profile, Profile], str | None], ...]
+_ON_CONTENTS: _Rules = (_condition, _pack_size, _quantities)
+_ON_WORDING: _Rules = (
+    _gtin, _ink, _accessory, _bundle, _kit, _edition, _sibling_code, _sibling_number,
+)  # fmt: skip

@@ -1,0 +1,44 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+from price_parser import Price
+
+from comparator.core.commands import FileCommand, add_output_option
+from comparator.matching import Record, match
+from comparator.offline.offer_tables import read_identified, write_csv
+from extraction.tables import Row
+
+
+class Command(FileCommand):
+    help = "Group a table's offers into products, and print id,product."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "file",
+            type=Path,
+            help="with id,shop,name and any of brand,gtin,mpn,price,currency,description",
+        )
+        add_output_option(parser)
+
+    def handle(self, *args: Any, file: Path, output: Path | None, **options: Any) -> None:
+        records = [self._record(row) for row in read_identified(file, ["shop", "name"])]
+        groups = enumerate(match(records).groups, start=1)
+        products = {offer: number for number, group in groups for offer in group.records}
+        write_csv(output, ["id", "product"], ((r.id, products[r.id]) for r in records))
+
+    def _record(self, row: Row) -> Record:
+        price = Price.fromstring(row["price"]).amount if row["price"] else None
+        if row["price"] and price is None:
+            self.warn(f"Line {row.line}: '{row['price']}' is not a price. Matching without it.")
+        return Record(
+            id=row["id"],
+            shop=row["shop"].casefold(),
+            name=row["name"],
+            brand=row["brand"],
+            gtin=row["gtin"],
+            mpn=row["mpn"],
+            price=price,
+            currency=row["currency"].upper(),
+            description=row["description"],
+        )

@@ -1,0 +1,104 @@
+"""Words with a fixed meaning in titles, in the commonest European languages."""
+
+import re
+from functools import lru_cache
+
+from extraction.titles.words import any_of, fold, whole_terms
+from extraction.values import Condition
+
+_COLOUR_NAMES = {
+    "black": "schwarz, noir, noire, negro, negra, nero, zwart, czarny, preto, черн*, blk",
+    "white": "weiß, blanc, blanche, blanco, blanca, bianco, bialy, branco, белый, белая, белое",
+    "grey": "gray, grau, gris, grigio, grijs, szary, серый, серая, graphite, anthracite, charcoal",
+    "silver": "silber, argent, plata, argento, zilver, srebrny, серебрист*",
+    "gold": "golden, dorado, oro, goud, золот*",
+    "red": "rot, rouge, rojo, roja, rosso, rood, czerwony, красн*, burgundy",
+    "blue": "blau, bleu, bleue, azul, blu, blauw, niebieski, синий, синяя, голуб*, navy, indigo",
+    "green": "grün, vert, verte, verde, groen, zielony, зелен*",
+    "yellow": "gelb, jaune, amarillo, giallo, geel, желт*",
+    "orange": "naranja, arancione, oranje, оранжев*",
+    "pink": "rosa, roze, rose gold, розов*",
+    "purple": "violet, violett, lila, lilac, morado, viola, paars, фиолетов*",
+    "brown": "braun, marron, marrone, bruin, коричнев*",
+    "beige": "ivory, бежев*",
+    "cyan": "turquoise, teal",
+    "magenta": "fuchsia",
+}
+_COLOURS = {name: whole_terms(f"{name}, {others}") for name, others in _COLOUR_NAMES.items()}
+_SHADE = any_of(
+    "midnight, space, jet, matte, matt, light, dark, deep, sky, ocean, coral, pastel, polar, pearl,"
+    "phantom, arctic, titanium, metallic, gloss, piano"
+)
+_ANY_COLOUR = any_of(",".join(f"{name}, {others}" for name, others in _COLOUR_NAMES.items()))
+_COLOUR = re.compile(rf"\b(?:{_SHADE} )?({_ANY_COLOUR})\b(?![ -](?:ray|tea|wine|& decker))")
+
+_CONDITIONS = {
+    Condition.REFURBISHED: whole_terms(
+        "refurb*, renewed, reconditioned, remanufactured, recertified, generalüberholt*,"
+        "reconditionné*, reacondicionad*, ricondizionat*, восстановленн*"
+    ),
+    Condition.USED: whole_terms(
+        "used, pre owned, second hand, open box, ex display, ex demo, b ware, gebraucht*,"
+        "d'occasion, usado, usato, segunda mano, tweedehands, używany, б/у"
+    ),
+    Condition.NEW: whole_terms("brand new, factory sealed, neuware, neuf"),
+}
+_USED_FOR = re.compile(r"\b(?:be used|used (?:for|in|with|to|by|on))\b")
+
+ACCESSORIES = {
+    "case": whole_terms(
+        "case, cover, sleeve, pouch, bag, skin, holster, bumper, hülle, schutzhülle, tasche, coque,"
+        "housse, étui, funda, custodia, hoesje, чехол"
+    ),
+    "screen protector": whole_terms(
+        "screen protector*, screen guard, tempered glass, protective film, schutzfolie, panzerglas,"
+        "verre trempé, защитное стекло"
+    ),
+    "charger": whole_terms("charger, ladegerät, chargeur, cargador, caricatore, зарядное"),
+    "mount": whole_terms("mount, bracket, holder, dock, stand for, halterung, кронштейн"),
+    "strap": whole_terms("strap, band for, ремешок"),
+    "spare part": whole_terms(
+        "replacement, spare, refill, ear pads, ersatz*, battery for, batteries for, filter for,"
+        "filters for, remote for, remote control for, cable for, adapter for, bags for, akku für"
+    ),
+}
+FOR = whole_terms("for, fits, compatible, für, pour, para, voor, dla, для")
+WITH = re.compile(r"\b(?:with|incl|including|includes|mit|inkl|avec|con|с)\b| \+ |\bw/")
+BUNDLE = whole_terms("bundle, bundled")
+KIT = whole_terms("kit, lens, objektiv, objectif")
+BODY_ONLY = whole_terms("body, gehäuse, boîtier, cuerpo, corpo")
+INK = whole_terms("ink, inks, toner, cartridge*, paint, tinte*, encre, картридж*, краска")
+EDITIONS = {
+    "pro", "plus", "max", "mini", "ultra", "lite", "xl", "xs", "xr", "se", "fe", "air", "slim",
+    "neo", "play", "compact", "premium", "edge", "note", "ii", "iii", "iv", "vi", "vii", "ti",
+    "super", "oled",
+}  # fmt: skip
+
+
+@lru_cache(maxsize=1024)
+def _colour_name(spelling: str) -> str:
+    return next(name for name, pattern in _COLOURS.items() if pattern.fullmatch(spelling))
+
+
+def split_colours(folded: str) -> tuple[list[str], str]:
+    """The English names of the colours in a folded text, and the text without them."""
+    return [_colour_name(found) for found in _COLOUR.findall(folded)], _COLOUR.sub(" ; ", folded)
+
+
+def colour(title: str) -> str | None:
+    """The last colour named, since an early one is often part of a brand."""
+    colours, _ = split_colours(fold(title))
+    return colours[-1] if colours else None
+
+
+def split_condition(folded: str) -> tuple[Condition | None, str]:
+    """The condition that a folded text states, and the text without it."""
+    statement = _USED_FOR.sub(" ", folded)
+    for name, pattern in _CONDITIONS.items():
+        if pattern.search(statement):
+            return name, pattern.sub(" ; ", folded)
+    return None, folded
+
+
+def condition(title: str) -> Condition | None:
+    return split_condition(fold(title))[0]
