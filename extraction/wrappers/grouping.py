@@ -1,0 +1,67 @@
+"""Which pages share a template, and which are the same page at two addresses."""
+
+import hashlib
+import heapq
+import zlib
+from collections.abc import Sequence
+
+from extraction.page import Page
+from extraction.wrappers.tokens import UNREAD_TAGS, Kind, tag_name, tokenise
+
+SAME_TEMPLATE = 0.55
+SKETCH_SIZE = 256
+COMPARED_MEMBERS = 8
+MAX_MODELS = 200
+
+Fingerprint = list[int]
+
+
+def template_fingerprint(page: Page) -> Fingerprint:
+    """A bottom-k sketch of the page's distinct (grandparent, parent, child) tag names."""
+    features = set()
+    pending = [(page.root, "", tag_name(page.root))]
+    while pending:
+        element, parent, name = pending.pop()
+        features.add((parent, name))
+        for child in element.iterchildren("*"):
+            if child.tag not in UNREAD_TAGS:
+                pending.append((child, f"{parent.rpartition(' ')[2]} {name}", tag_name(child)))
+    hashes = {zlib.crc32(" ".join(feature).encode()) for feature in features}
+    return heapq.nsmallest(SKETCH_SIZE, hashes)
+
+
+def similarity(one: Fingerprint, other: Fingerprint) -> float:
+    """The estimated share of the two pages' features that both have, from 0 to 1."""
+    both = set(one).intersection(other)
+    either = sorted({*one, *other})[:SKETCH_SIZE]
+    return len(both.intersection(either)) / max(len(either), 1)
+
+
+def closest_template(fingerprint: Fingerprint, known: Sequence[Fingerprint]) -> int | None:
+    """The index of the most similar known fingerprint, if it is of the same template."""
+    scores = [similarity(fingerprint, other) for other in known]
+    best = max(scores, default=0.0)
+    return scores.index(best) if best >= SAME_TEMPLATE else None
+
+
+def group_by_template(fingerprints: Sequence[Fingerprint]) -> list[list[int]]:
+    """The fingerprints' indexes, grouped by template, the largest group first."""
+    groups: list[list[int]] = []
+    models: list[Fingerprint] = []
+    model_groups: list[list[int]] = []
+    for index, fingerprint in enumerate(fingerprints):
+        closest = closest_template(fingerprint, models)
+        group = [] if closest is None else model_groups[closest]
+        if not group:
+            groups.append(group)
+        group.append(index)
+        if len(group) <= COMPARED_MEMBERS and len(models) < MAX_MODELS:
+            models.append(fingerprint)
+            model_groups.append(group)
+    return sorted(groups, key=len, reverse=True)
+
+
+def content_fingerprint(page: Page) -> str:
+    """Equal for pages with the same text, whatever their addresses, scripts and attributes."""
+    texts = (token.key for token in tokenise(page.root) if token.kind is Kind.TEXT)
+    return hashlib.blake2b("\n".join(texts).encode(), digest_size=16).hexdigest()
