@@ -1,0 +1,173 @@
+"""The one way out to the network, bounded in time, size and redirects."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from urllib.parse import urljoin, urlsplit
+
+import requests
+from requests.structures import CaseInsensitiveDict
+from requests_hardened.ip_filter import InvalidIPAddress
+
+from crawling import _transport
+from crawling.addresses import normalise, origin_of
+from crawling.failures import Cause, FetchError
+from extraction.page import MAX_PAGE_BYTES, Page, parse_page
+
+ROBOTS_TOKEN = "TrinityComparator"
+USER_AGENT = f"{ROBOTS_TOKEN}/0.1 (self-hosted price comparison crawler; obeys robots.txt)"
+TIMEOUT_SECONDS = 30.0
+MAX_REDIRECTS = 5
+
+Form = Mapping[str, str] | Sequence[tuple[str, str]]
+_REDIRECTS = (301, 302, 303, 307, 308)
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A server's answer, whatever its status. `url` is the address after redirects."""
+
+    url: str
+    status: int
+    headers: Mapping[str, str] = field(default_factory=CaseInsensitiveDict)
+    body: bytes = b""
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def content_type(self) -> str:
+        return self.headers.get("Content-Type", "")
+
+    @property
+    def is_html(self) -> bool:
+        return not self.content_type or "html" in self.content_type.lower()
+
+    @property
+    def is_overloaded(self) -> bool:
+        return self.status >= 500 or self.status in (408, 429)
+
+    @property
+    def status_text(self) -> str:
+        phrase = next((known.phrase for known in HTTPStatus if known == self.status), "")
+        return f"HTTP {self.status} {phrase}".strip()
+
+    def page(self) -> Page:
+        return parse_page(self.body, self.url, self.content_type)
+
+
+def conditional_headers(etag: str, last_modified: str) -> dict[str, str]:
+    """Headers that ask for 304 if the page still has these validators."""
+    headers = {"If-None-Match": etag, "If-Modified-Since": last_modified}
+    return {name: value for name, value in headers.items() if value}
+
+
+class Fetcher(AbstractContextManager["Fetcher"]):
+    """Refuses private addresses, except on the origin of `allow_private`."""
+
+    def __init__(self, allow_private: str | None = None, timeout: float = TIMEOUT_SECONDS) -> None:
+        allowed = normalise(allow_private) if allow_private else None
+        self._session = _transport.open_session(origin_of(allowed) if allowed else None)
+        self._session.headers["User-Agent"] = USER_AGENT
+        self._timeout = timeout
+
+    def __exit__(self, *exception: object) -> None:
+        self._session.close()
+
+    def fetch(
+        self,
+        url: str,
+        *,
+        form: Form | None = None,
+        headers: Mapping[str, str] | None = None,
+        max_bytes: int = MAX_PAGE_BYTES,
+        truncate: bool = False,
+        before_hop: Callable[[str], None] | None = None,
+    ) -> Reply:
+        """GET an address, or POST `form` to it.
+
+        `before_hop` sees every address before it is requested, and may wait or raise FetchError.
+        A body past `max_bytes`, once inflated, is refused, or cut there if `truncate` is set.
+        """
+        target = url
+        for _ in range(MAX_REDIRECTS + 1):
+            address = normalise(target)
+            if address is None:
+                raise FetchError(Cause.BAD_ADDRESS, f"{target[:200]} is not a web address.")
+            if before_hop:
+                before_hop(address)
+            reply = self._request(address, form, headers, max_bytes, truncate)
+            if reply.status not in _REDIRECTS or "Location" not in reply.headers:
+                return reply
+            target = _redirect_target(reply)
+            form = form if reply.status in (307, 308) else None
+        raise FetchError(Cause.REDIRECTS, f"{url} redirects more than {MAX_REDIRECTS} times.")
+
+    def _request(
+        self,
+        url: str,
+        form: Form | None,
+        headers: Mapping[str, str] | None,
+        max_bytes: int,
+        truncate: bool,
+    ) -> Reply:
+        deadline = time.monotonic() + self._timeout
+        _transport.deadline.set(deadline)
+        method = "GET" if form is None else "POST"
+        try:
+            with self._session.request(
+                method, url, data=form, headers=headers, stream=True,
+                allow_redirects=False, timeout=self._timeout,
+            ) as response:  # fmt: skip
+                body = b"" if response.is_redirect else _read_past(response, max_bytes)
+        except (requests.RequestException, ValueError) as error:
+            if time.monotonic() >= deadline:
+                message = f"{url} did not answer in full within {self._timeout:g} seconds."
+                raise FetchError(Cause.TIMEOUT, message) from error
+            raise _explain(error, url) from error
+        if len(body) > max_bytes and not truncate:
+            message = f"{url} is larger than the limit of {max_bytes:,} bytes."
+            raise FetchError(Cause.TOO_LARGE, message)
+        return Reply(url, response.status_code, response.headers, body[:max_bytes])
+
+
+def _read_past(response: requests.Response, max_bytes: int) -> bytes:
+    body = bytearray()
+    for chunk in response.iter_content(65536):
+        body += chunk
+        if len(body) > max_bytes:
+            break
+    return bytes(body)
+
+
+def _redirect_target(reply: Reply) -> str:
+    # http.client reads headers as Latin-1, while servers write addresses in UTF-8.
+    location = reply.headers["Location"].encode("latin-1").decode(errors="replace")
+    try:
+        return urljoin(reply.url, location)
+    except ValueError:
+        return location
+
+
+def _explain(error: Exception, url: str) -> FetchError:
+    host = urlsplit(url).netloc
+    if isinstance(error, InvalidIPAddress):
+        return FetchError(
+            Cause.PRIVATE,
+            f"{host} is a private address. To read a shop there, allow private addresses for it"
+            " (--allow-private).",
+        )
+    if isinstance(error, ValueError):
+        return FetchError(Cause.BAD_ADDRESS, f"{url} is not a web address.")
+    if isinstance(error, requests.exceptions.SSLError):
+        message = f"{host} has no valid certificate, or does not speak https."
+        return FetchError(Cause.TLS, message)
+    if "Failed to resolve" in str(error):
+        message = f"The name {host} was not found. Check the address's spelling."
+        return FetchError(Cause.UNKNOWN_HOST, message)
+    if "refused" in str(error):
+        return FetchError(Cause.UNREACHABLE, f"{host} refused the connection.")
+    return FetchError(Cause.UNREACHABLE, f"The connection to {host} failed or broke off.")

@@ -1,0 +1,45 @@
+"""Sitemaps, as sitemaps.org defines them: XML or plain text, gzipped or not."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from lxml import etree
+
+MAX_SITEMAP_BYTES = 52_428_800
+MAX_SITEMAP_ENTRIES = 50_000
+
+
+@dataclass(frozen=True, slots=True)
+class SitemapEntry:
+    url: str
+    is_sitemap: bool = False
+
+
+def read_sitemap(body: bytes) -> Iterator[SitemapEntry]:
+    """The entries up to the protocol's limits, or up to where the file is damaged."""
+    try:
+        if body.startswith(b"\x1f\x8b"):
+            body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(MAX_SITEMAP_BYTES)
+        body = body.removeprefix(b"\xef\xbb\xbf").lstrip()
+        entries = _text_entries(body) if body.startswith(b"http") else _xml_entries(body)
+        yield from islice(entries, MAX_SITEMAP_ENTRIES)
+    except (etree.XMLSyntaxError, OSError, EOFError, zlib.error):
+        return
+
+
+def _text_entries(body: bytes) -> Iterator[SitemapEntry]:
+    for line in io.TextIOWrapper(io.BytesIO(body), encoding="utf-8", errors="replace"):
+        if line.strip():
+            yield SitemapEntry(line.strip())
+
+
+def _xml_entries(body: bytes) -> Iterator[SitemapEntry]:
+    tags = ("{*}url", "{*}sitemap")
+    for _, entry in etree.iterparse(io.BytesIO(body), tag=tags, resolve_entities=False):
+        if address := (entry.findtext("{*}loc") or "").strip():
+            yield SitemapEntry(address, is_sitemap=entry.tag.endswith("sitemap"))
+        entry.clear()
