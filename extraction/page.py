@@ -9,11 +9,25 @@ from lxml import etree
 from lxml.html import HtmlElement
 from w3lib.encoding import html_to_unicode
 
+from extraction.flow import Flow, build_flow
+
 MAX_PAGE_BYTES = 10_000_000
+MAX_PAGE_DEPTH = 1_000
+
+_TOO_DEEP = etree.XPath(f"boolean({'/*' * (MAX_PAGE_DEPTH + 1)})")
+_LONGEST_LINK_TEXT = 300
 
 
 class PageRefused(ValueError):
     """The page is past a stated limit."""
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    url: str  # absolute, with its fragment
+    text: str
+    rel: frozenset[str]  # lower case
+    element: HtmlElement
 
 
 @dataclass(eq=False)
@@ -49,6 +63,37 @@ class Page:
                 return self.absolute(link.get("href", ""))
         return None
 
+    @cached_property
+    def flow(self) -> Flow:
+        """The page's text, without scripts and styles."""
+        return build_flow(self.root)
+
+    @cached_property
+    def scripts(self) -> str:
+        """The text of the inline scripts, without JSON-LD."""
+        return "\n".join(
+            script.text
+            for script in self.root.iter("script")
+            if script.text and "ld+json" not in script.get("type", "").lower()
+        )
+
+    @cached_property
+    def links(self) -> list[Link]:
+        """Every `a` and `area` that leads to a web address, and `link` to a next page, in order."""
+        addresses: dict[str, str | None] = {}
+        links = []
+        for element in self.root.iter("a", "area", "link"):
+            href, rel = element.get("href", ""), frozenset(element.get("rel", "").lower().split())
+            if element.tag == "link" and "next" not in rel:
+                continue
+            if href not in addresses:
+                addresses[href] = self.absolute(href)
+            if url := addresses[href]:
+                links.append(
+                    Link(url, self.flow.text_of(element, _LONGEST_LINK_TEXT), rel, element)
+                )
+        return links
+
     def absolute(self, address: str) -> str | None:
         """The full form of an address on this page; None for `javascript:` and the like."""
         return _join(self.base_url, address) if address.strip() else None
@@ -69,4 +114,10 @@ def parse_page(body: bytes | str, url: str = "", content_type: str | None = None
     html = body if isinstance(body, str) else html_to_unicode(content_type, body)[1]
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
     root = etree.fromstring(html.encode(errors="replace") or b" ", parser)
-    return Page(url, html, lxml.html.Element("html") if root is None else root)
+    if root is None:
+        root = lxml.html.Element("html")
+    if _TOO_DEEP(root):
+        raise PageRefused(
+            f"The page nests tags deeper than the limit of {MAX_PAGE_DEPTH:,} levels."
+        )
+    return Page(url, html, root)

@@ -1,0 +1,26 @@
+"""Telling a bot wall from a page. Cheap enough for the crawler to ask of every response."""
+
+from extraction.page import Page
+from extraction.words import labels
+
+_LONGEST_WALL_TEXT = 1_500
+_MOST_WALL_LINKS = 12
+_CHALLENGE_WORDS = ("captcha", "challenge")
+
+
+def is_block_page(page: Page) -> bool:
+    """Whether the page is a challenge or a refusal: nearly empty, and saying so."""
+    text = page.flow.text
+    if len(text) > _LONGEST_WALL_TEXT or len(page.root.findall(".//a")) > _MOST_WALL_LINKS:
+        return False
+    said = frozenset().union(*map(labels, [page.title, *text.split("\n")]))
+    if "blocked" in labels(page.title):
+        return True
+    if "buy" in said:
+        return False
+    return "blocked" in said or (len(text) < _LONGEST_WALL_TEXT // 5 and _loads_challenge(page))
+
+
+def _loads_challenge(page: Page) -> bool:
+    addresses = page.root.xpath("//iframe/@src | //form/@action | //img/@src")
+    return any(word in address.lower() for address in addresses for word in _CHALLENGE_WORDS)

@@ -1,0 +1,51 @@
+"""What a short text says about stock and condition."""
+
+import re
+
+from extraction.values import Availability, Condition
+from extraction.words.vocabulary import labels
+
+# schema.org's ItemAvailability, which OpenGraph and merchant feeds follow with other spacing.
+_STOCK_CODES = {
+    **dict.fromkeys(
+        ["instock", "limitedavailability", "onlineonly", "instoreonly", "madetoorder"],
+        Availability.IN_STOCK,
+    ),
+    **dict.fromkeys(
+        ["outofstock", "oos", "soldout", "discontinued", "reserved"], Availability.OUT_OF_STOCK
+    ),
+    **dict.fromkeys(["preorder", "presale", "backorder"], Availability.PREORDER),
+}
+_CONDITION_CODES = {
+    "newcondition": Condition.NEW,
+    "refurbishedcondition": Condition.REFURBISHED,
+    "usedcondition": Condition.USED,
+    "damagedcondition": Condition.USED,
+}
+
+
+def read_availability(text: str) -> Availability | None:
+    """Reads a shop's wording or a schema.org code. Bad news outranks good in the same text."""
+    if coded := _STOCK_CODES.get(_code(text)):
+        return coded
+    found = labels(text.replace("_", " "))
+    if "out_of_stock" in found:
+        return Availability.OUT_OF_STOCK
+    if "preorder" in found:
+        return Availability.PREORDER
+    if "in_stock" in found:
+        return Availability.IN_STOCK
+    return Availability.OUT_OF_STOCK if "notify" in found else None
+
+
+def read_condition(text: str) -> Condition | None:
+    """Reads a shop's wording, a product's name or a schema.org code."""
+    if coded := _CONDITION_CODES.get(_code(text)):
+        return coded
+    found = labels(text)
+    worst_first = (Condition.REFURBISHED, Condition.USED, Condition.NEW)
+    return next((condition for condition in worst_first if condition.value in found), None)
+
+
+def _code(text: str) -> str:
+    return re.sub(r"[\s_-]", "", text.rstrip("/ ").rpartition("/")[2].lower())

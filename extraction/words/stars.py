@@ -1,0 +1,67 @@
+"""Reading a star rating, however it is drawn."""
+
+import re
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from extraction.words.styling import name_words
+from extraction.words.vocabulary import exact_labels
+
+_SCORE = r"(?<![\d.,/])(\d{1,3}(?:[.,]\d{1,4})?)"
+_SCORE_OF_BEST = re.compile(
+    _SCORE + r" ?(/|[^\W\d]{1,5}(?: [^\W\d]{2})?) ?(5|10|100)(?:[.,]0)?(?![\d/])"
+)
+_SCORE_IN_STARS = re.compile(_SCORE + r" ?(?:star|stern|étoile|estre|stell|ster|gwiazd)", re.I)
+_WIDTH = re.compile(r"(?<![\w-])width\s*:\s*(\d{1,3}(?:\.\d+)?)%", re.IGNORECASE)
+_TEXT_ATTRIBUTES = ("aria-label", "title", "alt")
+_SCORE_ATTRIBUTES = ("data-rating", "data-score", "data-average-rating")
+_EMPTY_WORDS = frozenset(["o", "empty", "off", "outline", "border", "far", "inactive", "grey"])
+_MOST_PARTS = 40
+_BEST = 5
+
+
+def rating_in_text(text: str) -> float | None:
+    """The rating out of 5 in a text such as "4,7 von 5", "9/10", "4 stars" or "★★★★☆"."""
+    for match in _SCORE_OF_BEST.finditer(text):
+        if "out_of" in exact_labels(match[2]):
+            return _out_of_five(match[1], int(match[3]))
+    if stars := _SCORE_IN_STARS.search(text):
+        return _out_of_five(stars[1], _BEST)
+    if "☆" in text and text.count("★") + text.count("☆") == _BEST:
+        return float(text.count("★")) or None
+    return None
+
+
+def read_rating(element: HtmlElement) -> float | None:
+    """The rating out of 5 that an element shows as text, as a bar's width or as star icons."""
+    parts = list(islice(element.iter("*"), _MOST_PARTS))
+    texts = [" ".join(" ".join(islice(element.itertext(), _MOST_PARTS)).split())]
+    texts += [text for part in parts for name in _TEXT_ATTRIBUTES if (text := part.get(name))]
+    # Five icons titled "1 star" to "5 stars" are a form to vote with, not a rating.
+    stated = [rating for text in texts if (rating := rating_in_text(text[:200]))]
+    if stated:
+        return stated[0] if len(set(stated)) < _BEST else None
+    for part in parts:
+        for name in _SCORE_ATTRIBUTES:
+            if re.fullmatch(_SCORE, score := part.get(name, "")):
+                return _out_of_five(score, _BEST)
+        if width := _WIDTH.search(part.get("style", "")):
+            return _out_of_five(width[1], 100)
+    return _count_icons(parts)
+
+
+def _count_icons(parts: list[HtmlElement]) -> float | None:
+    icons = [names for part in parts if not len(part) and "star" in (names := name_words(part))]
+    filled = [names for names in icons if "half" in names or not names & _EMPTY_WORDS]
+    if not filled or len(filled) > _BEST:
+        return None
+    # One icon alone is decoration, and icons of several looks that all seem filled are unreadable.
+    total = sum(0.5 if "half" in names else 1.0 for names in filled)
+    whole_looks = {names for names in filled if "half" not in names}
+    return total if len(icons) > 1 and len(whole_looks) <= 1 else None
+
+
+def _out_of_five(score: str, best: int) -> float | None:
+    rating = float(score.replace(",", ".")) * _BEST / best
+    return round(rating, 2) if 0 < rating <= _BEST else None

@@ -1,0 +1,62 @@
+"""What an element's own tag, class names and inline style say about how it looks."""
+
+import re
+from functools import lru_cache
+
+from lxml.html import HtmlElement
+
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_HIDING_CLASSES = frozenset(["hidden", "hide", "is-hidden", "d-none", "invisible"])
+# "hidden md:block" and "d-none d-md-block" are shown on wide screens.
+_SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|table)")
+_STRIKING_TAGS = frozenset(["s", "del", "strike"])
+_STRIKING_WORDS = frozenset(
+    ["strike", "strikethrough", "strikeout", "striked", "struck", "crossed", "through", "slashed"]
+)
+_FORMER_WORDS = frozenset(
+    ["old", "was", "rrp", "msrp", "uvp", "previous", "oldprice", "wasprice", "listprice"]
+)
+_NEAR_ANCESTORS = 3
+
+
+def name_words(element: HtmlElement) -> frozenset[str]:
+    """The lower-case words in the element's class and id: `oldPrice` gives "old" and "price"."""
+    return _split_names(f"{element.get('class', '')} {element.get('id', '')}"[:300])
+
+
+@lru_cache(maxsize=8192)
+def _split_names(names: str) -> frozenset[str]:
+    return frozenset(word.lower() for word in _NAME_WORD.findall(names))
+
+
+def hides(element: HtmlElement) -> bool:
+    """Whether this element, by itself, keeps its content from view."""
+    if element.get("hidden") is not None or element.tag == "template":
+        return True
+    if (style := element.get("style")) and _HIDING_STYLE.search(style):
+        return True
+    classes = element.get("class", "").lower()
+    return not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWN_WHEN_WIDE.search(classes)
+
+
+def is_hidden(element: HtmlElement) -> bool:
+    """Whether the element or an ancestor is hidden. Style sheets are not consulted."""
+    return hides(element) or any(map(hides, element.iterancestors()))
+
+
+def is_struck(element: HtmlElement) -> bool:
+    """Whether the element, or a near ancestor, is crossed out or named as a former price."""
+    current: HtmlElement | None = element
+    for steps in range(_NEAR_ANCESTORS + 1):
+        if current is None:
+            break
+        if current.tag in _STRIKING_TAGS or "line-through" in current.get("style", "").lower():
+            return True
+        names = name_words(current)
+        # A class such as "has-old-price" on a wrapper describes only part of what it holds.
+        named = names & _STRIKING_WORDS or names & _FORMER_WORDS
+        if named and not names & {"has", "with", "no", "not"} and (not steps or len(current) < 3):
+            return True
+        current = current.getparent()
+    return False

@@ -1,0 +1,117 @@
+"""The word lists in `languages/`, and finding their phrases in a text.
+
+A file maps each list's name to phrases separated by commas. Letter case, accents and most
+punctuation do not count, and a word ending in `*` stands for every word that starts so.
+All languages are searched together, since a page's declared language is often wrong.
+"""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from importlib.resources import files
+
+_WORD = re.compile(r"\w+|[/+%#]")
+_LISTED_WORD = re.compile(r"\w+\*?|[/+%#]")
+_ACCENT = re.compile("[\u0300-\u036f\u00ad]")
+_LONGEST_STEM = 16
+_LONGEST_TEXT = 400
+
+
+@dataclass(slots=True)
+class _Branch:
+    following: dict[str, "_Branch"] = field(default_factory=dict)
+    lists: frozenset[str] = frozenset()
+
+
+def fold(text: str) -> str:
+    """Lower case without accents."""
+    if text.isascii():
+        return text.lower()
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold())).replace("ł", "l")
+
+
+def phrases(name: str) -> tuple[str, ...]:
+    """Every phrase of one list, folded, in all languages."""
+    return tuple(_lists()[name])
+
+
+def labels(text: str) -> frozenset[str]:
+    """The names of the lists that have a phrase in the text's first 400 characters.
+
+    The longest phrase wins, so "not in stock" does not also count as "in stock".
+    """
+    return _labels(text[:_LONGEST_TEXT])
+
+
+def exact_labels(text: str) -> frozenset[str]:
+    """The names of the lists that hold the whole text as one phrase, such as "Item no.:"."""
+    words = _WORD.findall(fold(text[:_LONGEST_TEXT]))
+    end, lists = _longest_phrase(words, 0)
+    return lists if end == len(words) else frozenset()
+
+
+@lru_cache(maxsize=8192)
+def _labels(text: str) -> frozenset[str]:
+    return frozenset().union(*_phrases_in(_WORD.findall(fold(text))))
+
+
+def _phrases_in(words: list[str]) -> Iterator[frozenset[str]]:
+    end = 0
+    for start, word in enumerate(words):
+        if start >= end and _listed_forms(word):
+            end, lists = _longest_phrase(words, start)
+            yield lists
+
+
+def _longest_phrase(words: list[str], start: int) -> tuple[int, frozenset[str]]:
+    branches = [_tree()]
+    longest: tuple[int, frozenset[str]] = (start, frozenset())
+    for position in range(start, len(words)):
+        forms = _listed_forms(words[position])
+        branches = [
+            branch.following[form]
+            for branch in branches
+            for form in forms
+            if form in branch.following
+        ]
+        if not branches:
+            break
+        if lists := frozenset().union(*[branch.lists for branch in branches]):
+            longest = (position + 1, lists)
+    return longest
+
+
+@lru_cache(maxsize=65536)
+def _listed_forms(word: str) -> tuple[str, ...]:
+    stems = [word[:length] + "*" for length in range(3, min(len(word), _LONGEST_STEM) + 1)]
+    return tuple(filter(_listed_words().__contains__, [word, *stems]))
+
+
+@cache
+def _listed_words() -> frozenset[str]:
+    everything = " ".join(phrase for listed in _lists().values() for phrase in listed)
+    return frozenset(_LISTED_WORD.findall(everything))
+
+
+@cache
+def _tree() -> _Branch:
+    root = _Branch()
+    for name, listed in _lists().items():
+        for phrase in listed:
+            branch = root
+            for word in _LISTED_WORD.findall(phrase):
+                branch = branch.following.setdefault(word, _Branch())
+            branch.lists |= {name}
+    return root
+
+
+@cache
+def _lists() -> dict[str, list[str]]:
+    lists: dict[str, list[str]] = {}
+    for file in sorted(files("extraction.words").joinpath("languages").iterdir(), key=str):
+        for name, listed in tomllib.loads(file.read_text(encoding="utf-8")).items():
+            lists.setdefault(name, []).extend(phrase.strip() for phrase in fold(listed).split(","))
+    return lists
