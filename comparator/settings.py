@@ -17,6 +17,9 @@ PROJECT_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_D
 
 COMPARATOR_CURRENCY = os.environ.get("COMPARATOR_CURRENCY", "").strip().upper()
 SITE_URL = os.environ.get("COMPARATOR_URL", "http://127.0.0.1:8000").rstrip("/")
+RATES_URL = os.environ.get(
+    "COMPARATOR_RATES_URL", "https://www.ecb.europa.eu/stats/eurofxref/eurofxref-daily.xml"
+)
 
 DEBUG = False
 SECRET_KEY = os.environ.get("COMPARATOR_SECRET_KEY") or stored_secret_key(HOME)

@@ -6,6 +6,7 @@ import shutil
 import tempfile
 
 os.environ["COMPARATOR_HOME"] = tempfile.mkdtemp(prefix="comparator-tests-")
+os.environ["COMPARATOR_RATES_URL"] = ""
 atexit.register(shutil.rmtree, os.environ["COMPARATOR_HOME"], ignore_errors=True)
 
 from comparator.settings import *  # noqa: E402, F403
