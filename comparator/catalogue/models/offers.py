@@ -45,7 +45,12 @@ class Offer(models.Model):
         max_length=12, blank=True, choices=[(a.value, a.value) for a in Availability]
     )
     is_held = models.BooleanField(default=False)
-    sources = models.JSONField(default=dict, blank=True)  # field: {source, text, confidence}
+    lacks_price = models.BooleanField(default=False)  # its page gave no usable one last time
+    sources = models.JSONField(
+        default=dict, blank=True
+    )  # field: {origin, source, text, confidence}
+    # An admin's word on a reading, as {"1.99 EUR": "199 EUR"}; null for one that was struck.
+    rulings = models.JSONField(default=dict, blank=True)
 
     first_seen_at = models.DateTimeField(default=timezone.now)
     last_seen_at = models.DateTimeField(default=timezone.now)
@@ -63,6 +68,9 @@ class Offer(models.Model):
 
 
 class PriceObservationQuerySet(models.QuerySet["PriceObservation"]):
+    def held(self) -> "PriceObservationQuerySet":
+        return self.filter(status=PriceObservation.Status.HELD, doubt__isnull=False)
+
     def counted(self) -> "PriceObservationQuerySet":
         """The only observations that a low, a chart or an alert may use."""
         return self.filter(status=PriceObservation.Status.ACCEPTED)
@@ -87,7 +95,14 @@ class PriceObservation(models.Model):
     objects = PriceObservationQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["offer", "observed_at"])]
+        indexes = [
+            models.Index(fields=["offer", "observed_at"]),
+            models.Index(
+                fields=["status", "offer"],
+                condition=models.Q(doubt__isnull=False),
+                name="doubted_observations",
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.price} {self.currency} on {self.observed_at:%Y-%m-%d}"

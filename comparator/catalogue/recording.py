@@ -1,0 +1,240 @@
+"""Storing what was read from a shop. Each call is one short transaction, and safe to repeat."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from operator import attrgetter
+
+from django.db import transaction
+from django.utils import timezone
+
+from comparator.catalogue.cleaning import (
+    PATH_SEPARATOR,
+    clean_key,
+    clean_path,
+    clean_rating,
+    clean_reading,
+    clean_text,
+)
+from comparator.catalogue.doubts import Origin, Price
+from comparator.catalogue.models import Offer, PendingOffer, PriceObservation, Review
+from comparator.catalogue.summaries import refresh_summaries
+from comparator.catalogue.updating import OfferUpdate
+from comparator.core.batches import batched
+from comparator.shops.models import Shop
+from extraction import values
+from extraction.values import Reading
+
+__all__ = [
+    "Origin",
+    "Recorded",
+    "mark_seen",
+    "record_readings",
+    "record_reviews",
+    "retire",
+    "set_category_path",
+]
+
+BATCH_SIZE = 500
+MAX_REVIEW_LENGTH = 5000
+
+_identity = attrgetter("name", "brand", "gtin", "mpn", "condition")
+_description = attrgetter("image_url", "category_path", "specs", "colour", "retired_at")
+_RECORDED_FIELDS = [
+    column.name
+    for column in Offer._meta.fields
+    if column.name not in ("id", "shop", "key", "product", "first_seen_at")
+]
+
+
+@dataclass
+class Recorded:
+    """The offers by key, and the keys of those that something happened to."""
+
+    offers: dict[str, Offer] = field(default_factory=dict)
+    created: list[str] = field(default_factory=list)
+    changed: list[str] = field(default_factory=list)  # known ones, in price or in being sold out
+    held: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)  # new, and without a name
+
+
+def record_readings(
+    shop: Shop, readings: Mapping[str, Reading], origin: Origin, now: datetime | None = None
+) -> Recorded:
+    """Create, update or revive the shop's offers with these keys. Call `settle` afterwards."""
+    recorded = Recorded()
+    for keys in batched(readings, BATCH_SIZE):
+        cleaned = {key: clean_reading(readings[key]) for key in keys}
+        with changing_offers(shop, keys) as known:
+            _record_batch(shop, cleaned, known, origin, now or timezone.now(), recorded)
+    return recorded
+
+
+def mark_seen(shop: Shop, keys: Iterable[str], now: datetime | None = None) -> None:
+    """These offers' pages have not changed, so whatever they said last time still holds."""
+    now = now or timezone.now()
+    for batch in batched(keys, BATCH_SIZE):
+        with changing_offers(shop, batch) as known:
+            offers = known.values()
+            _queue(offer for offer in offers if offer.retired_at)
+            priced = (o for o in offers if o.price and not (o.lacks_price or o.is_held))
+            stocked = (
+                offer
+                for offer in offers
+                if offer.availability
+                and offer.sources.get("availability", {}).get("origin") != Origin.LISTING
+            )
+            _update(offers, last_seen_at=now, retired_at=None)
+            _update(priced, price_checked_at=now)
+            _update(stocked, stock_checked_at=now)
+
+
+def retire(shop: Shop, keys: Iterable[str], now: datetime | None = None) -> int:
+    """Take offers off the site, keeping their history. Returns how many were still on it."""
+    count = 0
+    for batch in batched(keys, BATCH_SIZE):
+        with changing_offers(shop, batch) as known:
+            current = [offer for offer in known.values() if offer.retired_at is None]
+            count += _update(current, retired_at=now or timezone.now())
+            _queue(current)
+    return count
+
+
+def set_category_path(
+    shop: Shop, keys: Iterable[str], path: Sequence[str], overwrite: bool = False
+) -> None:
+    """Give offers the shop's own category. Those with one keep it, unless this lies below it."""
+    joined = PATH_SEPARATOR.join(clean_path(path))
+    for batch in batched(keys if joined else (), BATCH_SIZE):
+        with transaction.atomic():
+            moved = [
+                offer
+                for offer in _lock_offers(shop, batch).values()
+                if offer.category_path != joined
+                and (
+                    overwrite
+                    or not offer.category_path
+                    or joined.startswith(offer.category_path + PATH_SEPARATOR)
+                )
+            ]
+            _update(moved, category_path=joined)
+            _queue(moved)
+
+
+def record_reviews(shop: Shop, reviews: Mapping[str, Iterable[values.Review]]) -> None:
+    """Add reviews to the offers with these keys. A text that an offer has already is skipped."""
+    for keys in batched(reviews, BATCH_SIZE):
+        with changing_offers(shop, keys) as known:
+            rows = [
+                _review_row(offer, review, text)
+                for key, offer in known.items()
+                for review in reviews[key]
+                if (text := clean_text(review.text, MAX_REVIEW_LENGTH))
+            ]
+            Review.objects.bulk_create(rows, BATCH_SIZE, ignore_conflicts=True)
+
+
+@contextmanager
+def changing_offers(shop: Shop, keys: Iterable[str]) -> Iterator[dict[str, Offer]]:
+    """A transaction with the known offers locked, which ends by refreshing their summaries."""
+    with transaction.atomic():
+        known = _lock_offers(shop, keys)
+        yield known
+        refresh_summaries(offer.product_id for offer in known.values() if offer.product_id)
+
+
+def _lock_offers(shop: Shop, keys: Iterable[str]) -> dict[str, Offer]:
+    # The shop's row stands for the offers that do not exist yet.
+    Shop.objects.select_for_update(no_key=True).filter(pk=shop.pk).exists()
+    given = {clean_key(key): key for key in keys}
+    offers = Offer.objects.select_for_update(no_key=True).filter(shop=shop, key__in=given)
+    return {given[offer.key]: offer for offer in offers.order_by("pk")}
+
+
+def _record_batch(
+    shop: Shop,
+    readings: dict[str, Reading],
+    known: dict[str, Offer],
+    origin: Origin,
+    now: datetime,
+    recorded: Recorded,
+) -> None:
+    updates = {key: OfferUpdate(offer, origin, now) for key, offer in known.items()}
+    _load_doubted(updates.values())
+    currency = _usual_currency(shop, readings.values())
+    pending = []
+    for key, reading in readings.items():
+        if key not in known and not reading.name:
+            recorded.skipped.append(key)
+            continue
+        if key not in known:
+            offer = Offer(shop=shop, key=clean_key(key), first_seen_at=now)
+            updates[key] = OfferUpdate(offer, origin, now)
+            recorded.created.append(key)
+        update = updates[key]
+        offer = recorded.offers[key] = update.offer
+        identity, description = _identity(offer), _description(offer)
+        update.apply(reading, currency)
+        if identity != _identity(offer) or description != _description(offer):
+            pending.append(PendingOffer(offer=offer, needs_matching=identity != _identity(offer)))
+        if offer.is_held:
+            recorded.held.append(key)
+        elif update.added and key in known:
+            recorded.changed.append(key)
+    _save(list(updates.values()))
+    PendingOffer.objects.bulk_create(pending)
+
+
+def _load_doubted(updates: Iterable[OfferUpdate]) -> None:
+    by_offer = {update.offer.pk: update for update in updates}
+    statuses = (PriceObservation.Status.HELD, PriceObservation.Status.STRUCK)
+    doubted = PriceObservation.objects.filter(doubt__isnull=False, status__in=statuses)
+    for row in doubted.filter(offer__in=by_offer):
+        if row.status == PriceObservation.Status.HELD:
+            by_offer[row.offer_id].held = row
+        else:
+            by_offer[row.offer_id].struck.add(Price.of(row))
+
+
+def _usual_currency(shop: Shop, readings: Iterable[Reading]) -> str:
+    """For prices that name no currency. Without one they are listed, but not ranked."""
+    named = Counter(reading.currency or "" for reading in readings if reading.price)
+    if shop.currency or not named.pop("", 0):
+        return shop.currency
+    named.update(shop.offers.exclude(currency="").values_list("currency", flat=True)[:50])
+    return next(iter(named)) if len(named) == 1 else ""
+
+
+def _save(updates: list[OfferUpdate]) -> None:
+    # An upsert, because bulk_update builds a CASE for every column and is many times slower.
+    Offer.objects.bulk_create(
+        [update.offer for update in updates],
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=_RECORDED_FIELDS,
+    )
+    if released := [update.released.pk for update in updates if update.released]:
+        PriceObservation.objects.filter(pk__in=released).delete()
+    PriceObservation.objects.bulk_create(row for update in updates for row in update.added)
+
+
+def _update(offers: Iterable[Offer], **fields: object) -> int:
+    return Offer.objects.filter(pk__in=[offer.pk for offer in offers]).update(**fields)
+
+
+def _queue(offers: Iterable[Offer]) -> None:
+    PendingOffer.objects.bulk_create(PendingOffer(offer=o, needs_matching=False) for o in offers)
+
+
+def _review_row(offer: Offer, review: values.Review, text: str) -> Review:
+    is_rated = review.rating is not None and review.best_rating > 0
+    return Review(
+        offer=offer,
+        fingerprint=hashlib.blake2b(text.casefold().encode(), digest_size=16).hexdigest(),
+        text=text,
+        rating=clean_rating((review.rating or 0) * 5 / review.best_rating) if is_rated else None,
+        date=review.date,
+    )
