@@ -1,0 +1,5 @@
+from comparator.visits.models.addresses import Address
+from comparator.visits.models.templates import Lesson, SamplePage, Template
+from comparator.visits.models.visits import ShopState, Visit
+
+__all__ = ["Address", "Lesson", "SamplePage", "ShopState", "Template", "Visit"]
