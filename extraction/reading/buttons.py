@@ -1,0 +1,75 @@
+"""The product's own buy button."""
+
+import re
+from dataclasses import dataclass
+
+from lxml.html import HtmlElement
+
+from extraction.reading.layout import ELSEWHERE, Layout
+from extraction.words import labels, name_words
+
+_BUY_NAME = re.compile(r"add.{0,4}(?:cart|basket|bag)|(?:cart|basket).?add|buy.?now", re.IGNORECASE)
+_LONGEST_CAPTION = 45
+_REACH = 1_500
+
+
+@dataclass(frozen=True, slots=True)
+class BuyButton:
+    position: int
+    caption: str
+    is_enabled: bool
+    is_hidden: bool
+
+
+def find_buy_button(layout: Layout) -> BuyButton | None:
+    """Of the buy buttons outside other products' teasers: one in view, usable, nearest the title."""
+    found = []
+    for control, caption in _controls(layout):
+        position = layout.flow.span(control)[0]
+        zones = layout.zones(control) | (layout.zones_at(position) & {"related"})
+        if zones.isdisjoint(ELSEWHERE):
+            is_disabled = (
+                control.get("disabled") is not None
+                or control.get("aria-disabled") == "true"
+                or "disabled" in control.get("class", "").split()
+                or "disabled" in name_words(control)
+                and ":" not in control.get("class", "")
+            )
+            found.append(BuyButton(position, caption, not is_disabled, "hidden" in zones))
+    return min(
+        found,
+        key=lambda button: (button.is_hidden, layout.distance(button.position)),
+        default=None,
+    )
+
+
+def _controls(layout: Layout) -> list[tuple[HtmlElement, str]]:
+    controls = []
+    for control in layout.page.root.iter("button", "input"):
+        kind = control.get("type", "").lower()
+        if control.tag == "input" and kind not in ("submit", "button", "image"):
+            continue
+        caption = layout.flow.text_of(control, 100) or next(
+            filter(None, map(control.get, ("aria-label", "alt", "value", "title"))), ""
+        )
+        names = f"{control.get('id')} {control.get('name')} {control.get('class')}"
+        if _says_buy(caption) or _BUY_NAME.search(names):
+            controls.append((control, caption))
+    if all(not layout.is_own(layout.flow.span(control)[0] + 1) for control, _ in controls):
+        controls += _links_as_buttons(layout)
+    return controls
+
+
+def _links_as_buttons(layout: Layout) -> list[tuple[HtmlElement, str]]:
+    controls = []
+    for position, line in layout.lines(layout.title_start, layout.title_end + _REACH):
+        if len(line) < _LONGEST_CAPTION // 2 and _says_buy(line):
+            controls.append((layout.flow.element_at(position), line))
+    for link in layout.page.root.iter("a"):
+        if _BUY_NAME.search(f"{link.get('href')} {link.get('class')} {link.get('id')}"):
+            controls.append((link, layout.flow.text_of(link, 100)))
+    return controls
+
+
+def _says_buy(caption: str) -> bool:
+    return len(caption) < _LONGEST_CAPTION and not labels(caption).isdisjoint(("buy", "preorder"))

@@ -1,0 +1,273 @@
+"""What a page's markup claims about its product, one `Claim` for each syntax."""
+
+import re
+from dataclasses import dataclass, field
+from decimal import Decimal
+from urllib.parse import parse_qsl, unquote
+
+from extraction.identifiers import read_gtin
+from extraction.money import Locale, read_amount, read_currency
+from extraction.page import Page
+from extraction.reading.markup import Item, children, page_items, text, types, values
+from extraction.reading.names import likeness
+from extraction.values import Availability, Condition, Reading
+from extraction.words import is_struck, read_availability, read_condition
+
+_PRODUCT_TYPES = frozenset(
+    ["product", "productgroup", "individualproduct", "productmodel", "someproducts"]
+)
+_OTHER_PRODUCTS = ("isrelatedto", "issimilarto", "isaccessoryorsparepartfor", "itemlistelement")
+_GTIN_KEYS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "isbn", "ean", "barcode")
+_FORMER_PRICE_TYPES = re.compile("list|strikethrough|msrp|srp", re.IGNORECASE)
+_MACHINE_NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,20})?", re.ASCII)
+_MOST_ITEMS = 300
+
+
+@dataclass(slots=True)
+class Claim:
+    source: str
+    reading: Reading
+    other_prices: set[Decimal] = field(default_factory=set)  # of variants not chosen
+    is_selected: bool = False  # the address or the form names this very variant
+    is_aggregate: bool = False  # sums up offers that it does not list
+
+
+@dataclass(slots=True)
+class Markup:
+    """The products that each syntax describes, before one of them is chosen."""
+
+    products: dict[str, list[Item]] = field(default_factory=dict)
+    breadcrumbs: list[str] = field(default_factory=list)
+    page_types: set[str] = field(default_factory=set)
+
+
+def read_markup(page: Page) -> Markup:
+    markup = Markup()
+    for source, items in page_items(page):
+        typed = [(item, types(item)) for item in items]
+        markup.page_types.update(*(kinds for _, kinds in typed))
+        products = [item for item, kinds in typed if kinds & _PRODUCT_TYPES or "offers" in item]
+        products = [item for item in products if "aggregateoffer" not in types(item)]
+        # Microdata often marks an offer and no product around it.
+        loose = [{"offers": item} for item, kinds in typed if "offer" in kinds]
+        subordinate = _subordinate_ids(items)
+        main = [item for item in products if id(item) not in subordinate]
+        markup.products[source] = (main if products else loose)[:_MOST_ITEMS]
+        trail = next((item for item, kinds in typed if "breadcrumblist" in kinds), {})
+        steps = (text(step, "name", "item") for step in children(trail, "itemlistelement")[:20])
+        markup.breadcrumbs = markup.breadcrumbs or [
+            step for step in steps if step and "://" not in step
+        ]
+    return markup
+
+
+def _subordinate_ids(items: list[Item]) -> set[int]:
+    keys = (*_OTHER_PRODUCTS, "hasvariant", "item")
+    return {
+        id(child) for item in items for key in keys if key in item for child in children(item, key)
+    }
+
+
+def product_claims(page: Page, markup: Markup, heading: str, locale: Locale) -> list[Claim]:
+    """The claim of the product that the page is about, in each syntax that has one."""
+    selection = selected_codes(page) if markup.products else set()
+    claims = []
+    for source, products in markup.products.items():
+        fits = [(_fit(page, product, heading, selection), product) for product in products]
+        fits.sort(key=lambda pair: -pair[0])
+        if not fits or fits[0][0] < (0.5 if len(fits) > 1 else 0):
+            continue
+        # Review widgets and themes each describe the same product in a block of their own.
+        twins = [product for fit, product in fits[:3] if fit >= fits[0][0] - 0.15]
+        claims += [_claim(page, source, twin, selection, locale) for twin in twins]
+    return claims
+
+
+def _fit(page: Page, product: Item, heading: str, selection: set[str]) -> float:
+    name = text(product, "name")
+    fit = max(likeness(name, heading), 0.8 * likeness(name, page.title)) if name else 0.3
+    address = page.absolute(text(product, "url") or "")
+    if address and page.url:
+        here = {_path(page.url), _path(page.canonical or page.url)}
+        fit += 0.4 if _path(address) in here else -0.4
+    return fit + 0.3 * _is_selected(product, selection) + 0.1 * ("offers" in product)
+
+
+def _path(address: str) -> str:
+    return unquote(re.sub(r"^\w+://[^/]*|[?#].*", "", address)).rstrip("/").lower()
+
+
+def selected_codes(page: Page) -> set[str]:
+    """The values by which the address, or else the page's form, names a variant."""
+    query = page.url.partition("#")[0].partition("?")[2][:2000]
+    in_address = {value.lower() for _, value in parse_qsl(query)}
+    if any("variant" in name.lower() or "sku" in name.lower() for name, _ in parse_qsl(query)):
+        return in_address
+    chosen = [
+        field.get("value", "").lower()
+        for field in page.root.iter("option", "input")
+        if field.get("selected") is not None
+        or field.get("checked") is not None
+        or field.get("name") == "id"
+    ]
+    return in_address | {value for value in chosen if len(value) > 2}
+
+
+def _is_selected(item: Item, selection: set[str]) -> bool:
+    query = (text(item, "url", "@id") or "").partition("#")[0].partition("?")[2]
+    named = {value.lower() for _, value in parse_qsl(query)}
+    return bool(named and named <= selection) or (text(item, "sku") or "").lower() in selection
+
+
+def _claim(page: Page, source: str, product: Item, selection: set[str], locale: Locale) -> Claim:
+    variants = children(product, "hasvariant")[:_MOST_ITEMS]
+    pairs = [(owner, offer) for owner in variants or [product] for offer in _offers(owner)]
+    pairs = pairs[:_MOST_ITEMS] or [(product, offer) for offer in _offers(product) or [{}]]
+    offers = [_read_offer(offer, locale) for _, offer in pairs]
+    selected = [any(_is_selected(item, selection) for item in pair) for pair in pairs]
+    best = min(range(len(pairs)), key=lambda n: _preference(offers[n], selected[n], locale))
+    reading, (variant, offer) = offers[best], pairs[best]
+    is_selected = selected[best] and not all(selected)
+    rivals = [each for each in offers if each.condition == reading.condition]
+    other_prices = {each.price for each in rivals if each.price and each.price != reading.price}
+    if not is_selected:
+        reading.price_is_from |= any(
+            each.currency == reading.currency for each in rivals if each.price in other_prices
+        )
+        if any(each.availability is Availability.IN_STOCK for each in rivals):
+            reading.availability = Availability.IN_STOCK
+    # One variant's codes must not pass for those of a page that shows no particular variant.
+    own = {**offer, "name": None, **variant} if is_selected or len(pairs) == 1 else {}
+    if is_selected:
+        own |= {key: offer[key] for key in ("sku", *_GTIN_KEYS) if key in offer}
+    _describe(page, reading, product | {key: value for key, value in own.items() if value})
+    return Claim(source, reading, other_prices, is_selected, "lowprice" in offer)
+
+
+def _preference(offer: Reading, is_selected: bool, locale: Locale) -> tuple[object, ...]:
+    return (
+        not is_selected,
+        offer.price is None,
+        offer.condition in (Condition.USED, Condition.REFURBISHED),
+        offer.currency != locale.currency,
+        offer.availability is Availability.OUT_OF_STOCK,
+        offer.price or 0,
+    )
+
+
+def _offers(product: Item) -> list[Item]:
+    offers = []
+    for offer in children(product, "offers")[:_MOST_ITEMS]:
+        inherited = {key: offer[key] for key in ("pricecurrency", "availability") if key in offer}
+        listed = children(offer, "offers")[: _MOST_ITEMS - min(len(offers), _MOST_ITEMS)]
+        offers += [inherited | inner for inner in listed] or [offer]
+    return offers or ([product] if "price" in product else [])
+
+
+def _read_offer(offer: Item, locale: Locale) -> Reading:
+    reading = Reading(
+        currency=read_currency(text(offer, "pricecurrency") or "", locale),
+        availability=read_availability(text(offer, "availability") or ""),
+        condition=read_condition(text(offer, "itemcondition") or ""),
+    )
+    stated = text(offer, "price", "lowprice")
+    shown = values(offer, "@price_elements")
+    if not (shown and is_struck(shown[0])):
+        reading.price = stated_price(stated, reading.currency, locale, is_shown=bool(shown))
+    highest = stated_price(text(offer, "highprice"), reading.currency, locale)
+    reading.price_is_from = "price" not in offer and highest not in (None, reading.price)
+    for specification in children(offer, "pricespecification")[:10]:
+        _apply_specification(reading, specification, locale)
+    for details in children(offer, "shippingdetails")[:1]:
+        for rate in children(details, "shippingrate")[:1]:
+            if _MACHINE_NUMBER.fullmatch(cost := text(rate, "value") or ""):
+                reading.shipping = Decimal(cost)
+    return reading
+
+
+def _apply_specification(reading: Reading, specification: Item, locale: Locale) -> None:
+    currency = read_currency(text(specification, "pricecurrency") or "", locale)
+    price = stated_price(text(specification, "price"), currency or reading.currency, locale)
+    conditional = {"validformembertier", "billingduration", "billingincrement"}
+    quantities = children(specification, "referencequantity")
+    is_per_unit = any(
+        text(unit, "unitcode", "unittext") not in (None, "C62") for unit in quantities
+    )
+    if "deliverychargespecification" in types(specification):
+        reading.shipping = price
+    elif _FORMER_PRICE_TYPES.search(text(specification, "pricetype") or ""):
+        reading.old_price = price
+    elif price and not is_per_unit and conditional.isdisjoint(specification):
+        has_tax = specification.get("valueaddedtaxincluded") in (True, "true", "True")
+        if reading.price is None or (has_tax and price > reading.price):
+            reading.price, reading.currency = price, currency or reading.currency
+
+
+def stated_price(
+    stated: str | None, currency: str | None, locale: Locale, *, is_shown: bool = False
+) -> Decimal | None:
+    """A price as markup gives it: a plain number by the standard, often not. Zero is no price."""
+    if not stated or stated.startswith("-"):
+        return None
+    # "1.299" breaks the standard, yet it is how many shops write 1299.
+    is_grouped = re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", stated) and (
+        is_shown or locale.decimal_mark == ","
+    )
+    if _MACHINE_NUMBER.fullmatch(stated) and not is_grouped:
+        price = Decimal(stated)
+        return (round(price, 2) if len(stated.partition(".")[2]) > 3 else price) or None
+    own_locale = Locale(locale.language, locale.territory, (currency,)) if currency else locale
+    amount = read_amount(stated[:100], own_locale)
+    return amount.value if amount and amount.value else None
+
+
+def _describe(page: Page, reading: Reading, product: Item) -> None:
+    reading.name = text(product, "name")
+    reading.brand = text(product, "brand", "manufacturer")
+    reading.sku = text(product, "sku", "productid")
+    reading.mpn = text(product, "mpn")
+    reading.gtin = next(filter(None, (read_gtin(text(product, key)) for key in _GTIN_KEYS)), None)
+    reading.colour = text(product, "color")
+    reading.description = text(product, "description")
+    reading.condition = reading.condition or read_condition(text(product, "itemcondition") or "")
+    pictures = (text(picture, "url", "contenturl") for picture in children(product, "image"))
+    reading.image = page.absolute(next(pictures, None) or text(product, "image") or "")
+    if (category := text(product, "category")) and "://" not in category:
+        reading.category = tuple(filter(None, map(str.strip, re.split(r">| / ", category))))
+    for entry in children(product, "additionalproperty")[:_MOST_ITEMS]:
+        if (label := text(entry, "name")) and (value := text(entry, "value")):
+            reading.specs[label] = value
+    for rating in children(product, "aggregaterating")[:1]:
+        score, best = _number(rating, "ratingvalue"), _number(rating, "bestrating") or 5
+        reading.rating = round(score * 5 / best, 2) if 0 < score <= best else None
+        reading.review_count = int(_number(rating, "reviewcount") or _number(rating, "ratingcount"))
+
+
+def _number(item: Item, key: str) -> float:
+    stated = text(item, key) or ""
+    stated = re.sub(r"[ ,.](?=\d{3}\b)", "", stated) if "count" in key else stated.replace(",", ".")
+    number = _MACHINE_NUMBER.search(stated)
+    return float(number[0]) if number else 0.0
+
+
+def open_graph_claim(page: Page, locale: Locale) -> Claim:
+    def stated(*names: str) -> str | None:
+        keys = (f"{prefix}:{name}" for name in names for prefix in ("product", "og"))
+        return next(filter(None, map(page.meta.get, keys)), None)
+
+    currency = read_currency(stated("price:currency", "sale_price:currency") or "", locale)
+    reading = Reading(
+        price=stated_price(stated("sale_price:amount"), currency, locale)
+        or stated_price(stated("price:amount"), currency, locale),
+        currency=currency,
+        availability=read_availability(stated("availability") or ""),
+        condition=read_condition(stated("condition") or ""),
+        brand=stated("brand"),
+        sku=stated("retailer_item_id", "retailer_part_no"),
+        gtin=read_gtin(stated("gtin", "ean", "upc", "isbn")),
+        mpn=stated("mfr_part_no"),
+        colour=stated("color"),
+        image=page.absolute(stated("image") or ""),
+        description=stated("description"),
+    )
+    return Claim("opengraph", reading)

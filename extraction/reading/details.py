@@ -1,0 +1,130 @@
+"""The rest of what a product page shows: category path, rating, picture, description, shipping."""
+
+import re
+from decimal import Decimal
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from extraction.reading.layout import ELSEWHERE, Layout
+from extraction.reading.mentions import Mention
+from extraction.reading.names import likeness
+from extraction.words import exact_labels, labels, name_words, read_rating
+
+_CRUMB_SEPARATORS = " >/»›|\\"
+_REVIEW_COUNT = re.compile(
+    r"(?<![\d.,])(\d{1,3}(?:[.,]\d{3})*|\d{1,7})\)?\s([^\W\d]+(?: [^\W\d]+)?)"
+)
+_COUNT_AFTER_WORD = re.compile(r"([^\W\d]+)\s?\(\s?(\d{1,7})\s?\)")
+_RATING_WORDS = frozenset(["rating", "ratings", "stars", "star", "rate", "score"])
+_REACH = 700
+_LONGEST_DESCRIPTION = 2_000
+
+
+def category_path(steps: list[str], name: str) -> tuple[str, ...]:
+    """A breadcrumb trail without the home page and the product itself."""
+    steps = [step for step in (step.strip(_CRUMB_SEPARATORS) for step in steps) if step]
+    if steps and (likeness(steps[-1], name) > 0.75 or steps[-1].endswith(("...", "…"))):
+        steps.pop()
+    while steps and "home" in exact_labels(steps[0]):
+        steps.pop(0)
+    return tuple(steps)
+
+
+def shown_breadcrumbs(layout: Layout) -> list[str]:
+    for trail in islice(layout.page.root.iter("nav", "ol", "ul", "div", "p"), 1_500):
+        names = f"{trail.get('class')} {trail.get('id')} {trail.get('aria-label')}"
+        if "crumb" in names.lower() and 0 < layout.flow.length(trail) < 500:
+            links = [link for link in trail.iter("a") if not _is_home_link(layout, link)]
+            return [layout.flow.text_of(link) for link in links]
+    return []
+
+
+def _is_home_link(layout: Layout, link: HtmlElement) -> bool:
+    address = layout.page.absolute(link.get("href", "")) or ""
+    return bool(re.fullmatch(r"(?:\w+://[^/]*)?/?", address)) and bool(address)
+
+
+def shown_rating(layout: Layout) -> tuple[float | None, int | None, str]:
+    """The rating and the number of reviews beside the title, and the text that says so."""
+    rating, count, source = None, None, ""
+    for position, line in layout.lines(layout.title_start - 100, layout.title_end + _REACH):
+        if len(line) > 120 or not any(map(str.isdigit, line)) and "★" not in line:
+            continue
+        stated = _review_count(line)
+        if (stated is None and "5" not in line and "★" not in line) or not layout.is_own(position):
+            continue
+        if count is None and stated is not None:
+            count, source = stated, " ".join(line.split())
+        if rating is None and count != 0:
+            rating = _rating_around(layout, layout.flow.element_at(position), stated is not None)
+    return rating, count, source
+
+
+def _review_count(line: str) -> int | None:
+    for match in _REVIEW_COUNT.finditer(line):
+        if "reviews" in exact_labels(match[2]) | exact_labels(match[2].split()[0]):
+            return int(re.sub("[.,]", "", match[1]))
+    after = _COUNT_AFTER_WORD.search(line)
+    return int(after[2]) if after and "reviews" in exact_labels(after[1]) else None
+
+
+def _rating_around(layout: Layout, element: HtmlElement, counts_reviews: bool) -> float | None:
+    for holder in [element, *islice(element.iterancestors(), 2)]:
+        if layout.flow.length(holder) > 150:
+            break
+        is_rating = counts_reviews or name_words(holder) & _RATING_WORDS
+        if is_rating and (rating := read_rating(holder)):
+            return rating
+    return None
+
+
+def shown_image(layout: Layout) -> str | None:
+    """The picture that is described like the product, or else the first one in the title's box."""
+    if layout.title is None:
+        return None
+    for holder in islice(layout.title.iterancestors(), 6):
+        pictures = [
+            picture
+            for picture in islice(holder.iter("img"), 20)
+            if not re.search(r"logo|icon|\.svg|\.gif", picture.get("src", ""), re.IGNORECASE)
+            and layout.zones(picture).isdisjoint(ELSEWHERE)
+        ]
+        pictures.sort(key=lambda picture: likeness(picture.get("alt", ""), layout.name) < 0.5)
+        for picture in pictures:
+            if address := layout.page.absolute(picture.get("data-src") or picture.get("src", "")):
+                return address
+    return None
+
+
+def shown_description(layout: Layout) -> str | None:
+    for element in islice(layout.page.root.iter("div", "section", "p"), 3_000):
+        names = f"{element.get('class')} {element.get('id')}"
+        if "escription" in names and layout.flow.length(element) > 30:
+            if layout.zones_at(layout.flow.span(element)[0]).isdisjoint(ELSEWHERE):
+                return layout.flow.text_of(element, _LONGEST_DESCRIPTION)
+    return layout.page.meta.get("description")
+
+
+def shown_shipping(
+    layout: Layout, mentions: list[Mention], price: Decimal, price_position: int
+) -> tuple[Decimal, str] | None:
+    """What it costs to send this one item, where the product's own text says so plainly."""
+    own = [each for each in mentions if not each.zones & (ELSEWHERE | {"hidden", "popup"})]
+    limits = [each for each in own if each.labels & {"threshold", "free_shipping", "from"}]
+    fees = [
+        each
+        for each in own
+        if "shipping" in each.labels and each not in limits and each.amount.value != price
+    ]
+    for limit in limits:
+        said = labels(limit.line)
+        if "free_shipping" in said or ("free" in said and "shipping" in said):
+            if price > limit.amount.value and "member" not in said:
+                return Decimal(0), limit.line
+    if len({fee.amount.value for fee in fees}) == 1:
+        return fees[0].amount.value, fees[0].line
+    for position, line in layout.lines(price_position, price_position + _REACH // 2):
+        if not fees and "free_shipping" in exact_labels(line) and layout.is_own(position):
+            return Decimal(0), " ".join(line.split())
+    return None

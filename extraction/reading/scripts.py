@@ -1,0 +1,87 @@
+"""Product data inside ordinary scripts."""
+
+import json
+import re
+from decimal import Decimal
+from itertools import islice
+
+from extraction.identifiers import read_gtin
+from extraction.money import Locale, read_currency
+from extraction.page import Page
+from extraction.reading.claims import Claim, selected_codes, stated_price
+from extraction.reading.markup import JSON_DECODER, Item, children, nested_items, text
+from extraction.values import Availability, Reading
+
+_PRICE_FIELD = re.compile(r"""rice\w{0,12}\\?["']?\s?[:=]\s?\\?["']?(\d{1,9}(?:\.\d{1,4})?)\b""")
+_NAME_KEY = re.compile(r'(?:[nN]ame|[tT]itle)"\s?:\s?$')
+_MOST_OCCURRENCES = 6
+_MOST_BRACES = 8
+_LONGEST_OBJECT = 150_000
+
+
+def script_prices(page: Page) -> set[Decimal]:
+    """Every number that a script calls a price. A whole number may also count cents."""
+    stated = set(_PRICE_FIELD.findall(page.scripts))
+    in_cents = {Decimal(number) / 100 for number in stated if "." not in number}
+    return set(map(Decimal, stated)) | in_cents
+
+
+def script_claim(page: Page, name: str, locale: Locale) -> Claim | None:
+    """The claim of a JSON object that bears the product's name and has a price."""
+    product = _named_object(page.scripts, name)
+    if product is None:
+        return None
+    variants = children(product, "variants")[:300]
+    selection = selected_codes(page) if variants else set()
+    selected = [variant for variant in variants if text(variant, "id") in selection]
+    chosen = selected or (variants if len(variants) == 1 else [{}])
+    fields = product | chosen[0]
+    currency = read_currency(text(fields, "currency", "currencycode") or "", locale)
+    reading = Reading(
+        price=_price(fields, currency, locale),
+        currency=currency,
+        brand=text(fields, "brand", "brandname", "vendor"),
+        sku=text(fields, "sku"),
+        gtin=read_gtin(text(fields, "gtin", "ean", "upc", "barcode")),
+    )
+    if isinstance(in_stock := fields.get("available", fields.get("instock")), bool):
+        reading.availability = Availability.IN_STOCK if in_stock else Availability.OUT_OF_STOCK
+    return Claim("script", reading, is_selected=bool(selected) and len(variants) > 1)
+
+
+def _price(fields: Item, currency: str | None, locale: Locale) -> Decimal | None:
+    price = fields.get("price")
+    if isinstance(price, dict):
+        return None
+    stated = stated_price(text(fields, "price"), currency, locale)
+    if stated and isinstance(price, int):
+        # A whole number may count cents. It does beside "compare_at_price"; otherwise who knows.
+        return stated / 100 if "compare_at_price" in fields else None
+    return stated
+
+
+def _named_object(scripts: str, name: str) -> Item | None:
+    # Up to the first character that scripts escape in different ways.
+    opening = re.split(r"""[^ -~]|[/&<>'"\\]""", name)[0]
+    quoted = json.dumps(name) if len(opening) < 4 else f'"{opening}'
+    for occurrence in islice(re.finditer(re.escape(quoted), scripts), _MOST_OCCURRENCES):
+        position = occurrence.start()
+        if _NAME_KEY.search(scripts, max(position - 10, 0), position):
+            item = _enclosing_object(scripts, position)
+            if item and "price" in item and text(item, "name", "title", "productname") == name:
+                return item
+    return None
+
+
+def _enclosing_object(scripts: str, position: int) -> Item | None:
+    start = position
+    for _ in range(_MOST_BRACES):
+        if (start := scripts.rfind("{", 0, start)) < 0:
+            break
+        try:
+            value, length = JSON_DECODER.raw_decode(scripts[start : start + _LONGEST_OBJECT])
+        except (ValueError, ArithmeticError, RecursionError):
+            break
+        if start + length > position:
+            return nested_items(value)[0]
+    return None

@@ -1,0 +1,72 @@
+"""Finding the element that names the page's subject. Everything else is judged from there."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from extraction.page import Page
+from extraction.reading.names import likeness
+from extraction.words import name_words
+from extraction.words.styling import hides
+
+_TITLE_SEPARATOR = re.compile(r" [|–—·»:-]+ |: | \| ?")
+_TAG_WEIGHTS = {"h1": 2.0, "h2": 0.7, "h3": 0.4}
+_NAVIGATION_TAGS = frozenset(["nav", "footer", "option", "aside", "button"])
+_NAVIGATION_WORDS = frozenset(["breadcrumb", "breadcrumbs", "crumbs", "logo", "sticky", "modal"])
+_MOST_HEADINGS = 25
+_MOST_OCCURRENCES = 6
+_LONGEST_NAME = 300
+_PRICE_REACH = 500
+
+
+def title_parts(page: Page) -> list[str]:
+    """The parts of the window's title, the longest first."""
+    return sorted(_TITLE_SEPARATOR.split(page.title[:_LONGEST_NAME]), key=len, reverse=True)
+
+
+def find_title(page: Page, claimed_names: list[str], price_starts: list[int]) -> HtmlElement | None:
+    """The heading that best agrees with the window's title and the markup, and has a price near."""
+    references = [*claimed_names, page.title, *title_parts(page)[:1]]
+    scored = []
+    for element in dict.fromkeys(_candidates(page, [*claimed_names, *title_parts(page)[:2]])):
+        if 1 < page.flow.length(element) <= _LONGEST_NAME:
+            name = page.flow.text_of(element)
+            agreement = max(likeness(name, reference) for reference in references)
+            if agreement > 0.3 or element.tag == "h1":
+                scored.append((4 * agreement + _standing(page, element, price_starts), element))
+    return max(scored, key=lambda pair: pair[0])[1] if scored else None
+
+
+def _candidates(page: Page, names: list[str]) -> Iterator[HtmlElement]:
+    for tag in ("h1", "h2"):
+        yield from islice(page.root.iter(tag), _MOST_HEADINGS)
+    for name in filter(None, names):
+        position = -1
+        for _ in range(_MOST_OCCURRENCES):
+            if (position := page.flow.text.find(name[:20], position + 1)) < 0:
+                break
+            element = page.flow.element_at(position)
+            yield next(element.iterancestors("h1", "h2", "h3"), element)
+
+
+def _standing(page: Page, element: HtmlElement, price_starts: list[int]) -> float:
+    score = _TAG_WEIGHTS.get(str(element.tag), 0.0)
+    score += 0.5 * bool(name_words(element) & {"title", "name"})
+    lineage = [element, *islice(element.iterancestors(), 6)]
+    score -= 1.0 * any(map(hides, lineage))
+    score -= 1.5 * any(
+        each.tag in _NAVIGATION_TAGS or name_words(each) & _NAVIGATION_WORDS
+        for each in lineage[:4]
+        if page.flow.length(each) < 2 * _LONGEST_NAME
+    )
+    link = next((each for each in [*lineage[:3], *element[:2]] if each.tag == "a"), None)
+    if link is not None and page.flow.length(link) * 2 > page.flow.length(element):
+        score -= 1.5 * (page.absolute(link.get("href", "")) not in (page.url, page.canonical))
+    end = page.flow.span(element)[1]
+    following = bisect_left(price_starts, end)
+    if following < len(price_starts):
+        score += 0.7 * max(1 - (price_starts[following] - end) / _PRICE_REACH, 0)
+    return score
