@@ -140,7 +140,7 @@ def _claim(page: Page, source: str, product: Item, selection: set[str], locale: 
     own = {**offer, "name": None, **variant} if is_selected or len(pairs) == 1 else {}
     if is_selected:
         own |= {key: offer[key] for key in ("sku", *_GTIN_KEYS) if key in offer}
-    _describe(page, reading, product | {key: value for key, value in own.items() if value})
+    _describe(page, reading, product | {key: value for key, value in own.items() if value is not None})
     return Claim(source, reading, other_prices, is_selected, "lowprice" in offer)
 
 
