@@ -1,0 +1,83 @@
+"""What every feed reader gives: an item for each good row, and a problem for each bad one."""
+
+import html
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from w3lib.html import replace_tags
+
+from extraction.tables import Row
+from extraction.values import Reading
+
+_LONGEST_HTML = 10_000
+
+
+class FeedError(ValueError):
+    """The file as a whole cannot be read."""
+
+
+class BadRow(ValueError):
+    """One row cannot be trusted."""
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """`reading.url` may be relative to the shop, and the currency unsaid."""
+
+    place: str  # such as "line 7"
+    id: str
+    reading: Reading
+    shop: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    place: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """`now` decides whether a sale is on. `currency` is for prices that name none."""
+
+    now: datetime
+    currency: str | None = None
+
+
+Entries = Iterator[Item | Problem]
+
+
+def read_rows(rows: Iterable[Row], read: Callable[[Row], Item | None]) -> Entries:
+    """`read` gives None for a row that is rightly no offer, such as a draft."""
+    for row in rows:
+        try:
+            if row.problem:
+                raise BadRow(row.problem)
+            if item := read(row):
+                yield item
+        except BadRow as error:
+            yield Problem(line_of(row), str(error))
+
+
+def line_of(row: Row) -> str:
+    return f"line {row.line}"
+
+
+def plain_text(markup: str | None) -> str | None:
+    return (
+        " ".join(html.unescape(replace_tags((markup or "")[:_LONGEST_HTML], " ")).split()) or None
+    )
+
+
+def category_path(text: str) -> tuple[str, ...]:
+    return tuple(name for part in text.split(">") if (name := part.strip()))
+
+
+def describe_variant(reading: Reading, options: Iterable[tuple[str, str]]) -> None:
+    """Add a variant's options to its specifications, and its colour as such."""
+    for name, value in options:
+        if name.casefold() in ("color", "colour"):
+            reading.colour = value or None
+        elif name and value:
+            reading.specs[name] = value

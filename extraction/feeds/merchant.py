@@ -1,0 +1,144 @@
+"""Rows in Google Merchant's attributes, or in the plain columns that people and our export use."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+
+from extraction.currencies import read_currency
+from extraction.feeds.cells import (
+    is_during,
+    read_figure,
+    read_flag,
+    read_money,
+    read_sign,
+    set_price,
+)
+from extraction.feeds.items import (
+    BadRow,
+    Context,
+    Entries,
+    Item,
+    category_path,
+    describe_variant,
+    line_of,
+    plain_text,
+    read_rows,
+)
+from extraction.identifiers import read_gtin
+from extraction.tables import Row, Table, refuse_repeats
+from extraction.values import Availability, Reading
+from extraction.words import read_availability, read_condition
+
+NAME_COLUMNS = ("name", "title", "product_name")
+HEADERS = [*((name, "price") for name in NAME_COLUMNS), ("shop", "name")]
+
+Rate = Mapping[str, str]  # one shipping service: its price, and where it goes
+
+_DESTINATION = ("country", "region", "postal_code", "location_id", "location_group_name")
+_RATE_PARTS = {1: "price", 2: "country:price", 3: "country:service:price"}
+_USUAL_RATE_PARTS = "country:region:service:price"
+_FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")
+
+
+def read_merchant_table(table: Table, context: Context) -> Entries:
+    refuse_repeats(table.columns, ("price", "sale_price", "currency"))
+    currency = read_currency(table.notes.get("price", "")) or context.currency
+    if table.notes.get("price") == "$":
+        currency = context.currency
+    # Repeated shipping columns are for different countries, and we cannot tell which is ours.
+    has_shipping = table.columns.count("shipping") == 1
+    parts = table.notes.get("shipping", "").lower()
+
+    def read(row: Row) -> Item:
+        rates = list(_text_rates(row["shipping"], parts)) if has_shipping else []
+        return read_item(row, rates, Context(context.now, currency))
+
+    return read_rows(table.rows, read)
+
+
+def read_item(row: Row, rates: Sequence[Rate], context: Context) -> Item:
+    reading = _description(row)
+    currency = read_sign(row["currency"], context.currency) if row["currency"] else context.currency
+    if row["sale_price"] and _is_sale_on(row, context):
+        regular = read_money(row["price"], currency).currency if row["price"] else currency
+        set_price(reading, row["sale_price"], row["price"], regular)
+    elif row["price"]:
+        set_price(reading, row["price"], row["old_price"], currency)
+    if row["currency"] and reading.price and reading.currency != currency:
+        raise BadRow(f"The price is in {reading.currency}, but the currency is {currency}.")
+    reading.price_is_from = bool(read_flag(row["price_is_from"]))
+    reading.shipping = _shipping(rates, reading.currency)
+    return Item(line_of(row), row["id"], reading, _FORMULA_GUARD.sub("", row["shop"]))
+
+
+def _description(row: Row) -> Reading:
+    by_code = f"{row['brand']} {row['mpn']}".strip() if row["mpn"] else ""
+    if not (name := row.first(*NAME_COLUMNS) or by_code):
+        raise BadRow("It has no name or title.")
+    category = row.first("category", "product_type") or row["google_product_category"]
+    reviews = read_figure(row["review_count"])
+    reading = Reading(
+        name=_FORMULA_GUARD.sub("", name),
+        url=row.first("url", "link", "product_url") or None,
+        image=row.first("image_link", "image", "image_url") or None,
+        description=plain_text(row["description"]),
+        brand=row.first("brand", "manufacturer") or None,
+        sku=row["sku"] or None,
+        mpn=row["mpn"] or None,
+        gtin=_gtin(row.first("gtin", "ean", "upc", "barcode", "isbn")),
+        category=() if category.isdecimal() else category_path(category),
+        availability=_availability(row),
+        condition=read_condition(row["condition"]),
+        rating=read_figure(row["rating"]),
+        review_count=None if reviews is None else int(reviews),
+    )
+    describe_variant(reading, [("Colour", row.first("color", "colour")), ("Size", row["size"])])
+    return reading
+
+
+def _gtin(text: str) -> str | None:
+    # Spreadsheets take a code for a number and drop its leading zeros.
+    return read_gtin(text.zfill(13) if text.isdecimal() and len(text) > 8 else text)
+
+
+def _availability(row: Row) -> Availability | None:
+    text = row.first("availability", "in_stock", "stock")
+    if (quantity := read_figure(text)) is not None:
+        in_stock: bool | None = quantity > 0
+    elif (in_stock := read_flag(text)) is None:
+        return read_availability(text) if text else None
+    return Availability.IN_STOCK if in_stock else Availability.OUT_OF_STOCK
+
+
+def _is_sale_on(row: Row, context: Context) -> bool:
+    period = row["sale_price_effective_date"]
+    if period and period.count("/") != 1:
+        raise BadRow(f"Write the sale's period '{period[:60]}' as 2030-01-01/2030-01-31.")
+    start, _, end = period.partition("/")
+    # Shop software fills the column with zero when there is no sale.
+    return bool(re.search("[1-9]", row["sale_price"])) and is_during(context.now, start, end)
+
+
+def _text_rates(text: str, named_parts: str) -> Iterator[Rate]:
+    """`US:CA:Overnight:16.00 USD,US:::4.99 USD`, in the parts that the header names, if it does."""
+    for rate in re.split(r",(?=\s*(?:[A-Za-z]{2})?:)", text) if text else ():
+        values = [value.strip() for value in rate.split(":")]
+        parts = named_parts if "price" in named_parts else _RATE_PARTS.get(len(values))
+        names = (name.strip().replace(" ", "_") for name in (parts or _USUAL_RATE_PARTS).split(":"))
+        yield dict(zip(names, values, strict=False))
+
+
+def _shipping(rates: Sequence[Rate], currency: str | None) -> Decimal | None:
+    """The cheapest service, if that costs the same wherever it goes. Otherwise unknown."""
+    cheapest: dict[tuple[str, ...], Decimal] = {}
+    for rate in rates:
+        text = rate.get("price", "")
+        try:
+            cost = read_money("0" if text.casefold() == "free" else text, currency)
+        except BadRow:
+            return None
+        if cost.currency == currency:
+            destination = tuple(rate.get(part, "") for part in _DESTINATION)
+            cheapest[destination] = min(cost.amount, cheapest.get(destination, cost.amount))
+    costs = set(cheapest.values())
+    return costs.pop() if len(costs) == 1 else None

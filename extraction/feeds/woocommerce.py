@@ -1,0 +1,118 @@
+"""WooCommerce's Store API and its product export."""
+
+import re
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from typing import Any
+
+from extraction.feeds.cells import is_during, read_figure, read_flag, read_sign, set_price
+from extraction.feeds.items import (
+    BadRow,
+    Context,
+    Entries,
+    Item,
+    category_path,
+    describe_variant,
+    line_of,
+    plain_text,
+    read_rows,
+)
+from extraction.identifiers import read_gtin
+from extraction.tables import Row, Table
+from extraction.values import Availability, Reading
+
+HEADERS = [("name", "regular_price")]
+
+_LIST_SEPARATOR = re.compile(r"(?<!\\),")
+_INHERITED = ("categories", "brands", "images", "short_description", "published")
+_ATTRIBUTE_NUMBERS = range(1, 21)
+
+
+def read_product(product: Mapping[str, Any], place: str, context: Context) -> Iterator[Item]:
+    prices = product["prices"]
+    if product.get("type") == "grouped":  # its parts are listed too
+        return
+
+    def amount(minor_units: str) -> str:
+        return f"{Decimal(int(minor_units or 0)).scaleb(-prices['currency_minor_unit']):.4f}"
+
+    def first(field: str, part: str) -> str | None:
+        return next((plain_text(entry[part]) for entry in product.get(field) or ()), None)
+
+    variation = plain_text(product.get("variation"))
+    reading = Reading(
+        name=" - ".join(filter(None, [plain_text(product["name"]), variation])),
+        url=product["permalink"].strip(),
+        sku=plain_text(product.get("sku")),
+        brand=first("brands", "name"),
+        image=first("images", "src"),
+        category=category_path(first("categories", "name") or ""),
+        description=plain_text(product.get("description") or product.get("short_description")),
+        availability=_stock(product.get("is_in_stock"), product.get("is_on_backorder", False)),
+        review_count=int(product.get("review_count") or 0),
+        rating=read_figure(str(product.get("average_rating"))) or None,
+    )
+    # `sale_price` is filled in even when there is no sale.
+    former = amount(prices["regular_price"]) if product.get("on_sale") else ""
+    spread = prices.get("price_range")
+    price = amount(spread["min_amount"] if spread else prices["price"])
+    set_price(reading, price, former, read_sign(prices["currency_code"], context.currency))
+    reading.price_is_from = bool(spread) and spread["min_amount"] != spread["max_amount"]
+    yield Item(place, str(product["id"]), reading)
+
+
+def read_export(table: Table, context: Context) -> Entries:
+    """Variable and grouped products have no price: their variations and parts do."""
+    parents: dict[str, dict[str, str]] = {}
+
+    def read(row: Row) -> Item | None:
+        if "variable" in row["type"].casefold():
+            inherited = {column: row[column] for column in _INHERITED}
+            parents[f"id:{row['id']}"] = parents[row["sku"]] = inherited
+        parent = parents.get(row["parent"], {}) if row["parent"] else {}
+        is_hidden = False in (read_flag(row["published"]), read_flag(parent.get("published", "")))
+        if is_hidden or not (row["regular_price"] or row["sale_price"]):
+            return None
+        own = {column: cell for column, cell in row.cells.items() if cell}
+        return _export_item(Row(row.line, parent | own), context)
+
+    return read_rows(table.rows, read)
+
+
+def _export_item(row: Row, context: Context) -> Item:
+    if not row["name"]:
+        raise BadRow("It has no name.")
+    is_backorder = row["in_stock"].casefold() == "backorder"
+    reading = Reading(
+        name=plain_text(row["name"]),
+        url=row["external_url"] or (f"?p={row['id']}" if row["id"].isdecimal() else None),
+        sku=row["sku"] or None,
+        gtin=read_gtin(row["gtin,_upc,_ean,_or_isbn"]),
+        brand=_first_listed(row["brands"]) or None,
+        image=_first_listed(row["images"]) or None,
+        category=category_path(_first_listed(row["categories"])),
+        description=plain_text(row.first("description", "short_description").replace("\\n", " ")),
+        availability=_stock(read_flag(row["in_stock"]), is_backorder),
+    )
+    attributes = (
+        (row[f"attribute_{n}_name"], row[f"attribute_{n}_value"]) for n in _ATTRIBUTE_NUMBERS
+    )
+    describe_variant(reading, ((name, value) for name, value in attributes if "," not in value))
+    starts, ends = row["date_sale_price_starts"], row["date_sale_price_ends"]
+    if row["sale_price"] and is_during(context.now, starts, ends):
+        set_price(reading, row["sale_price"], row["regular_price"], context.currency)
+    else:
+        set_price(reading, row["regular_price"], "", context.currency)
+    return Item(line_of(row), row["id"] or row["sku"], reading)
+
+
+def _first_listed(cell: str) -> str:
+    return _LIST_SEPARATOR.split(cell)[0].replace("\\,", ",").strip()
+
+
+def _stock(in_stock: bool | None, is_backorder: bool) -> Availability | None:
+    if is_backorder:
+        return Availability.PREORDER
+    if in_stock is None:
+        return None
+    return Availability.IN_STOCK if in_stock else Availability.OUT_OF_STOCK

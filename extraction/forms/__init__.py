@@ -1,0 +1,1 @@
+"""Telling search forms from others, and filling them in."""
