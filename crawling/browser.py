@@ -8,16 +8,17 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import replace
+from functools import partial
 from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
 from requests.structures import CaseInsensitiveDict
 
-from crawling.addresses import Scope, normalise, origin_of
+from crawling.addresses import normalise
 from crawling.client import PoliteClient
 from crawling.failures import Cause, FetchError
-from crawling.fetcher import USER_AGENT, Fetcher, Reply
-from crawling.pacing import Pace
+from crawling.fetcher import USER_AGENT, Reply
+from crawling.roaming import Roamer
 from extraction.page import MAX_PAGE_BYTES
 
 if TYPE_CHECKING:
@@ -54,8 +55,7 @@ class Renderer(AbstractContextManager["Renderer"]):
     def __init__(self, client: PoliteClient, script_seconds: float = SCRIPT_SECONDS) -> None:
         self._client = client
         self._script_seconds = script_seconds
-        self._outside_fetcher = Fetcher()
-        self._outside_clients: dict[str, PoliteClient] = {}
+        self._outside = Roamer(client.pace.delay)  # for a CDN or an API on another host
         self._scripts: dict[str, Reply] = {}
         # Playwright runs an event loop, beside which Django refuses to query. So it gets a thread.
         self._thread = ThreadPoolExecutor(1, "browser")
@@ -65,7 +65,7 @@ class Renderer(AbstractContextManager["Renderer"]):
     def __exit__(self, *exception: object) -> None:
         self._thread.submit(self._running.close).result()
         self._thread.shutdown()
-        self._outside_fetcher.__exit__()
+        self._outside.__exit__()
 
     def render(self, reply: Reply) -> Reply:
         """The page once its scripts are quiet. Raises FetchError rather than give half a page."""
@@ -94,13 +94,14 @@ class Renderer(AbstractContextManager["Renderer"]):
     def _fetch(self, url: str, headers: _Headers, is_script: bool) -> Reply | None:
         if url in self._scripts:
             return self._scripts[url]
-        client = self._client_for(url)
+        is_own = self._client.scope.same_site(url)
+        fetch = partial(self._client.fetch, whole_site=True) if is_own else self._outside.fetch
         try:
-            reply = client.fetch(url, headers=headers, whole_site=True)
+            reply = fetch(url, headers=headers)
             if reply.is_overloaded:
                 raise FetchError(Cause.SERVER_ERROR, f"{url} answered {reply.status_text}.")
         except FetchError as error:
-            if error.may_pass and client is self._client:
+            if error.may_pass and is_own:
                 raise
             log.info("A page's request was dropped: %s", error)
             return None
@@ -108,16 +109,6 @@ class Renderer(AbstractContextManager["Renderer"]):
         if is_script and cached + len(reply.body) <= _SCRIPT_CACHE_BYTES:
             self._scripts[url] = reply
         return reply
-
-    def _client_for(self, url: str) -> PoliteClient:
-        """Another host, such as a CDN, has its own robots.txt and pace, and must be public."""
-        if self._client.scope.same_site(url):
-            return self._client
-        origin = origin_of(url)
-        if origin not in self._outside_clients:
-            pace = Pace(self._client.pace.delay)
-            self._outside_clients[origin] = PoliteClient(Scope(origin), self._outside_fetcher, pace)
-        return self._outside_clients[origin]
 
     def _run(self, reply: Reply, ask: _Ask) -> str:
         if self._browser is None or not self._browser.is_connected():

@@ -1,0 +1,67 @@
+"""Work that an admin asks for and a worker does. The row is the queue entry and the result."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Self
+
+from django.db import models
+from django.utils import timezone
+
+CLAIM_LASTS = timedelta(minutes=5)
+MAX_ATTEMPTS = 3
+
+
+class Job(models.Model):
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    status = models.CharField(max_length=8, choices=Status, default=Status.WAITING)
+    summary = models.TextField("result", blank=True)
+    created_at = models.DateTimeField("asked", default=timezone.now)
+    claimed_until = models.DateTimeField(null=True, blank=True, db_index=True, default=timezone.now)
+    attempts = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def is_finished(self) -> bool:
+        return self.claimed_until is None
+
+    @classmethod
+    def run_next(cls, work: Callable[[Self], None]) -> bool:
+        """Claim one job, if any waits or has lost its worker. `work` must finish it."""
+        now = timezone.now()
+        free = cls._default_manager.filter(claimed_until__lte=now)
+        job = free.order_by("claimed_until").first()
+        if job is None:
+            return False
+        job.attempts += 1
+        claim = {"claimed_until": now + CLAIM_LASTS, "status": cls.Status.RUNNING}
+        if not free.filter(pk=job.pk).update(attempts=job.attempts, **claim):
+            return True
+        if job.attempts > MAX_ATTEMPTS:
+            job.finish(f"Given up: the worker stopped {MAX_ATTEMPTS} times.", failed=True)
+            return True
+        try:
+            work(job)
+        except Exception:
+            job.finish("An internal error stopped this. The log has the details.", failed=True)
+            raise
+        return True
+
+    def renew(self) -> None:
+        self._write(claimed_until=timezone.now() + CLAIM_LASTS)
+
+    def finish(self, summary: str, failed: bool = False, **results: object) -> None:
+        status = self.Status.FAILED if failed else self.Status.DONE
+        self._write(status=status, summary=summary, claimed_until=None, **results)
+
+    def _write(self, **fields: object) -> None:
+        # An update, not a save, which would bring back a job that an admin deleted meanwhile.
+        type(self)._default_manager.filter(pk=self.pk).update(**fields)
+        for name, value in fields.items():
+            setattr(self, name, value)
