@@ -97,11 +97,14 @@ def confirms(
     first = held.doubt or {}
     if doubt == Doubt.STRUCK_BEFORE:
         return False
-    if origin != first["origin"]:
-        return not (reading.disputed and first["reason"] == Doubt.DISPUTED)
+    if origin != first.get("origin"):
+        return not (reading.disputed and first.get("reason") == Doubt.DISPUTED)
     if reading.disputed:
         return False
-    sources = (first["evidence"].get("source"), getattr(reading.sources.get("price"), "source", ""))
+    sources = (
+        first.get("evidence", {}).get("source"),
+        getattr(reading.sources.get("price"), "source", ""),
+    )
     if all(sources) and sources[0] != sources[1]:
         return True
     is_later = now - held.observed_at >= GLITCH_LASTS

@@ -10,8 +10,9 @@ from django.utils import timezone
 
 from comparator.catalogue.models import Offer, Product
 from comparator.catalogue.rates import Rates, current_rates
-from comparator.core.money import rounded
+from comparator.core.money import STORED_PLACES, rounded
 from comparator.shops.models import Shop
+from extraction.titles import unit_quantity
 from extraction.values import Availability, Condition
 
 
@@ -27,6 +28,12 @@ class Exclusion(StrEnum):
 
 
 @dataclass(frozen=True)
+class UnitPrice:
+    amount: Decimal  # before shipping, to four places
+    unit: str  # "kg", "l" or "piece"
+
+
+@dataclass(frozen=True)
 class PricedOffer:
     """An offer with its tax added and its amounts in the site's currency; None is unknown."""
 
@@ -39,6 +46,13 @@ class PricedOffer:
     @property
     def total(self) -> Decimal | None:
         return None if self.price is None or self.shipping is None else self.price + self.shipping
+
+    @property
+    def unit_price(self) -> UnitPrice | None:
+        quantity = unit_quantity(self.offer.name)
+        if self.price is None or quantity is None or self.offer.price_is_from:
+            return None
+        return UnitPrice(round(self.price / quantity.amount, STORED_PLACES), quantity.unit)
 
 
 @dataclass(frozen=True)
@@ -63,6 +77,13 @@ class Ranking:
     def cost(self, priced: PricedOffer) -> Decimal:
         """What a ranked offer was ranked by."""
         return _cost(priced, self.includes_shipping)
+
+    @property
+    def valid_until(self) -> datetime.datetime | None:
+        """When a ranked offer's price or stock goes stale, if nothing is read meanwhile."""
+        checks = [(p.offer.price_checked_at, p.offer.shop) for p in self.ranked]
+        checks += [(p.offer.stock_checked_at, p.offer.shop) for p in self.ranked if p.availability]
+        return min((at + shop.fresh_for for at, shop in checks if at), default=None)
 
 
 def rank_product(product: Product, colour: str = "") -> Ranking:
@@ -97,7 +118,9 @@ def price_offer(offer: Offer, rates: Rates, now: datetime.datetime) -> PricedOff
         gross = with_tax(offer.price, offer.currency, offer.shop)
         price = rates.convert(gross, offer.currency)
         if offer.shipping is not None:
-            shipping = rates.convert(offer.shipping, offer.currency)
+            shipping = rates.convert(
+                with_tax(offer.shipping, offer.currency, offer.shop), offer.currency
+            )
         elif price is not None:
             shipping = shipping_by_rule(offer.shop, price, offer.currency, rates)
     is_stock_known = offer.availability == Availability.OUT_OF_STOCK or _is_fresh(
@@ -112,7 +135,7 @@ def with_tax(amount: Decimal, currency: str, shop: Shop) -> Decimal:
 
 
 def shipping_by_rule(shop: Shop, order: Decimal, currency: str, rates: Rates) -> Decimal | None:
-    """Shipping on an order, both in the site's currency. `currency` is that of the shop's offers."""
+    """Shipping on an order, both in the site's currency. `currency` is the shop's offers'."""
     rule_currency = shop.currency or currency
     if shop.free_shipping_from is not None:
         threshold = rates.convert(shop.free_shipping_from, rule_currency)

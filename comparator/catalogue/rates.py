@@ -1,8 +1,11 @@
 """The site's currency, and dated rates into it."""
 
 import datetime
+import json
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
+from importlib.resources import files
 
 from django.conf import settings
 
@@ -36,7 +39,18 @@ def site_currency() -> str:
     return settings.COMPARATOR_CURRENCY or stored.first() or "EUR"
 
 
+@cache
+def packaged_rates() -> list[ExchangeRate]:
+    packaged = json.loads(files(__package__).joinpath("packaged_rates.json").read_bytes())
+    date = datetime.date.fromisoformat(packaged["date"])
+    return [
+        ExchangeRate(currency=currency, per_euro=Decimal(rate), date=date)
+        for currency, rate in packaged["per_euro"].items()
+    ]
+
+
 def current_rates() -> Rates:
-    stored = list(ExchangeRate.objects.all())
+    """The ECB's or the admin's stored rates and, for other currencies, the packaged ones."""
+    stored = [*packaged_rates(), *ExchangeRate.objects.all()]
     per_euro = {rate.currency: rate.per_euro for rate in stored} | {"EUR": Decimal(1)}
     return Rates(site_currency(), per_euro, {rate.currency: rate.date for rate in stored})

@@ -42,11 +42,12 @@ BATCH_SIZE = 500
 MAX_REVIEW_LENGTH = 5000
 
 _identity = attrgetter("name", "brand", "gtin", "mpn", "condition")
-_description = attrgetter("image_url", "category_path", "specs", "colour", "retired_at")
+_description = attrgetter("image_url", "category_path", "specs", "colour", "currency", "retired_at")
 _RECORDED_FIELDS = [
     column.name
     for column in Offer._meta.fields
-    if column.name not in ("id", "shop", "key", "product", "first_seen_at")
+    if column.name
+    not in ("id", "shop", "key", "first_seen_at", "product", "is_pinned", "shop_category")
 ]
 
 
@@ -127,10 +128,10 @@ def set_category_path(
 def record_reviews(shop: Shop, reviews: Mapping[str, Iterable[values.Review]]) -> None:
     """Add reviews to the offers with these keys. A text that an offer has already is skipped."""
     for keys in batched(reviews, BATCH_SIZE):
-        with changing_offers(shop, keys) as known:
+        with transaction.atomic():
             rows = [
                 _review_row(offer, review, text)
-                for key, offer in known.items()
+                for key, offer in _lock_offers(shop, keys).items()
                 for review in reviews[key]
                 if (text := clean_text(review.text, MAX_REVIEW_LENGTH))
             ]
@@ -190,8 +191,7 @@ def _record_batch(
 
 def _load_doubted(updates: Iterable[OfferUpdate]) -> None:
     by_offer = {update.offer.pk: update for update in updates}
-    statuses = (PriceObservation.Status.HELD, PriceObservation.Status.STRUCK)
-    doubted = PriceObservation.objects.filter(doubt__isnull=False, status__in=statuses)
+    doubted = PriceObservation.objects.exclude(status=PriceObservation.Status.ACCEPTED)
     for row in doubted.filter(offer__in=by_offer):
         if row.status == PriceObservation.Status.HELD:
             by_offer[row.offer_id].held = row

@@ -1,21 +1,45 @@
 """Bringing products up to date with what has been recorded."""
 
-from django.db import transaction
+from comparator.catalogue.categories.mapping import map_shop_categories
+from comparator.catalogue.categories.placing import place_uncategorised
+from comparator.catalogue.locking import exclusive
+from comparator.catalogue.models import Offer, PendingOffer, SiteCurrency
+from comparator.catalogue.products.assigning import assign_products
+from comparator.catalogue.products.defining import attach_to_defined
+from comparator.catalogue.products.describing import describe_products
+from comparator.catalogue.summaries import choose_site_currency, refresh_expired_summaries
 
-from comparator.catalogue.models import Offer, PendingOffer, Product, SiteCurrency
-from comparator.catalogue.summaries import refresh_summaries
+BATCH_SIZE = 3000
+MOST_PLACED = 20_000
 
 
 def settle(wait: bool = True) -> None:
-    while PendingOffer.objects.exists():
-        with transaction.atomic():
-            pending = list(PendingOffer.objects.select_for_update().order_by("pk")[:500])
-            new = Offer.objects.filter(pk__in=[row.offer_id for row in pending], product=None)
-            offers = list(new)
-            for offer in offers:
-                offer.product = Product.objects.create(name=offer.name, image_url=offer.image_url)
-                offer.save(update_fields=["product"])
-                if offer.currency:
-                    SiteCurrency.objects.get_or_create(pk=1, defaults={"code": offer.currency})
-            refresh_summaries(offer.product_id for offer in offers if offer.product_id)
-            PendingOffer.objects.filter(pk__in=[row.pk for row in pending]).delete()
+    """Match, categorise and describe whatever is new. Call it outside any transaction.
+
+    One caller works at a time. Without `wait`, the others return at once.
+    """
+    if not PendingOffer.objects.exists():
+        return
+    with exclusive("settle", wait) as is_ours:
+        # Bounded, so that a caller is not kept here by other shops' visits.
+        last = PendingOffer.objects.order_by("pk").last() if is_ours else None
+        if last is None:
+            return
+        waiting = PendingOffer.objects.filter(pk__lte=last.pk).order_by("pk")
+        while batch := list(waiting[:BATCH_SIZE]):
+            _settle_batch(batch)
+            PendingOffer.objects.filter(pk__in=[row.pk for row in batch]).delete()
+        place_uncategorised(limit=MOST_PLACED)
+        refresh_expired_summaries()
+
+
+def _settle_batch(batch: list[PendingOffer]) -> None:
+    """Every step may be repeated, should the process die before the batch is crossed off."""
+    offers = Offer.objects.filter(pk__in={row.offer_id for row in batch})
+    if offers.exclude(currency__in=SiteCurrency.objects.values("code")).exists():
+        choose_site_currency()
+    unmatched = {row.offer_id for row in batch if row.needs_matching}
+    left = assign_products(unmatched) if unmatched else set()
+    attach_to_defined(unmatched)
+    map_shop_categories(offers)
+    describe_products(left.union(filter(None, offers.values_list("product", flat=True))))

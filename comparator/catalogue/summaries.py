@@ -4,48 +4,94 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 
+from django.conf import settings
 from django.db import transaction
+from django.db.models import Count, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 
-from comparator.catalogue.models import Offer, Product, ProductSummary
-from comparator.catalogue.ranking import Ranking, rank_offers
-from comparator.catalogue.rates import current_rates
+from comparator.catalogue.drops import Drop, recent_drops
+from comparator.catalogue.models import Offer, Product, ProductSummary, SiteCurrency
+from comparator.catalogue.ranking import Ranking, rank_offers, with_tax
+from comparator.catalogue.rates import Rates, current_rates
 from comparator.core.batches import batched
 from extraction.values import Availability
 
 # Sent with `product_ids`, inside the transaction. Products that lost their summary are included.
 summaries_refreshed = Signal()
 
+BATCH_SIZE = 500
+_COLUMNS = [column.name for column in ProductSummary._meta.fields if not column.primary_key]
+
 
 def refresh_summaries(product_ids: Iterable[int]) -> None:
-    rates, now = current_rates(), timezone.now()
-    for ids in batched(sorted(set(product_ids)), 500):
+    for ids in batched(sorted(set(product_ids)), BATCH_SIZE):
         with transaction.atomic():
-            products = list(Product.objects.select_for_update().filter(pk__in=ids).order_by("pk"))
-            offers = defaultdict(list)
-            for offer in Offer.objects.current().filter(product__in=ids).select_related("shop"):
-                offers[offer.product_id].append(offer)
-            ProductSummary.objects.filter(pk__in=ids).delete()
+            locked = Product.objects.select_for_update(no_key=True).filter(pk__in=ids)
+            summaries = _summarise_all(list(locked.order_by("pk")))
             ProductSummary.objects.bulk_create(
-                _summarise(product, rank_offers(offers[product.pk], rates, now), now)
-                for product in products
-                if offers[product.pk]
+                summaries, update_conflicts=True, unique_fields=["product"], update_fields=_COLUMNS
             )
+            if emptied := set(ids) - {summary.product_id for summary in summaries}:
+                ProductSummary.objects.filter(pk__in=emptied).delete()
             summaries_refreshed.send(ProductSummary, product_ids=ids)
 
 
-def refresh_expired_summaries() -> None:
+def refresh_expired_summaries(limit: int | None = None) -> None:
     """Call before showing summaries: a winner may have gone stale since the last write."""
+    stored = SiteCurrency.objects.values_list("code", "is_from_setting").first()
+    if stored and (stored[0] if stored[1] else "") != settings.COMPARATOR_CURRENCY:
+        choose_site_currency()
     expired = ProductSummary.objects.filter(valid_until__lte=timezone.now())
-    if ids := list(expired.values_list("pk", flat=True)):
-        refresh_summaries(ids)
+    refresh_summaries(expired.values_list("pk", flat=True)[:limit])
+
+
+def outdate_summaries(offers: QuerySet[Offer]) -> None:
+    """Mark these offers' products for a refresh. There may be too many to do it on the spot."""
+    summaries = ProductSummary.objects.filter(pk__in=offers.values("product"))
+    summaries.update(valid_until=timezone.now())
+
+
+def choose_site_currency() -> None:
+    """The setting, or else the commonest currency among offers. A tie changes nothing."""
+    stored = SiteCurrency.objects.values_list("code", flat=True).first()
+    code = settings.COMPARATOR_CURRENCY or _commonest_currency(stored)
+    if not code:
+        return
+    with transaction.atomic():
+        fields = {"code": code, "is_from_setting": bool(settings.COMPARATOR_CURRENCY)}
+        SiteCurrency.objects.update_or_create(pk=1, defaults=fields)
+        ProductSummary.objects.exclude(currency=code).update(valid_until=timezone.now())
+
+
+def _commonest_currency(present: str | None) -> str | None:
+    priced = Offer.objects.current().exclude(currency="")
+    counts = dict(priced.values_list("currency").annotate(Count("pk")).order_by("currency"))
+    return max(counts, key=lambda code: (counts[code], code == present), default=present)
+
+
+def _summarise_all(products: list[Product]) -> list[ProductSummary]:
+    rates, now = current_rates(), timezone.now()
+    current = Offer.objects.current().filter(product__in=products).prefetch_related("shop")
+    offers = defaultdict(list)
+    for offer in current.defer("description", "specs", "sources", "rulings"):
+        offers[offer.product_id].append(offer)
+    rankings = {p: rank_offers(offers[p.pk], rates, now) for p in products if p.pk in offers}
+    drops = recent_drops((r.winner.offer for r in rankings.values() if r.winner), now)
+    summaries = []
+    for product, ranking in rankings.items():
+        summary = _summarise(product, ranking, now)
+        summary.rating, summary.review_count = _merged_rating(offers[product.pk])
+        if ranking.winner and (drop := drops.get(ranking.winner.offer.pk)):
+            _add_drop(summary, ranking.winner.offer, drop, rates)
+        summaries.append(summary)
+    return summaries
 
 
 def _summarise(product: Product, ranking: Ranking, now: datetime) -> ProductSummary:
     shops = ranking.best_per_shop
     summary = ProductSummary(
-        product=product,
+        product_id=product.pk,
         name=product.name,
         brand=product.brand,
         category_id=product.category_id,
@@ -54,22 +100,38 @@ def _summarise(product: Product, ranking: Ranking, now: datetime) -> ProductSumm
         shop_count=len(shops),
         currency=ranking.currency,
         rates_date=ranking.rates_date,
+        valid_until=ranking.valid_until,
         updated_at=now,
     )
     if winner := ranking.winner:
-        summary.best_offer, summary.best_shop = winner.offer, winner.offer.shop
-        summary.price, summary.total = winner.price, ranking.cost(winner)
+        lowest, highest = ranking.cost(winner), ranking.cost(shops[-1])
+        summary.best_offer_id, summary.best_shop_id = winner.offer.pk, winner.offer.shop_id
+        summary.price, summary.total, summary.highest_total = winner.price, lowest, highest
         summary.price_is_from = winner.offer.price_is_from
         summary.includes_shipping = ranking.includes_shipping
         summary.in_stock = winner.availability == Availability.IN_STOCK
-        summary.highest_total = ranking.cost(shops[-1])
-        summary.saving_share = float(1 - ranking.cost(winner) / ranking.cost(shops[-1]))
-        summary.valid_until = min(
-            p.offer.price_checked_at + p.offer.shop.fresh_for
-            for p in ranking.ranked
-            if p.offer.price_checked_at
-        )
+        summary.saving_share = float(1 - lowest / highest) if highest else 0
     if len(shops) > 1:
-        summary.runner_up_shop = shops[1].offer.shop
+        summary.runner_up_shop_id = shops[1].offer.shop_id
         summary.runner_up_total = ranking.cost(shops[1])
     return summary
+
+
+def _add_drop(summary: ProductSummary, offer: Offer, drop: Drop, rates: Rates) -> None:
+    gross = with_tax(drop.previous, offer.currency, offer.shop)
+    summary.previous_price, summary.drop_share = rates.convert(gross, offer.currency), drop.share
+    summary.valid_until = min(summary.valid_until or drop.news_until, drop.news_until)
+
+
+def _merged_rating(offers: list[Offer]) -> tuple[float | None, int]:
+    """The mean over reviews. A shop's variants share theirs, so equal figures count once."""
+    figures = {
+        (offer.shop_id, offer.rating, offer.review_count or 0)
+        for offer in offers
+        if offer.rating and offer.review_count != 0
+    }
+    if not figures:
+        return None, 0
+    stars = sum(rating * max(count, 1) for _, rating, count in figures)
+    weight = sum(max(count, 1) for *_, count in figures)
+    return round(stars / weight, 2), min(sum(count for *_, count in figures), 2**31 - 1)

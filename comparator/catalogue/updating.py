@@ -82,9 +82,7 @@ class OfferUpdate:
             return False
         offer, price = self.offer, Price(reading.price, currency)
         if str(price) in offer.rulings:
-            if ruled := offer.rulings[str(price)]:
-                self._accept(Price.parse(ruled), reading)
-            return bool(ruled)
+            return self._follow_ruling(price, reading)
         accepted = Price.of(offer)
         is_vaguer = reading.price_is_from and accepted and not offer.price_is_from
         if self.origin == Origin.LISTING and is_vaguer and price != accepted:
@@ -99,6 +97,18 @@ class OfferUpdate:
             self._accept(price, reading)
         elif held is None:
             self._hold(price, doubt, reading)
+        return True
+
+    def _follow_ruling(self, read: Price, reading: Reading) -> bool:
+        ruling = self.offer.rulings[str(read)]
+        if ruling is None:
+            return False
+        ruled = Price.parse(ruling)
+        # The misread figure may stay as the true price moves, so look for that among the rivals.
+        rivals = {rival.amount for rival in reading.rivals}
+        if rivals and ruled.amount not in {read.amount, *rivals}:
+            return False
+        self._accept(ruled, reading)
         return True
 
     def _accept(self, price: Price, reading: Reading) -> None:

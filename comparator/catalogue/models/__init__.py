@@ -1,20 +1,38 @@
 from comparator.catalogue.models.categories import Category, ShopCategory
-from comparator.catalogue.models.matching import PendingOffer
+from comparator.catalogue.models.matching import (
+    CandidateKey,
+    Edit,
+    KeptApart,
+    MatchingState,
+    PendingOffer,
+    UnsurePair,
+)
 from comparator.catalogue.models.offers import Offer, PriceObservation, ProblemReport, Review
-from comparator.catalogue.models.products import Product, ProductAttribute, ProductSummary
+from comparator.catalogue.models.products import (
+    Product,
+    ProductAttribute,
+    ProductQuery,
+    ProductSummary,
+)
 from comparator.catalogue.models.rates import ExchangeRate, SiteCurrency
 
 __all__ = [
+    "CandidateKey",
     "Category",
+    "Edit",
     "ExchangeRate",
+    "KeptApart",
+    "MatchingState",
     "Offer",
     "PendingOffer",
     "PriceObservation",
     "ProblemReport",
     "Product",
     "ProductAttribute",
+    "ProductQuery",
     "ProductSummary",
     "Review",
     "ShopCategory",
     "SiteCurrency",
+    "UnsurePair",
 ]

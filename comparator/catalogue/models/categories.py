@@ -10,6 +10,7 @@ class Category(models.Model):
     parent = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="children"
     )
+    is_edited = models.BooleanField("edited by an admin", default=False, editable=False)
 
     class Meta:
         ordering = ["name", "pk"]

@@ -1,6 +1,10 @@
+from django.conf import settings
 from django.db import models
+from django.db.models import Exists, F, OuterRef
+from django.utils import timezone
 
 from comparator.catalogue.models.offers import Offer
+from comparator.catalogue.models.products import Product
 
 
 class PendingOffer(models.Model):
@@ -11,3 +15,84 @@ class PendingOffer(models.Model):
 
     def __str__(self) -> str:
         return f"Offer {self.offer_id}"
+
+
+class MatchingState(models.Model):
+    """One row, locked by whoever moves offers between products."""
+
+    revision = models.BigIntegerField(default=0)
+    keys_version = models.PositiveIntegerField(default=0)
+    indexed_offers = models.BigIntegerField(default=0)
+    indexed_through = models.BigIntegerField(default=0)  # an offer's id
+
+    def __str__(self) -> str:
+        return f"Revision {self.revision}"
+
+
+class CandidateKey(models.Model):
+    """A word or code from titles, with how many offers have had it and the latest of them."""
+
+    key = models.CharField(max_length=100, primary_key=True)
+    count = models.PositiveIntegerField()
+    offer_ids = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Edit(models.Model):
+    """An admin's decision about products, with what it takes to undo it."""
+
+    class Kind(models.TextChoices):
+        MERGE = "merge"
+        SPLIT = "split"
+        RENAME = "rename"
+        KEEP_APART = "keep_apart"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    product = models.ForeignKey(Product, models.CASCADE, related_name="edits")
+    description = models.TextField()
+    before = models.JSONField(default=dict)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    undone_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.description
+
+
+class KeptApart(models.Model):
+    """Two offers that an admin says are not one product. `first` has the lower id."""
+
+    first = models.ForeignKey(Offer, models.CASCADE, related_name="+")
+    second = models.ForeignKey(Offer, models.CASCADE, related_name="+")
+    edit = models.ForeignKey(Edit, models.CASCADE, related_name="kept_apart")
+
+    def __str__(self) -> str:
+        return f"Offers {self.first_id} and {self.second_id}"
+
+
+class UnsurePairQuerySet(models.QuerySet["UnsurePair"]):
+    def open(self) -> "UnsurePairQuerySet":
+        """An answer only hides a pair, so that undoing it brings the question back."""
+        apart = KeptApart.objects.filter(first=OuterRef("first"), second=OuterRef("second"))
+        current = self.filter(first__retired_at=None, second__retired_at=None)
+        return current.filter(~Exists(apart)).exclude(first__product=F("second__product"))
+
+
+class UnsurePair(models.Model):
+    """Two offers that may be one product. `first` has the lower id."""
+
+    first = models.ForeignKey(Offer, models.CASCADE, related_name="+", db_index=False)
+    second = models.ForeignKey(Offer, models.CASCADE, related_name="+")
+    probability = models.FloatField(db_index=True)
+    reasons = models.JSONField(default=list)
+
+    objects = UnsurePairQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "review queue"
+        constraints = [models.UniqueConstraint(fields=["first", "second"], name="one_unsure_pair")]
+
+    def __str__(self) -> str:
+        return f"Offers {self.first_id} and {self.second_id}"

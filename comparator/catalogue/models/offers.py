@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from comparator.catalogue.models.categories import ShopCategory
 from comparator.catalogue.models.products import Product
 from comparator.core.money import AmountField
 from comparator.shops.models import MAX_URL_LENGTH, Shop
@@ -19,6 +20,10 @@ class Offer(models.Model):
     key = models.CharField(max_length=MAX_URL_LENGTH)  # the page's address, or the feed's id
     url = models.CharField("address", max_length=MAX_URL_LENGTH, blank=True, db_index=True)
     product = models.ForeignKey(Product, models.PROTECT, null=True, related_name="offers")
+    is_pinned = models.BooleanField("placed by an admin", default=False)  # in its product
+    shop_category = models.ForeignKey(
+        ShopCategory, models.SET_NULL, null=True, blank=True, related_name="offers"
+    )
 
     name = models.CharField(max_length=500)
     brand = models.CharField(max_length=200, blank=True)
@@ -69,7 +74,7 @@ class Offer(models.Model):
 
 class PriceObservationQuerySet(models.QuerySet["PriceObservation"]):
     def held(self) -> "PriceObservationQuerySet":
-        return self.filter(status=PriceObservation.Status.HELD, doubt__isnull=False)
+        return self.filter(status=PriceObservation.Status.HELD)
 
     def counted(self) -> "PriceObservationQuerySet":
         """The only observations that a low, a chart or an alert may use."""
@@ -98,9 +103,7 @@ class PriceObservation(models.Model):
         indexes = [
             models.Index(fields=["offer", "observed_at"]),
             models.Index(
-                fields=["status", "offer"],
-                condition=models.Q(doubt__isnull=False),
-                name="doubted_observations",
+                fields=["observed_at"], condition=models.Q(status="held"), name="held_prices"
             ),
         ]
 

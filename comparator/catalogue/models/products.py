@@ -9,7 +9,13 @@ from comparator.shops.models import MAX_URL_LENGTH, Shop
 class Product(models.Model):
     """What offers in several shops share. A merged product stays, so that its address redirects."""
 
+    class Placement(models.TextChoices):
+        SHOPS = "shops", "its shops' categories"
+        TITLE = "title", "its title"
+        ADMIN = "admin", "an admin"
+
     name = models.CharField(max_length=500)
+    is_named = models.BooleanField("named by an admin", default=False)
     brand = models.CharField(max_length=200, blank=True)
     gtin = models.CharField("GTIN", max_length=14, blank=True, db_index=True)
     model_code = models.CharField(max_length=100, blank=True)
@@ -17,6 +23,7 @@ class Product(models.Model):
     category = models.ForeignKey(
         Category, models.SET_NULL, null=True, blank=True, related_name="products"
     )
+    placed_by = models.CharField(max_length=5, choices=Placement, blank=True)
     is_tracked = models.BooleanField("defined by an admin", default=False)
     merged_into = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="merged"
@@ -28,6 +35,21 @@ class Product(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"/products/{self.pk}/"
+
+    @property
+    def final(self) -> "Product":
+        """Itself, or the product that it was merged into."""
+        return self.merged_into or self
+
+
+class ProductQuery(models.Model):
+    """A name, GTIN or model code by which an admin defined a product."""
+
+    product = models.ForeignKey(Product, models.CASCADE, related_name="queries")
+    text = models.CharField(max_length=500, unique=True)
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class ProductAttribute(models.Model):
@@ -86,6 +108,12 @@ class ProductSummary(models.Model):
             models.Index(fields=["category", "total"]),
             models.Index(fields=["-saving_share"]),
             models.Index(fields=["-drop_share"]),
+            models.Index(fields=["-shop_count", "product"]),
+            models.Index(fields=["total", "product"]),
+            models.Index(fields=["brand", "-shop_count"]),
+            models.Index(fields=["category", "-shop_count", "product"]),
+            models.Index(fields=["category", "-saving_share"]),
+            models.Index(fields=["best_shop", "-saving_share"]),
         ]
 
     def __str__(self) -> str:

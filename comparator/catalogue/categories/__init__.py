@@ -1,0 +1,1 @@
+"""The site's one category tree, grown from the shops' own."""

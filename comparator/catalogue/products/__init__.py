@@ -1,0 +1,1 @@
+"""Putting offers into products, and describing those products."""

@@ -1,0 +1,124 @@
+"""Matching new and renamed offers against their neighbours in the catalogue."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from itertools import chain
+
+from django.db.models import Q
+
+from comparator.catalogue.locking import current_revision, lock_offers, restructuring
+from comparator.catalogue.models import KeptApart, Offer, Product, UnsurePair
+from comparator.catalogue.products import index
+from comparator.catalogue.products.merging import absorb, move_offers, survivor
+from comparator.catalogue.summaries import refresh_summaries
+from comparator.core.batches import batched
+from comparator.matching import KeyCounts, Matching, Pair, match, search_keys
+
+NEIGHBOURS = 12  # for each offer; their products' other offers come too
+QUERY_SIZE = 2000
+
+
+@dataclass
+class _Plan:
+    offers: dict[int, Offer]  # those to be given a product
+    keys: index.KeysByOffer
+    matching: Matching
+
+
+def assign_products(offer_ids: Collection[int]) -> set[int]:
+    """Give these offers products. Returns the ids of older products whose offers changed."""
+    index.catch_up_index()
+    while True:
+        # Matching takes a while, so it holds no lock, and is redone if an admin got in between.
+        revision = current_revision()
+        plan = _plan(offer_ids)
+        with restructuring() as state:
+            if state.revision == revision:
+                index.add_to_index(state, plan.keys)
+                changed = _apply(plan)
+                _queue_unsure(plan.offers, plan.matching.unsure)
+                refresh_summaries(changed)
+                return changed
+
+
+def _plan(offer_ids: Collection[int]) -> _Plan:
+    batch = list(index.for_matching(Offer.objects.filter(pk__in=offer_ids)))
+    keys = index.keys_by_offer(batch)
+    offers = {offer.pk: offer for offer in batch if not offer.is_pinned}
+    neighbours = _neighbours(offers, keys)
+    known = defaultdict(list)
+    for offer in neighbours:
+        known[str(offer.product_id)].append(index.record_of(offer))
+    all_keys = chain(*keys.values(), *index.keys_by_offer(neighbours).values())
+    counts = index.count_keys(
+        all_keys, {pk: keys[pk] for pk in offers if not offers[pk].product_id}
+    )
+    apart = _kept_apart([*offers.values(), *neighbours])
+    new = [index.record_of(offer) for offer in offers.values()]
+    return _Plan(offers, keys, match(new, known, apart, counts))
+
+
+def _neighbours(offers: dict[int, Offer], keys: index.KeysByOffer) -> list[Offer]:
+    rows = index.load_keys(chain(*keys.values()))
+    counts = KeyCounts(0, {key: row.count for key, row in rows.items()})
+    near: set[int] = set()
+    for offer in offers.values() if rows else ():
+        wanted = search_keys(index.record_of(offer), counts)
+        near.update(index.nearest((rows[key] for key in wanted if key in rows), NEIGHBOURS))
+    product_ids = {offer.product_id for offer in offers.values()}
+    for ids in batched(near, QUERY_SIZE):
+        product_ids.update(Offer.objects.filter(pk__in=ids).values_list("product", flat=True))
+    return [
+        offer
+        for ids in batched(product_ids - {None}, QUERY_SIZE)
+        for offer in index.for_matching(Offer.objects.filter(product__in=ids))
+        if offer.pk not in offers
+    ]
+
+
+def _kept_apart(offers: list[Offer]) -> list[tuple[str, str]]:
+    return [
+        (str(row.first_id), str(row.second_id))
+        for ids in batched((offer.pk for offer in offers), QUERY_SIZE)
+        for row in KeptApart.objects.filter(first__in=ids)
+    ]
+
+
+def _apply(plan: _Plan) -> set[int]:
+    groups = plan.matching.groups
+    former = {offer.product_id for offer in plan.offers.values() if offer.product_id}
+    joined = {int(pk) for group in groups for pk in group.products}
+    products = Product.objects.in_bulk(former | joined)
+    staying = Offer.objects.filter(product__in=products).exclude(pk__in=plan.offers)
+    members = dict(staying.values_list("pk", "product"))
+    lock_offers([*plan.offers, *members])
+    # A renamed offer takes its product's id along, unless other offers stay behind with it.
+    vacated = former - set(members.values())
+    homes = []
+    for group in groups:
+        offers = [plan.offers[int(pk)] for pk in group.records]
+        claimed = vacated.intersection(offer.product_id for offer in offers)
+        vacated -= claimed
+        same = [products[pk] for pk in (*claimed, *map(int, group.products))]
+        homes.append((offers, survivor(same) if same else Product(name=offers[0].name), same))
+    homes.sort(key=lambda home: min(offer.pk for offer in home[0]))
+    Product.objects.bulk_create([keep for _, keep, same in homes if not same])
+    move_offers({offer.pk: keep.pk for offers, keep, _ in homes for offer in offers})
+    for _, keep, same in homes:
+        if len(same) > 1:
+            absorb(keep, [product for product in same if product != keep])
+    return set(products)
+
+
+def _queue_unsure(rematched: Iterable[int], unsure: list[Pair]) -> None:
+    UnsurePair.objects.filter(Q(first__in=rematched) | Q(second__in=rematched)).delete()
+    rows = []
+    for pair in unsure:
+        first, second = sorted((int(pair.first), int(pair.second)))
+        rows.append(
+            UnsurePair(
+                first_id=first, second_id=second, probability=pair.probability, reasons=pair.reasons
+            )
+        )
+    UnsurePair.objects.bulk_create(rows, QUERY_SIZE, ignore_conflicts=True)

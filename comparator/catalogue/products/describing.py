@@ -1,0 +1,89 @@
+"""A product's name, brand, picture, category and attributes, from its offers."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from operator import attrgetter
+
+from comparator.catalogue.categories.tree import ancestor_ids
+from comparator.catalogue.locking import restructuring
+from comparator.catalogue.models import Category, Offer, Product, ProductAttribute
+from comparator.catalogue.products.attributes import merge_attributes
+from comparator.catalogue.products.naming import clean_name
+from comparator.catalogue.summaries import BATCH_SIZE, refresh_summaries
+from comparator.core.batches import batched
+
+_FIELDS = ["name", "brand", "gtin", "model_code", "image_url", "category_id", "placed_by"]
+_description = attrgetter(*_FIELDS)
+
+
+def describe_products(product_ids: Iterable[int]) -> None:
+    """Also refreshes their summaries. What an admin has set stays."""
+    for ids in batched(sorted(set(product_ids)), BATCH_SIZE):
+        with restructuring():
+            products = Product.objects.select_for_update(no_key=True).filter(pk__in=ids)
+            parents = dict(Category.objects.order_by().values_list("pk", "parent"))
+            offers, changed = _offers_by_product(ids), []
+            for product in products.order_by("pk"):
+                before = _description(product)
+                if own := offers.get(product.pk):
+                    _describe(product, own)
+                    _categorise(product, own, parents)
+                if before != _description(product):
+                    changed.append(product)
+            Product.objects.bulk_create(
+                changed, update_conflicts=True, unique_fields=["id"], update_fields=_FIELDS
+            )
+            _store_attributes(ids, offers)
+            refresh_summaries(ids)
+
+
+def _offers_by_product(ids: list[int]) -> dict[int | None, list[Offer]]:
+    current = Offer.objects.current().filter(product__in=ids).order_by("pk")
+    lean = current.defer("description", "sources", "rulings")
+    offers = defaultdict(list)
+    for offer in lean.prefetch_related("shop", "shop_category"):
+        offers[offer.product_id].append(offer)
+    return offers
+
+
+def _describe(product: Product, offers: list[Offer]) -> None:
+    if not product.is_named:
+        product.name = clean_name(offers)
+    product.brand = _commonest(offer.brand for offer in offers)
+    for name, stated in (("gtin", "gtin"), ("model_code", "mpn")):
+        if not (product.is_tracked and getattr(product, name)):
+            setattr(product, name, _commonest(getattr(offer, stated) for offer in offers))
+    pictures = [offer.image_url for offer in offers if offer.image_url]
+    if product.image_url not in pictures:
+        product.image_url = next(iter(pictures), "")
+
+
+def _commonest(values: Iterable[str]) -> str:
+    """Whatever its letter case, and then spelt in mixed case if anyone does."""
+    stated = [value for value in values if value]
+    votes = Counter(value.casefold() for value in stated)
+    return max(
+        stated, key=lambda v: (votes[v.casefold()], not v.islower(), not v.isupper()), default=""
+    )
+
+
+def _categorise(product: Product, offers: list[Offer], parents: dict[int, int | None]) -> None:
+    """A vote for a category also supports those below it, so the most exact one wins."""
+    votes = Counter(offer.shop_category.category_id for offer in offers if offer.shop_category)
+    if votes and product.placed_by != Product.Placement.ADMIN:
+        product.placed_by = Product.Placement.SHOPS
+        product.category_id = max(
+            votes, key=lambda pk: sum(votes[above] for above in ancestor_ids(pk, parents))
+        )
+
+
+def _store_attributes(ids: list[int], offers: dict[int | None, list[Offer]]) -> None:
+    wanted = {(pk, *line) for pk in ids for line in merge_attributes(offers.get(pk, []))}
+    rows = ProductAttribute.objects.filter(product__in=ids)
+    stored = {(row.product_id, row.name, row.value): row.pk for row in rows}
+    for outdated in batched((stored[line] for line in stored.keys() - wanted), BATCH_SIZE):
+        ProductAttribute.objects.filter(pk__in=outdated).delete()
+    ProductAttribute.objects.bulk_create(
+        ProductAttribute(product_id=pk, name=name, value=value)
+        for pk, name, value in sorted(wanted - stored.keys())
+    )

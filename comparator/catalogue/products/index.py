@@ -1,0 +1,107 @@
+"""The stored index through which an offer finds the few others worth comparing it with."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+
+from django.db.models import QuerySet
+
+from comparator.catalogue.locking import restructuring
+from comparator.catalogue.models import CandidateKey, MatchingState, Offer
+from comparator.core.batches import batched
+from comparator.matching import KEYS_VERSION, KeyCounts, Record, keys
+from comparator.matching.candidates import SEARCH_BUDGET
+from extraction.values import Condition
+
+BATCH_SIZE = 2000
+KeysByOffer = Mapping[int, Collection[str]]
+
+
+def for_matching(offers: QuerySet[Offer]) -> QuerySet[Offer]:
+    return offers.defer("sources", "rulings", "url", "key", "image_url").order_by("pk")
+
+
+def record_of(offer: Offer) -> Record:
+    return Record(
+        id=str(offer.pk),
+        shop=str(offer.shop_id),
+        name=offer.name,
+        brand=offer.brand,
+        gtin=offer.gtin,
+        mpn=offer.mpn,
+        price=offer.price,
+        currency=offer.currency,
+        description=offer.description,
+        specs=offer.specs,
+        condition=Condition(offer.condition),
+    )
+
+
+def keys_by_offer(offers: Iterable[Offer]) -> dict[int, set[str]]:
+    return {offer.pk: keys(record_of(offer)) for offer in offers}
+
+
+def load_keys(wanted: Iterable[str]) -> dict[str, CandidateKey]:
+    return {
+        row.key: row
+        for batch in batched(set(wanted), BATCH_SIZE)
+        for row in CandidateKey.objects.filter(key__in=batch)
+    }
+
+
+def count_keys(wanted: Iterable[str], unindexed: KeysByOffer) -> KeyCounts:
+    """The counts as they will be once the `unindexed` offers are added."""
+    counts = Counter(key for own in unindexed.values() for key in own)
+    for batch in batched(set(wanted), BATCH_SIZE):
+        counts.update(dict(CandidateKey.objects.filter(key__in=batch).values_list("key", "count")))
+    size = MatchingState.objects.values_list("indexed_offers", flat=True).first() or 0
+    return KeyCounts(size + len(unindexed), counts)
+
+
+def nearest(rows: Iterable[CandidateKey], limit: int) -> list[int]:
+    """The ids of the offers that have most of these keys, rare keys counting for more."""
+    votes: dict[int, float] = defaultdict(float)
+    for row in rows:
+        weight = row.count**-0.25
+        for offer_id in row.offer_ids:
+            votes[offer_id] += weight
+    return sorted(votes, key=votes.__getitem__, reverse=True)[:limit]
+
+
+def add_to_index(state: MatchingState, offers: KeysByOffer) -> None:
+    """A renamed offer keeps its old keys too, which costs no more than a needless comparison."""
+    holders = defaultdict(list)
+    for offer_id, own in offers.items():
+        for key in own:
+            holders[key].append(offer_id)
+    rows = load_keys(holders)
+    for key, offer_ids in holders.items():
+        row = rows.setdefault(key, CandidateKey(key=key, count=0, offer_ids=[]))
+        added = sorted(set(offer_ids).difference(row.offer_ids))
+        row.count += len(added)
+        # Nobody searches by a key that is commoner than this.
+        row.offer_ids = (row.offer_ids + added)[-SEARCH_BUDGET:]
+    CandidateKey.objects.bulk_create(
+        rows.values(),
+        BATCH_SIZE,
+        update_conflicts=True,
+        unique_fields=["key"],
+        update_fields=["count", "offer_ids"],
+    )
+    state.indexed_offers += sum(offer_id > state.indexed_through for offer_id in offers)
+    state.indexed_through = max([state.indexed_through, *offers])
+    state.save()
+
+
+def catch_up_index() -> None:
+    """Index the matched offers that it lacks: all of them, when the matcher's keys have changed."""
+    while True:
+        with restructuring() as state:
+            if state.keys_version != KEYS_VERSION:
+                CandidateKey.objects.all().delete()
+                state.keys_version = KEYS_VERSION
+                state.indexed_offers = state.indexed_through = 0
+            later = Offer.objects.filter(pk__gt=state.indexed_through, product__isnull=False)
+            offers = list(for_matching(later)[:BATCH_SIZE])
+            add_to_index(state, keys_by_offer(offers))
+        if len(offers) < BATCH_SIZE:
+            return

@@ -1,0 +1,34 @@
+"""Moving offers between products. Call these inside `restructuring`."""
+
+from collections.abc import Collection, Mapping
+
+from django.db.models import Q
+
+from comparator.catalogue.locking import lock_offers
+from comparator.catalogue.models import KeptApart, Offer, Product
+
+
+def absorb(keep: Product, others: Collection[Product]) -> None:
+    """Give `keep` the others' offers, and leave their addresses redirecting to it."""
+    offers = Offer.objects.filter(product__in=others)
+    lock_offers(offers.values_list("pk", flat=True))
+    offers.update(product=keep)
+    redirecting = Q(pk__in=[other.pk for other in others]) | Q(merged_into__in=others)
+    Product.objects.filter(redirecting).update(merged_into=keep)
+    if any(other.is_tracked for other in others):
+        Product.objects.filter(pk=keep.pk).update(is_tracked=True)
+
+
+def survivor(products: Collection[Product]) -> Product:
+    """Of products that turn out to be one, that which an admin cared for, or else the oldest."""
+    return min(products, key=lambda p: (not p.is_tracked, not p.is_named, p.pk))
+
+
+def move_offers(products_by_offer: Mapping[int, int]) -> None:
+    moved = [Offer(pk=pk, product_id=product_id) for pk, product_id in products_by_offer.items()]
+    Offer.objects.bulk_update(moved, ["product"], batch_size=250)
+
+
+def are_kept_apart(one: Product, other: Product) -> bool:
+    both = (one, other)
+    return KeptApart.objects.filter(first__product__in=both, second__product__in=both).exists()

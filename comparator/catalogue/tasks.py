@@ -1,0 +1,32 @@
+from datetime import timedelta
+
+from comparator.catalogue import ecb
+from comparator.catalogue.categories.placing import place_uncategorised
+from comparator.catalogue.locking import exclusive
+from comparator.catalogue.settling import settle
+from comparator.catalogue.summaries import choose_site_currency, refresh_expired_summaries
+from comparator.celery import every
+
+
+@every(timedelta(seconds=30))
+def settle_offers() -> None:
+    settle(wait=False)
+
+
+@every(timedelta(seconds=10))
+def refresh_summaries() -> None:
+    with exclusive("summaries", wait=False) as is_ours:
+        if is_ours:
+            refresh_expired_summaries()
+
+
+# Several times a day, so that one failed request does not cost a day's rates.
+@every(timedelta(hours=6))
+def refresh_rates() -> None:
+    ecb.refresh_rates()
+
+
+@every(timedelta(hours=6))
+def tidy_catalogue() -> None:
+    choose_site_currency()
+    place_uncategorised()
