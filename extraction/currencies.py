@@ -35,7 +35,7 @@ SIGNS = {
 }
 # These are also words, units or parts of model codes, so they count only in their own country.
 _LOCAL_SIGNS = frozenset(
-    "R KM SR QR LE BD JD DT DH KD RM TL Fr Ft din kn Tk р đ ALL TOP CUP PEN MAD GEL SOS BOB MOP "  # noqa: SIM905
+    "R S/ KM SR QR LE BD JD DT DH KD RM TL Fr Ft din kn Tk р đ ALL TOP CUP PEN MAD GEL SOS BOB MOP "  # noqa: SIM905
     "AMD RON TRY SSP PHP SDG LSL STN MRU ERN".split()
 )
 _COUNTRYLESS_DOMAINS = frozenset(["io", "co", "tv", "me", "ai", "cc", "eu", "fm", "to", "ly", "ws"])

@@ -36,7 +36,9 @@ _NUMBER = re.compile(
     rf"""(?=\d)(?<!\d)
     (?P<whole> \d{{1,3}} (?: (?:,\d\d){{1,3}},\d{{3}} | (?:[ \xa0\u202f\u2009'’]\d{{3}}){{1,3}}
                            | (?:{TAG_EDGE}?[.,]{TAG_EDGE}?\d{{3}}){{1,4}} ) (?!\d) | \d+ )
-    (?: (?P<fraction> [.,]\d{{1,6}} | {_EDGE}?[.,]{_EDGE}?\d\d ) (?!\d) | [.,:][-–—]{{1,2}} )?""",
+    (?: (?P<fraction> [.,]\d{{1,24}} | {_EDGE}?[.,]{_EDGE}?\d\d
+                    | [.,][ ]\d\d (?=$|{_EDGE}|[ ]?(?:€|zł)) ) (?!\d)
+      | [.,:][-–—]{{1,2}} )?""",
     re.VERBOSE,
 )
 _RAISED_CENTS = re.compile(rf"{_EDGE}(\d\d)(?![^{TAG_EDGE}{SPACED_TAG_EDGE}\n€* ]| [^\W\d]{{4}})")
@@ -140,7 +142,7 @@ def _signed_amount(text: str, number: re.Match[str], locale: Locale, taken: int)
         sign, start = before[2][::-1], start - before.end()
         if after and after[2] in SIGNS.get(sign, ()):  # "$20 CAD"
             sign, end = after[2], after.end()
-    elif after:
+    elif after and not (start and text[start - 1].isalpha() and text[start - 1].isascii()):
         sign, end = after[2], after.end()
         if split := _cents_after_sign(text, number, after):
             cents, end = split[1], split.end()

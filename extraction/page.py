@@ -111,7 +111,7 @@ def _join(base: str, address: str) -> str | None:
 def parse_page(body: bytes | str, url: str = "", content_type: str | None = None) -> Page:
     if len(body) > MAX_PAGE_BYTES:
         raise PageRefused(f"The page is larger than the limit of {MAX_PAGE_BYTES:,} bytes.")
-    html = body if isinstance(body, str) else html_to_unicode(content_type, body)[1]
+    html = body if isinstance(body, str) else html_to_unicode(content_type, body, url=url)[1]
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
     root = etree.fromstring(html.encode(errors="replace") or b" ", parser)
     if root is None:

@@ -8,7 +8,9 @@ from lxml.html import HtmlElement
 from extraction.reading.layout import ELSEWHERE, Layout
 from extraction.words import labels, name_words
 
-_BUY_NAME = re.compile(r"add.{0,4}(?:cart|basket|bag)|(?:cart|basket).?add|buy.?now", re.IGNORECASE)
+_BUY_NAME = re.compile(
+    r"add.{0,4}(?:cart|basket|bag)|(?:cart|basket).?add|buy.?(?:now|btn|button)|(?:btn|button).?buy"
+)
 _LONGEST_CAPTION = 45
 _REACH = 1_500
 
@@ -53,7 +55,9 @@ def _controls(layout: Layout) -> list[tuple[HtmlElement, str]]:
             filter(None, map(control.get, ("aria-label", "alt", "value", "title"))), ""
         )
         names = f"{control.get('id')} {control.get('name')} {control.get('class')}"
-        if _says_buy(caption) or _BUY_NAME.search(names):
+        if _says_buy(caption) or (
+            _BUY_NAME.search(names.lower()) and "list" not in caption.lower()
+        ):
             controls.append((control, caption))
     if all(not layout.is_own(layout.flow.span(control)[0] + 1) for control, _ in controls):
         controls += _links_as_buttons(layout)
@@ -65,9 +69,11 @@ def _links_as_buttons(layout: Layout) -> list[tuple[HtmlElement, str]]:
     for position, line in layout.lines(layout.title_start, layout.title_end + _REACH):
         if len(line) < _LONGEST_CAPTION // 2 and _says_buy(line):
             controls.append((layout.flow.element_at(position), line))
-    for link in layout.page.root.iter("a"):
-        if _BUY_NAME.search(f"{link.get('href')} {link.get('class')} {link.get('id')}"):
-            controls.append((link, layout.flow.text_of(link, 100)))
+    for link in layout.page.root.iter("a", "img"):
+        if layout.distance(layout.flow.span(link)[0]) < _REACH:
+            names = f"{link.get('href')} {link.get('class')} {link.get('id')} {link.get('alt')}"
+            if _BUY_NAME.search(names.lower()):
+                controls.append((link, layout.flow.text_of(link, 100) or link.get("alt", "")))
     return controls
 
 

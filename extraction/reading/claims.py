@@ -18,6 +18,7 @@ _PRODUCT_TYPES = frozenset(
 )
 _OTHER_PRODUCTS = ("isrelatedto", "issimilarto", "isaccessoryorsparepartfor", "itemlistelement")
 _GTIN_KEYS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "isbn", "ean", "barcode")
+_VARIANT_KEYS = ("sku", "mpn", "color", "offers", *_GTIN_KEYS)
 _FORMER_PRICE_TYPES = re.compile("list|strikethrough|msrp|srp", re.IGNORECASE)
 _MACHINE_NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,20})?", re.ASCII)
 _MOST_ITEMS = 300
@@ -43,6 +44,8 @@ class Markup:
 
 def read_markup(page: Page) -> Markup:
     markup = Markup()
+    if "product" in page.meta.get("og:type", "").lower().replace("product.group", ""):
+        markup.page_types.add("og:product")
     for source, items in page_items(page):
         typed = [(item, types(item)) for item in items]
         markup.page_types.update(*(kinds for _, kinds in typed))
@@ -79,6 +82,10 @@ def product_claims(page: Page, markup: Markup, heading: str, locale: Locale) -> 
             continue
         # Review widgets and themes each describe the same product in a block of their own.
         twins = [product for fit, product in fits[:3] if fit >= fits[0][0] - 0.15]
+        alike = [product for fit, product in fits if fit >= fits[0][0] - 0.01]
+        if len({text(product, "sku") for product in alike} - {None}) > 1:
+            shared = {key: value for key, value in alike[0].items() if key not in _VARIANT_KEYS}
+            twins = [shared | {"hasvariant": alike}]
         claims += [_claim(page, source, twin, selection, locale) for twin in twins]
     return claims
 
@@ -140,7 +147,9 @@ def _claim(page: Page, source: str, product: Item, selection: set[str], locale: 
     own = {**offer, "name": None, **variant} if is_selected or len(pairs) == 1 else {}
     if is_selected:
         own |= {key: offer[key] for key in ("sku", *_GTIN_KEYS) if key in offer}
-    _describe(page, reading, product | {key: value for key, value in own.items() if value is not None})
+    _describe(
+        page, reading, product | {key: value for key, value in own.items() if value is not None}
+    )
     return Claim(source, reading, other_prices, is_selected, "lowprice" in offer)
 
 

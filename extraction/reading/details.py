@@ -11,7 +11,6 @@ from extraction.reading.mentions import Mention
 from extraction.reading.names import likeness
 from extraction.words import exact_labels, labels, name_words, read_rating
 
-_CRUMB_SEPARATORS = " >/»›|\\"
 _REVIEW_COUNT = re.compile(
     r"(?<![\d.,])(\d{1,3}(?:[.,]\d{3})*|\d{1,7})\)?\s([^\W\d]+(?: [^\W\d]+)?)"
 )
@@ -19,30 +18,6 @@ _COUNT_AFTER_WORD = re.compile(r"([^\W\d]+)\s?\(\s?(\d{1,7})\s?\)")
 _RATING_WORDS = frozenset(["rating", "ratings", "stars", "star", "rate", "score"])
 _REACH = 700
 _LONGEST_DESCRIPTION = 2_000
-
-
-def category_path(steps: list[str], name: str) -> tuple[str, ...]:
-    """A breadcrumb trail without the home page and the product itself."""
-    steps = [step for step in (step.strip(_CRUMB_SEPARATORS) for step in steps) if step]
-    if steps and (likeness(steps[-1], name) > 0.75 or steps[-1].endswith(("...", "…"))):
-        steps.pop()
-    while steps and "home" in exact_labels(steps[0]):
-        steps.pop(0)
-    return tuple(steps)
-
-
-def shown_breadcrumbs(layout: Layout) -> list[str]:
-    for trail in islice(layout.page.root.iter("nav", "ol", "ul", "div", "p"), 1_500):
-        names = f"{trail.get('class')} {trail.get('id')} {trail.get('aria-label')}"
-        if "crumb" in names.lower() and 0 < layout.flow.length(trail) < 500:
-            links = [link for link in trail.iter("a") if not _is_home_link(layout, link)]
-            return [layout.flow.text_of(link) for link in links]
-    return []
-
-
-def _is_home_link(layout: Layout, link: HtmlElement) -> bool:
-    address = layout.page.absolute(link.get("href", "")) or ""
-    return bool(re.fullmatch(r"(?:\w+://[^/]*)?/?", address)) and bool(address)
 
 
 def shown_rating(layout: Layout) -> tuple[float | None, int | None, str]:

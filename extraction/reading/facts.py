@@ -7,17 +7,21 @@ from itertools import islice
 from extraction.flow import plain
 from extraction.identifiers import read_gtin
 from extraction.reading.layout import ELSEWHERE, Layout
-from extraction.words import exact_labels, labels, read_condition
+from extraction.words import exact_labels, fold, labels, name_words, read_condition
+from extraction.words.styling import lineage
 
 _RUN = r"[^\x1e\x1f\n]"
 _LABEL_BEFORE_COLON = re.compile(r"[\x1e\x1f]?([^\x1e\x1f\n:,;|·]{2,36})")  # on reversed text
 _VALUE_AFTER_COLON = re.compile(rf"[:：]\s?({_RUN}{{1,120}})")
 _LABELLED_CODE = re.compile(
-    r"(?:^|(?<=[\x1e\x1f|·(]))\s?([^\W\d][^\d\x1e\x1f:|·(]{1,24}?)\s#?\s?([A-Z\d][A-Z\d./-]{3,24})(?!\w)"
+    r"(?:^|(?<=[\x1e\x1f|·(]))\s?([^\W\d][^\d\x1e\x1f:|·(]{1,24}?)[\s#]{1,3}([A-Z\d][A-Z\d./-]{3,24})(?!\w)"
 )
 _CODE = re.compile(r"#?\s?(\w[\w./+-]*(?: [A-Z\d][A-Z\d./-]*(?!\w))*)")
 _FACT_NAMES = frozenset(["brand", "sku", "gtin", "mpn", "colour", "condition"])
 _BY_BRAND = re.compile(r"(?:by|von|par|door|di)[\x1e\x1f]([^\x1e\x1f]{2,40})$")
+_BRAND_CLASSES = frozenset(["brand", "vendor", "manufacturer"])
+_ADDRESS_CODE = re.compile(r"(?<![A-Z\d])(?:(?=[A-Z]{0,4}\d)[A-Z\d]{8,20}|\d{6,20})(?![A-Za-z\d])")
+_PRINTED_CODE = re.compile(r"(?<![\w./-])\d[\d./-]{4,20}\d(?!\w)")
 _MOST_ROWS = 400
 _MOST_COLONS = 600
 _LONGEST_LABEL, _LONGEST_VALUE = 80, 500
@@ -52,7 +56,35 @@ def read_facts(layout: Layout, specs: dict[str, str]) -> dict[str, tuple[str, st
         for name in (exact_labels(label) & _FACT_NAMES) - facts.keys():
             if value := _fact_value(name, label, stated.strip()):
                 facts[name] = (value, f"{label.strip()}: {stated.strip()}")
+    if "brand" not in facts and (brand := _brand_beside_title(layout)):
+        facts["brand"] = (brand, brand)
     return facts
+
+
+def listing_number(layout: Layout) -> str | None:
+    """The number by which the shop's address knows the product, as the page prints it."""
+    path = re.sub(r"^\w+://[^/]*|[?#].*", "", layout.page.url[:500])
+    codes = _ADDRESS_CODE.findall(path)[::-1]
+    for position, line in layout.lines(layout.title_start, layout.title_end + _REACH):
+        for printed in _PRINTED_CODE.findall(line):
+            digits = re.sub(r"\W", "", printed)
+            if any(code.lstrip("0") == digits.lstrip("0") for code in codes):
+                return str(printed) if layout.is_own(position) else None
+    return next((code for code in codes if code.lower() not in layout.name.lower()), None)
+
+
+def _brand_beside_title(layout: Layout) -> str | None:
+    """A few words next to the title that are styled as a brand, or link and open the name."""
+    for position, line in layout.lines(layout.title_start - 60, layout.title_end + 100):
+        words = plain(line)
+        if 1 < len(words) <= 30 and words != layout.name and not labels(words):
+            element = layout.flow.element_at(position)
+            is_named = any(name_words(each) & _BRAND_CLASSES for each in lineage(element, 1))
+            opens_name = element.tag == "a" and fold(layout.name).startswith(f"{fold(words)} ")
+            is_category = element.getparent() is not None and element.getparent().tag == "li"
+            if (is_named or (opens_name and not is_category)) and layout.is_own(position):
+                return words
+    return None
 
 
 def _fact_value(name: str, label: str, stated: str) -> str | None:

@@ -3,13 +3,11 @@
 import re
 from urllib.parse import urlsplit
 
-from extraction.money import Amount
-from extraction.reading.buttons import BuyButton
-from extraction.reading.claims import Claim, Markup
 from extraction.reading.layout import Layout
 from extraction.reading.names import likeness
 from extraction.reading.title import title_parts
-from extraction.values import PageKind, Reading
+from extraction.reading.witnesses import Witnesses
+from extraction.values import Availability, PageKind, Reading
 from extraction.words import exact_labels, labels
 
 _HOME_PATH = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?/?(?:(?:index|home|default)(?:\.\w+)?)?")
@@ -18,9 +16,46 @@ _ARTICLE_TYPES = frozenset(["article", "blogposting", "newsarticle"])
 _LISTING_TYPES = frozenset(["collectionpage", "searchresultspage"])
 _LEAST_PRODUCT_EVIDENCE = 3.0
 _REACH = 600
+_FAR = 3_000
+_MOST_AMOUNTS = 60
 
 
-def is_home_address(address: str | None) -> bool:
+def page_kind(seen: Witnesses, reading: Reading, price_position: int | None) -> PageKind:
+    """`reading` is what the page says if it is a product's."""
+    layout, page = seen.layout, seen.layout.page
+    is_described = any(
+        claim.reading.name
+        and likeness(claim.reading.name, layout.name or page.title) > 0.5
+        # Category pages pose as one product with many offers, to get stars in search results.
+        and not (claim.is_aggregate and seen.button is None and _opens_with_teasers(seen))
+        for claim in seen.claims
+    )
+    is_on_sale = seen.button is not None and reading.price is not None
+    if _says_not_found(layout, is_described or is_on_sale):
+        return PageKind.NOT_FOUND
+    # Some shops give every page the home page's canonical address.
+    is_titled = (is_described or reading.sku) and likeness(reading.name or "", page.title) > 0.6
+    if not (is_titled and is_on_sale) and _says_home(layout, bool(is_titled)):
+        return PageKind.HOME
+    evidence = 2.5 * is_described + _product_evidence(seen, reading, price_position)
+    if reading.name and evidence >= _LEAST_PRODUCT_EVIDENCE:
+        evidence -= _other_evidence(seen, reading, price_position)
+        if evidence >= _LEAST_PRODUCT_EVIDENCE:
+            return PageKind.PRODUCT
+    return PageKind.LISTING if _has_teasers(seen) else PageKind.OTHER
+
+
+def _says_home(layout: Layout, is_titled: bool) -> bool:
+    page = layout.page
+    if _is_home(page.url):
+        return True
+    return not is_titled and (
+        _is_home(page.canonical or page.meta.get("og:url"))
+        or ("welcome" in labels(layout.name) and "welcome" not in labels(page.title))
+    )
+
+
+def _is_home(address: str | None) -> bool:
     try:
         parts = urlsplit((address or "").lower())
     except ValueError:
@@ -29,110 +64,69 @@ def is_home_address(address: str | None) -> bool:
     return bool(parts.netloc and not has_query and _HOME_PATH.fullmatch(parts.path))
 
 
-def page_kind(
-    layout: Layout,
-    markup: Markup,
-    claims: list[Claim],
-    button: BuyButton | None,
-    amounts: list[Amount],
-    reading: Reading,
-) -> PageKind:
-    """`reading` is what the page says if it is a product's."""
-    page = layout.page
-    teasers = sum("card" in layout.zones_at(amount.start) for amount in amounts[:40])
-    is_described = any(
-        claim.reading.name
-        and likeness(claim.reading.name, layout.name or page.title) > 0.5
-        and not (claim.is_aggregate and teasers > 4 and button is None)
-        for claim in claims
-    )
-    is_on_sale = button is not None and reading.price is not None
-    if not (is_described and is_on_sale):
-        if _says_not_found(layout, is_described or is_on_sale):
-            return PageKind.NOT_FOUND
-        if is_home_address(page.url) or (is_home_address(page.canonical) and not is_described):
-            return PageKind.HOME
-    evidence = _product_evidence(layout, claims, button, reading) + 2.5 * is_described
-    evidence -= _other_evidence(layout, markup, teasers, button)
-    if reading.name and evidence >= _LEAST_PRODUCT_EVIDENCE:
-        return PageKind.PRODUCT
-    return PageKind.LISTING if _lists_products(layout, amounts) else PageKind.OTHER
-
-
 def _says_not_found(layout: Layout, seems_product: bool) -> bool:
-    headings = [
-        layout.flow.text_of(heading, 100) for heading in layout.page.root.findall(".//h1")[:3]
-    ]
+    headings = [layout.flow.text_of(each, 100) for each in layout.page.root.findall(".//h1")[:3]]
     for heading in [*title_parts(layout.page), *headings]:
         # "404" is also part of many a model's name.
-        is_code = "not_found" in exact_labels(heading)
-        if is_code or (not seems_product and "not_found" in labels(heading.replace("404", ""))):
+        if "not_found" in exact_labels(heading) or (
+            not seems_product and "not_found" in labels(heading.replace("404", ""))
+        ):
             return True
-    return not seems_product and any(
-        "not_found" in labels(line) and layout.is_own(position)
-        for position, line in layout.lines(layout.title_end, layout.title_end + 100)
+    return not seems_product and _says_after_title(layout, "not_found", 100)
+
+
+def _says_after_title(layout: Layout, label: str, reach: int) -> bool:
+    return any(
+        len(line) < 120 and label in labels(line) and layout.is_own(position)
+        for position, line in layout.lines(layout.title_start, layout.title_end + reach)
     )
 
 
-def _product_evidence(
-    layout: Layout, claims: list[Claim], button: BuyButton | None, reading: Reading
-) -> float:
-    page = layout.page
-    stock = reading.sources.get("availability")
-    near_title = layout.lines(layout.title_end, layout.title_end + _REACH)
+def _product_evidence(seen: Witnesses, reading: Reading, price_position: int | None) -> float:
+    layout, stock = seen.layout, reading.sources.get("availability")
     signs = [
-        (2.0, reading.price is not None),
-        (1.0, reading.price is not None and reading.sources["price"].confidence > 0.9),
-        (1.5, button is not None),
-        (1.0, any(claim.reading.price for claim in claims)),
-        (
-            1.0,
-            any(
-                claim.source == "opengraph"
-                and page.meta.get("og:type", "").lower()
-                in ("product", "og:product", "product.item")
-                for claim in claims
-            ),
-        ),
+        (1.5, seen.button is not None),
+        (1.0, any(claim.reading.price for claim in seen.claims)),
+        (1.0, "og:product" in seen.markup.page_types),
         (1.5, stock is not None and stock.source != "button"),
-        (1.5, reading.price is None and reading.availability == "out_of_stock"),
         (1.0, bool(reading.sku or reading.gtin or reading.mpn)),
-        (
-            3.0,
-            reading.price is None
-            and any(
-                "on_request" in labels(line) and len(line) < 50 and layout.is_own(position)
-                for position, line in near_title
-            ),
-        ),
     ]
+    if reading.price is None:
+        signs += [
+            (1.5, reading.availability is Availability.OUT_OF_STOCK),
+            (3.0, _says_after_title(layout, "on_request", _REACH)),
+            (1.5, seen.button is not None and layout.distance(seen.button.position) < _REACH),
+        ]
+    else:
+        is_near = price_position is not None and layout.distance(price_position) < _REACH / 2
+        signs += [(2.0, True), (1.0, is_near and reading.sources["price"].confidence > 0.8)]
     return sum(weight for weight, holds in signs if holds)
 
 
-def _other_evidence(
-    layout: Layout, markup: Markup, teasers: int, button: BuyButton | None
-) -> float:
-    near_title = layout.lines(layout.title_start - 1, layout.title_end + _REACH // 2)
-    is_article = bool(markup.page_types & _ARTICLE_TYPES)
+def _other_evidence(seen: Witnesses, reading: Reading, price_position: int | None) -> float:
+    layout, kinds = seen.layout, seen.markup.page_types
+    is_sold_out = reading.availability is Availability.OUT_OF_STOCK
     signs = [
-        (
-            2.0,
-            any("listing" in labels(line) for _, line in near_title if len(line) < 80)
-            and teasers > 0,
-        ),
-        (1.0, teasers > 4 and button is None),
-        (2.0, bool(markup.page_types & _LISTING_TYPES) and button is None),
-        (2.0, is_article and button is None),
+        (2.0, len(seen.amounts) > 1 and _says_after_title(layout, "listing", _REACH // 2)),
+        (1.5, seen.button is None and not is_sold_out and _opens_with_teasers(seen)),
+        (2.0, seen.button is None and bool(kinds & _LISTING_TYPES)),
+        (2.0, seen.button is None and not is_sold_out and bool(kinds & _ARTICLE_TYPES)),
+        (2.0, price_position is not None and layout.distance(price_position) > _FAR),
         (3.0, bool(exact_labels(layout.name) & {"shipping", "basket", "home"})),
         (2.0, layout.title is None),
     ]
     return sum(weight for weight, holds in signs if holds)
 
 
-def _lists_products(layout: Layout, amounts: list[Amount]) -> bool:
+def _opens_with_teasers(seen: Witnesses) -> bool:
+    """Whether teasers follow the title closely, and are not announced as suggestions."""
+    layout = seen.layout
+    following = [each.start for each in seen.amounts if 0 <= each.start - layout.title_end < _REACH]
+    zones = map(layout.zones_at, following[:_MOST_AMOUNTS])
+    return sum("card" in each and "related" not in each for each in zones) > 1
+
+
+def _has_teasers(seen: Witnesses) -> bool:
     """Whether the page's main part has teasers, and not just its side bar."""
-    for amount in amounts[:200]:
-        zones = layout.zones_at(amount.start)
-        if "card" in zones and zones.isdisjoint(("frame", "aside", "hidden")):
-            return True
-    return False
+    zones = (seen.layout.zones_at(amount.start) for amount in seen.amounts[:_MOST_AMOUNTS])
+    return any("card" in each and each.isdisjoint(("frame", "aside", "hidden")) for each in zones)

@@ -11,10 +11,9 @@ from lxml.html import HtmlElement
 
 from extraction.flow import LINE_BREAK
 from extraction.page import Page
-from extraction.reading.names import likeness
 from extraction.reading.sheets import Sheets
-from extraction.words import labels, name_words
-from extraction.words.styling import hides
+from extraction.reading.title import printed_name
+from extraction.words import hides, labels, name_words
 
 Zones = frozenset[str]
 
@@ -37,8 +36,13 @@ _ZONE_WORDS = {
     "popup": {"modal", "popup", "drawer", "tooltip", "popover"},
     "aside": {"sidebar", "carousel", "slider"},
 }
+_HEADING_TAGS = ("h2", "h3", "h4", "h5")
 _ACTION_ADDRESS = re.compile(r"cart|basket|wish|compar|login|\.(?:jpe?g|png|webp|gif|pdf)\b", re.I)
-_LONGEST_CARD = 700
+_TERMS = frozenset(["shipping", "free_shipping", "buy", "reviews", "member", "price", "instalment"])
+# The more alike siblings a teaser has, the more text it may hold.
+_LONGEST_LONE_CARD, _LONGEST_PAIRED_CARD, _LONGEST_CARD = 350, 700, 2_500
+_MOST_SIBLINGS = 12
+_SHORTEST_NAME = 5
 _LONGEST_HEADING = 70
 _NO_ZONES: Zones = frozenset()
 
@@ -46,7 +50,7 @@ _NO_ZONES: Zones = frozenset()
 class Layout:
     def __init__(self, page: Page, title: HtmlElement | None, price_starts: list[int]) -> None:
         self.page, self.flow, self.title = page, page.flow, title
-        self.name = "" if title is None else self.flow.text_of(title)
+        self.name = "" if title is None else printed_name(page, title)
         self.title_start, self.title_end = (0, 0) if title is None else self.flow.span(title)
         self._price_starts = price_starts
         self._sheets = Sheets(page)
@@ -109,7 +113,7 @@ class Layout:
             zones.remove("frame")
         if hides(element) or "hidden" in self._sheets.effects(element):
             zones.add("hidden")
-        if self.flow.length(element) < _LONGEST_CARD and self._is_card(element):
+        if self._is_card(element):
             zones.add("card")
         return zones
 
@@ -121,22 +125,16 @@ class Layout:
 
     def _is_card(self, element: HtmlElement) -> bool:
         """Whether this is a teaser for another page: a price, with a picture or name that links."""
-        if not self.prices_within(element) or not (links := self._outward_links(element)):
+        if not (links := self._teaser_links(element)):
             return False
-        if element.tag != "a" and self._alike_siblings(element) > 1:
+        length = self.flow.length(element)
+        if self._alike_siblings(element) > (1 if length < _LONGEST_PAIRED_CARD else 2):
             return True
-        addresses = Counter(link.get("href") for link in links)
-        return self.flow.length(element) < _LONGEST_CARD // 2 and any(
-            self.flow.length(link) > 8
-            and (
-                link.getparent().tag in ("h2", "h3", "h4", "h5")
-                or link.find(".//h2") is not None
-                or link.find(".//h3") is not None
-                or name_words(link) & {"name", "title"}
-                or addresses[link.get("href")] > 1
-                and any(other.find(".//img") is not None for other in links)
-            )
+        pictured = {link.get("href") for link in links if link.find(".//img") is not None}
+        return length < _LONGEST_LONE_CARD and any(
+            link.get("href") in pictured or _is_heading(link)
             for link in links
+            if self.flow.length(link) > _SHORTEST_NAME
         )
 
     def _alike_siblings(self, element: HtmlElement) -> int:
@@ -144,28 +142,37 @@ class Layout:
         if parent not in self._repeated:
             teasers = {
                 (_shape(sibling), links[0].get("href"))
-                for sibling in parent.iterchildren("*")
-                if self.prices_within(sibling)
-                and self.flow.length(sibling) < _LONGEST_CARD
-                and (links := self._outward_links(sibling))
+                for sibling in islice(filter(self.prices_within, parent), _MOST_SIBLINGS)
+                if (links := self._teaser_links(sibling))
             }
             self._repeated[parent] = Counter(shape for shape, _ in teasers)
         return self._repeated[parent][_shape(element)]
 
-    def _outward_links(self, element: HtmlElement) -> list[HtmlElement]:
+    def _teaser_links(self, element: HtmlElement) -> list[HtmlElement]:
+
+        if self.flow.length(element) > _LONGEST_CARD or not self.prices_within(element):
+            return []
         if element not in self._linking:
-            self._linking[element] = list(filter(self._leads_away, islice(element.iter("a"), 8)))
+            start = self.flow.span(element)[0]
+            price = self._price_starts[bisect_left(self._price_starts, start)]
+            self._linking[element] = [
+                link for link in islice(element.iter("a"), 8) if self.introduces(link, price)
+            ]
         return self._linking[element]
 
-    def _leads_away(self, link: HtmlElement) -> bool:
+    def introduces(self, link: HtmlElement, price_position: int) -> bool:
+        """Whether a link presents another page, by a picture or by words before a price."""
         address = link.get("href", "").strip().partition("#")[0]
-        if not address or address.startswith("javascript") or self.page.url.endswith(address):
+        if address.startswith("javascript") or self.page.url.endswith(address):
             return False
-        if not self.flow.length(link):
-            return link.find(".//img") is not None and not _ACTION_ADDRESS.search(address)
+        if link.find(".//img") is not None:
+            return not _ACTION_ADDRESS.search(address)
+        start, end = self.flow.span(link)
+        if min(end, price_position) - start < _SHORTEST_NAME and not _is_heading(link):
+            return False
         wording = self.flow.text_of(link, 100)
-        about_terms = labels(wording) & {"shipping", "free_shipping", "buy", "reviews", "member"}
-        return not (len(wording) < 30 and about_terms) and likeness(wording, self.name) < 1
+        is_about_terms = len(wording) < 30 and labels(wording) & _TERMS
+        return not is_about_terms and wording != self.name
 
     @cached_property
     def _related_sections(self) -> tuple[list[int], list[int]]:
@@ -202,3 +209,11 @@ def _named_zones(names: frozenset[str]) -> Zones:
 
 def _shape(element: HtmlElement) -> object:
     return element.tag, re.sub(r"\d+", "", element.get("class", "").strip().partition(" ")[0])
+
+
+def _is_heading(link: HtmlElement) -> bool:
+    return (
+        link.getparent().tag in _HEADING_TAGS
+        or next(link.iter(*_HEADING_TAGS), None) is not None
+        or not name_words(link).isdisjoint(("name", "title"))
+    )

@@ -74,7 +74,8 @@ def text(item: Item, *keys: str) -> str | None:
 
 
 def _plain(value: object) -> str:
-    return _TAG.sub(" ", html.unescape(str(value)[:5000]))
+    """Shops escape what is escaped already, and leave tags in."""
+    return _TAG.sub(" ", html.unescape(html.unescape(str(value)[:5000])))
 
 
 def types(item: Item) -> set[str]:

@@ -9,11 +9,12 @@ from lxml.html import HtmlElement
 from extraction.flow import Flow, plain
 from extraction.money import Amount, Locale, find_amounts
 from extraction.reading.layout import Layout, Zones
-from extraction.words import exact_labels, is_struck, labels, name_words
+from extraction.words import exact_labels, labels, name_words
+from extraction.words.styling import is_crossed_out, is_named_former
 
 _LEADING = frozenset(
     ["old_price", "usual_price", "price", "from", "threshold", "saving", "shipping", "extra"]
-) | {"free_shipping", "used", "refurbished", "new"}
+) | {"free_shipping", "used", "refurbished", "new", "bid"}
 _TRAILING = frozenset(["instalment", "unit_price", "without_tax", "with_tax", "member", "public"])
 _CLASS_LABELS = {
     "saving": {"save", "saving", "savings", "saved"},
@@ -54,6 +55,7 @@ def find_mentions(layout: Layout, amounts: list[Amount]) -> list[Mention]:
     """The amounts nearest the title that are not in another product's teaser, in page order."""
     flow = layout.flow
     nearest = sorted(range(len(amounts)), key=lambda index: layout.distance(amounts[index].start))
+    nearest = [n for n in nearest if not layout.title_start <= amounts[n].start < layout.title_end]
     placed = ((index, layout.zones_at(amounts[index].start)) for index in nearest[:500])
     own = ((index, zones) for index, zones in placed if "card" not in zones)
     mentions = []
@@ -85,7 +87,9 @@ def unsigned_amounts(layout: Layout, locale: Locale) -> list[Amount]:
 
 
 def _styled_labels(layout: Layout, element: HtmlElement, amount: Amount) -> set[str]:
-    found = {"struck"} if is_struck(element) else set()
+    found = {"struck"} if is_crossed_out(element) else set()
+    if is_named_former(element):
+        found.add("former_class")
     for holder in [element, *islice(element.iterancestors(), 3)]:
         if layout.flow.length(holder) > _LONGEST_BOX:
             break

@@ -18,7 +18,7 @@ OTHER_AMOUNTS = frozenset(
     ["struck", "old_price", "saving", "instalment", "unit_price", "member", "shipping"]
 ) | {"free_shipping", "threshold", "extra", "range_end", "adjustment"}
 FORMER_PRICES = frozenset(["struck", "old_price"])
-_USUAL_PRICES = frozenset(["usual_price", "usual_price_class", "maybe struck"])
+_USUAL_PRICES = frozenset(["usual_price", "usual_price_class", "former_class", "maybe struck"])
 _SECOND_HAND = frozenset(["used", "refurbished"])
 _TAX_RATIOS = (Decimal("1.02"), Decimal("1.28"))
 _BESIDE = 60  # characters between two amounts that are read together
@@ -50,6 +50,10 @@ def price_candidates(
         features |= _placement(layout, mention, button) | _comparison(mention, own, shown)
         features |= _agreement(value, claims)
         features["first_after_title"] = mention is first
+        features["converted"] = (
+            bool(first and mention.amount.sign and first.amount.sign)
+            and mention.amount.currency != (first or mention).amount.currency
+        )
         features["repeated"] = repeats[value] > 1
         features["in_scripts"] = value in in_scripts
         candidates.append(Candidate(value, features, mention))
@@ -77,8 +81,17 @@ def _placement(layout: Layout, mention: Mention, button: BuyButton | None) -> Fe
         "near_button": _closeness(abs(button.position - start)) if button else 0.3,
         "alone": spare < 12,
         "in_prose": spare > 70 and "price_class" not in mention.labels,
+        "follows_link": _follows_link(layout, mention),
         "unsigned": not mention.amount.sign,
     }
+
+
+def _follows_link(layout: Layout, mention: Mention) -> bool:
+    """Whether a link to something else stands just before the amount, on its line."""
+    start = mention.amount.start
+    before = max(layout.flow.line_around(start)[0], start - 12)
+    link = layout.flow.element_at(before)
+    return before < start and link.tag == "a" and layout.introduces(link, start)
 
 
 def _shared_box(layout: Layout, mention: Mention, position: int) -> int:
@@ -115,7 +128,7 @@ def _comparison(mention: Mention, own: list[Mention], shown: list[Mention]) -> F
         and any(abs(other.amount.start - start) < _BESIDE for other in lower),
         "struck_elsewhere": bool(lower) and any(twin.labels & FORMER_PRICES for twin in twins),
         "follows_former": any(
-            other.labels & FORMER_PRICES
+            other.labels & (FORMER_PRICES | {"former_class"})
             and other.amount.value > value
             and abs(other.amount.start - start) < _BESIDE
             for other in own

@@ -1,24 +1,17 @@
 """Puts the witnesses together into one reading."""
 
-from dataclasses import dataclass
-
-from extraction.money import Amount, Locale, find_amounts, page_locale
 from extraction.page import Page
 from extraction.reading import details
 from extraction.reading.blocks import is_block_page
-from extraction.reading.buttons import BuyButton, find_buy_button
-from extraction.reading.claims import Claim, Markup, open_graph_claim, product_claims, read_markup
-from extraction.reading.facts import read_facts, read_specs
+from extraction.reading.breadcrumbs import shown_breadcrumbs, without_home, without_product
+from extraction.reading.facts import listing_number, read_facts, read_specs
 from extraction.reading.kinds import page_kind
-from extraction.reading.layout import Layout
-from extraction.reading.markup import text
-from extraction.reading.mentions import Mention, find_mentions, unsigned_amounts
 from extraction.reading.names import likeness
 from extraction.reading.price import set_price
 from extraction.reading.price_features import price_candidates
-from extraction.reading.scripts import script_claim
 from extraction.reading.stock import read_stock
-from extraction.reading.title import find_title, title_parts
+from extraction.reading.title import title_parts
+from extraction.reading.witnesses import Witnesses, gather_witnesses
 from extraction.values import Condition, Evidence, PageKind, Reading
 from extraction.words import read_condition
 
@@ -27,17 +20,6 @@ _CLAIMED_FIELDS = (
     *("rating", "review_count"),
 )
 _CLAIM_CONFIDENCE, _TEXT_CONFIDENCE = 0.9, 0.8
-
-
-@dataclass(slots=True)
-class Witnesses:
-    locale: Locale
-    layout: Layout
-    markup: Markup
-    claims: list[Claim]
-    amounts: list[Amount]
-    mentions: list[Mention]
-    button: BuyButton | None
 
 
 def read_page(page: Page, *, use_markup: bool = True) -> Reading:
@@ -57,29 +39,11 @@ def read_page(page: Page, *, use_markup: bool = True) -> Reading:
     if stock := read_stock(seen.layout, seen.claims, seen.button, price_position):
         reading.availability, reading.sources["availability"] = stock
     _set_facts(reading, seen)
-    kind = page_kind(seen.layout, seen.markup, seen.claims, seen.button, seen.amounts, reading)
+    kind = page_kind(seen, reading, price_position)
     if kind is not PageKind.PRODUCT:
         return Reading(kind, url)
     _set_details(reading, seen, price_position)
     return reading
-
-
-def gather_witnesses(page: Page, use_markup: bool) -> Witnesses:
-    locale = page_locale(page, use_markup=use_markup)
-    amounts = find_amounts(page.flow.text, locale)
-    starts = [amount.start for amount in amounts]
-    markup = read_markup(page) if use_markup else Markup()
-    names = [text(each[0], "name") for each in markup.products.values() if len(each) == 1]
-    names += [page.meta.get("og:title")] if use_markup else []
-    layout = Layout(page, find_title(page, list(filter(None, names)), starts), starts)
-    claims = product_claims(page, markup, layout.name, locale)
-    if use_markup:
-        claims.append(open_graph_claim(page, locale))
-    if layout.name and (scripted := script_claim(page, layout.name, locale)):
-        claims.append(scripted)
-    priced = sorted(amounts + unsigned_amounts(layout, locale), key=lambda amount: amount.start)
-    mentions = find_mentions(layout, priced)
-    return Witnesses(locale, layout, markup, claims, amounts, mentions, find_buy_button(layout))
 
 
 def _offer(reading: Reading, field: str, value: object, evidence: Evidence) -> None:
@@ -98,7 +62,11 @@ def _set_name(reading: Reading, seen: Witnesses) -> None:
     is_headline = seen.layout.title is not None and seen.layout.title.tag == "h1"
     for claim in seen.claims:
         if name := claim.reading.name:
-            names_variant = claim.is_selected and heading in name
+            names_variant = (
+                claim.is_selected
+                and heading in name
+                and any(map(str.isdigit, name.replace(heading, "")))
+            )
             is_heading_padded = name in heading and likeness(name, heading) > 0.8
             if not is_headline or names_variant or is_heading_padded:
                 _offer(reading, "name", name, Evidence(claim.source, name, _CLAIM_CONFIDENCE))
@@ -127,10 +95,10 @@ def _set_facts(reading: Reading, seen: Witnesses) -> None:
 
 def _set_details(reading: Reading, seen: Witnesses, price_position: int | None) -> None:
     layout, name = seen.layout, reading.name or ""
-    path = details.category_path(seen.markup.breadcrumbs, name)
+    path = without_product(without_home(seen.markup.breadcrumbs), name)
     _offer(reading, "category", path, Evidence("markup", " > ".join(path), _CLAIM_CONFIDENCE))
     if not reading.category:
-        path = details.category_path(details.shown_breadcrumbs(layout), name)
+        path = without_product(shown_breadcrumbs(layout.page), name)
         _offer(reading, "category", path, _shown(" > ".join(path)))
     for claim in seen.claims:
         stated = claim.reading
@@ -146,6 +114,8 @@ def _set_details(reading: Reading, seen: Witnesses, price_position: int | None) 
             stated.shipping,
             Evidence(claim.source, str(stated.shipping), _CLAIM_CONFIDENCE),
         )
+    if reading.sku is None:
+        _offer(reading, "sku", listing_number(layout), Evidence("address", layout.page.url, 0.5))
     if reading.rating is None:
         rating, count, printed = details.shown_rating(layout)
         _offer(reading, "rating", rating, _shown(printed or rating))

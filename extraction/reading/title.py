@@ -7,15 +7,16 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
+from extraction.flow import plain
 from extraction.page import Page
 from extraction.reading.names import likeness
-from extraction.words import name_words
-from extraction.words.styling import hides
+from extraction.words import hides, name_words, read_condition
 
 _TITLE_SEPARATOR = re.compile(r" [|–—·»:-]+ |: | \| ?")
-_TAG_WEIGHTS = {"h1": 2.0, "h2": 0.7, "h3": 0.4}
+_TAG_WEIGHTS = {"h1": 2.0, "h2": 0.7, "h3": 0.5, "h4": 0.5, "h5": 0.5}
 _NAVIGATION_TAGS = frozenset(["nav", "footer", "option", "aside", "button"])
 _NAVIGATION_WORDS = frozenset(["breadcrumb", "breadcrumbs", "crumbs", "logo", "sticky", "modal"])
+_UNSEEN_WORDS = frozenset(["hdn", "hidden", "sr", "offscreen", "badge"])
 _MOST_HEADINGS = 25
 _MOST_OCCURRENCES = 6
 _LONGEST_NAME = 300
@@ -40,6 +41,25 @@ def find_title(page: Page, claimed_names: list[str], price_starts: list[int]) ->
     return max(scored, key=lambda pair: pair[0])[1] if scored else None
 
 
+def printed_name(page: Page, title: HtmlElement) -> str:
+    """The title's text without hidden parts, and without an aside that the window's title omits."""
+    start, end = page.flow.span(title)
+    text = page.flow.text[start:end]
+    for part in islice(title.iterdescendants("*"), _MOST_HEADINGS):
+        if hides(part) or name_words(part) & _UNSEEN_WORDS:
+            first, last = page.flow.span(part)
+            if last - first < (end - start) / 2:
+                text = text[: first - start] + " " * (last - first) + text[last - start :]
+    name, lead = plain(text), " ".join((title.text or "").split())
+    aside = name.removeprefix(lead).strip()
+    if len(lead) < 4 or lead not in page.title or name in page.title:
+        return name
+    if title.tag not in _TAG_WEIGHTS and page.title.endswith(lead):
+        return lead
+    tells_variant = any(map(str.isdigit, aside)) or read_condition(aside)
+    return lead if aside.startswith(("(", ":")) and not tells_variant else name
+
+
 def _candidates(page: Page, names: list[str]) -> Iterator[HtmlElement]:
     for tag in ("h1", "h2"):
         yield from islice(page.root.iter(tag), _MOST_HEADINGS)
@@ -49,12 +69,13 @@ def _candidates(page: Page, names: list[str]) -> Iterator[HtmlElement]:
             if (position := page.flow.text.find(name[:20], position + 1)) < 0:
                 break
             element = page.flow.element_at(position)
-            yield next(element.iterancestors("h1", "h2", "h3"), element)
+            yield next(element.iterancestors(*_TAG_WEIGHTS), element)
 
 
 def _standing(page: Page, element: HtmlElement, price_starts: list[int]) -> float:
     score = _TAG_WEIGHTS.get(str(element.tag), 0.0)
     score += 0.5 * bool(name_words(element) & {"title", "name"})
+    score -= 0.5 * page.flow.span(element)[0] / len(page.flow.text)
     lineage = [element, *islice(element.iterancestors(), 6)]
     score -= 1.0 * any(map(hides, lineage))
     score -= 1.5 * any(
@@ -68,5 +89,5 @@ def _standing(page: Page, element: HtmlElement, price_starts: list[int]) -> floa
     end = page.flow.span(element)[1]
     following = bisect_left(price_starts, end)
     if following < len(price_starts):
-        score += 0.7 * max(1 - (price_starts[following] - end) / _PRICE_REACH, 0)
+        score += 0.5 * max(1 - (price_starts[following] - end) / _PRICE_REACH, 0)
     return score

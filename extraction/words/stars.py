@@ -21,16 +21,21 @@ _MOST_PARTS = 40
 _BEST = 5
 
 
-def rating_in_text(text: str) -> float | None:
-    """The rating out of 5 in a text such as "4,7 von 5", "9/10", "4 stars" or "★★★★☆"."""
+def printed_rating(text: str) -> tuple[float, int] | None:
+    """The score and the best score in a text such as "4,7 von 5", "9/10", "4 stars" or "★★★★☆"."""
     for match in _SCORE_OF_BEST.finditer(text):
         if "out_of" in exact_labels(match[2]):
-            return _out_of_five(match[1], int(match[3]))
+            return _checked(match[1], int(match[3]))
     if stars := _SCORE_IN_STARS.search(text):
-        return _out_of_five(stars[1], _BEST)
-    if "☆" in text and text.count("★") + text.count("☆") == _BEST:
-        return float(text.count("★")) or None
+        return _checked(stars[1], _BEST)
+    if "★" in text and text.count("★") + text.count("☆") == _BEST:
+        return float(text.count("★")), _BEST
     return None
+
+
+def rating_in_text(text: str) -> float | None:
+    """The printed rating, out of 5."""
+    return _out_of_five(printed_rating(text))
 
 
 def read_rating(element: HtmlElement) -> float | None:
@@ -45,9 +50,9 @@ def read_rating(element: HtmlElement) -> float | None:
     for part in parts:
         for name in _SCORE_ATTRIBUTES:
             if re.fullmatch(_SCORE, score := part.get(name, "")):
-                return _out_of_five(score, _BEST)
+                return _out_of_five(_checked(score, _BEST))
         if width := _WIDTH.search(part.get("style", "")):
-            return _out_of_five(width[1], 100)
+            return _out_of_five(_checked(width[1], 100))
     return _count_icons(parts)
 
 
@@ -62,6 +67,10 @@ def _count_icons(parts: list[HtmlElement]) -> float | None:
     return total if len(icons) > 1 and len(whole_looks) <= 1 else None
 
 
-def _out_of_five(score: str, best: int) -> float | None:
-    rating = float(score.replace(",", ".")) * _BEST / best
-    return round(rating, 2) if 0 < rating <= _BEST else None
+def _checked(printed: str, best: int) -> tuple[float, int] | None:
+    score = float(printed.replace(",", "."))
+    return (score, best) if 0 < score <= best else None
+
+
+def _out_of_five(rating: tuple[float, int] | None) -> float | None:
+    return round(rating[0] * _BEST / rating[1], 2) if rating else None

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 
 from lxml.html import HtmlElement
 
@@ -17,6 +18,7 @@ _STRIKING_WORDS = frozenset(
 _FORMER_WORDS = frozenset(
     ["old", "was", "rrp", "msrp", "uvp", "previous", "oldprice", "wasprice", "listprice"]
 )
+_QUALIFIERS = frozenset(["has", "with", "no", "not"])
 _NEAR_ANCESTORS = 3
 
 
@@ -47,16 +49,29 @@ def is_hidden(element: HtmlElement) -> bool:
 
 def is_struck(element: HtmlElement) -> bool:
     """Whether the element, or a near ancestor, is crossed out or named as a former price."""
-    current: HtmlElement | None = element
-    for steps in range(_NEAR_ANCESTORS + 1):
-        if current is None:
-            break
-        if current.tag in _STRIKING_TAGS or "line-through" in current.get("style", "").lower():
-            return True
-        names = name_words(current)
+    return is_crossed_out(element) or is_named_former(element)
+
+
+def is_crossed_out(element: HtmlElement) -> bool:
+    return _is_named(element, _STRIKING_WORDS) or any(
+        each.tag in _STRIKING_TAGS or "line-through" in each.get("style", "").lower()
+        for each in lineage(element, _NEAR_ANCESTORS)
+    )
+
+
+def is_named_former(element: HtmlElement) -> bool:
+    return _is_named(element, _FORMER_WORDS)
+
+
+def lineage(element: HtmlElement, ancestors: int) -> list[HtmlElement]:
+    """The element and its nearest ancestors."""
+    return [element, *islice(element.iterancestors(), ancestors)]
+
+
+def _is_named(element: HtmlElement, words: frozenset[str]) -> bool:
+    for holder in lineage(element, _NEAR_ANCESTORS):
+        names = name_words(holder)
         # A class such as "has-old-price" on a wrapper describes only part of what it holds.
-        named = names & _STRIKING_WORDS or names & _FORMER_WORDS
-        if named and not names & {"has", "with", "no", "not"} and (not steps or len(current) < 3):
+        if names & words and not names & _QUALIFIERS and (holder is element or len(holder) < 3):
             return True
-        current = current.getparent()
     return False

@@ -13,8 +13,9 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from importlib.resources import files
 
-_WORD = re.compile(r"\w+|[/+%#]")
-_LISTED_WORD = re.compile(r"\w+\*?|[/+%#]")
+# Chinese and Japanese are written without spaces, so each of their characters counts as a word.
+_WORD = re.compile(r"[^\W\u3040-\u9fff]+|[\w/+%#]")
+_LISTED_WORD = re.compile(r"[^\W\u3040-\u9fff]+\*?|[\w/+%#]")
 _ACCENT = re.compile("[\u0300-\u036f\u00ad]")
 _LONGEST_STEM = 16
 _LONGEST_TEXT = 400

@@ -1,0 +1,42 @@
+"""Everything that a page shows or claims, gathered once."""
+
+from dataclasses import dataclass
+
+from extraction.money import Amount, Locale, find_amounts, page_locale
+from extraction.page import Page
+from extraction.reading.buttons import BuyButton, find_buy_button
+from extraction.reading.claims import Claim, Markup, open_graph_claim, product_claims, read_markup
+from extraction.reading.layout import Layout
+from extraction.reading.markup import text
+from extraction.reading.mentions import Mention, find_mentions, unsigned_amounts
+from extraction.reading.scripts import script_claim
+from extraction.reading.title import find_title
+
+
+@dataclass(slots=True)
+class Witnesses:
+    locale: Locale
+    layout: Layout
+    markup: Markup
+    claims: list[Claim]
+    amounts: list[Amount]
+    mentions: list[Mention]
+    button: BuyButton | None
+
+
+def gather_witnesses(page: Page, use_markup: bool) -> Witnesses:
+    locale = page_locale(page, use_markup=use_markup)
+    amounts = find_amounts(page.flow.text, locale)
+    starts = [amount.start for amount in amounts]
+    markup = read_markup(page) if use_markup else Markup()
+    names = [text(each[0], "name") for each in markup.products.values() if len(each) == 1]
+    names += [page.meta.get("og:title")] if use_markup else []
+    layout = Layout(page, find_title(page, list(filter(None, names)), starts), starts)
+    claims = product_claims(page, markup, layout.name, locale)
+    if use_markup:
+        claims.append(open_graph_claim(page, locale))
+    if layout.name and (scripted := script_claim(page, layout.name, locale)):
+        claims.append(scripted)
+    priced = sorted(amounts + unsigned_amounts(layout, locale), key=lambda amount: amount.start)
+    mentions = find_mentions(layout, priced)
+    return Witnesses(locale, layout, markup, claims, amounts, mentions, find_buy_button(layout))
