@@ -19,9 +19,13 @@ MAX_KEY_LENGTH = 40
 MAX_DESCRIPTION_CHARS = 500
 MAX_SPECS = 50
 
-_LENS = re.compile(r"(?<![\d.])(\d{1,3})[ -](\d{2,3}) ?mm\b")
+_LENS = re.compile(r"(?<![\d.])(?<!\d[a-z])(\d{1,3})[ -](\d{2,3}) ?mm\b")
 _SIZE = re.compile(r"\b(?:size|grosse|gr\.|taille|talla|размер):? (x{0,3}[sl]|m|\d+(?:\.5)?)\b")
 _DEFINING_SPEC = re.compile(r"capacity|storage|volume|screen size|display size|net weight")
+_SCREEN_INCHES = {
+    str(size)
+    for size in (19, 22, 24, 28, 32, 40, 42, 43, 48, 49, 50, 55, 58, 65, 70, 75, 77, 82, 85)
+}
 _MODEL_SPECS = ("mpn", "model", "model number", "model code", "part number")
 
 Amounts = Mapping[Measure, tuple[float, ...]]
@@ -60,7 +64,9 @@ def read_profile(record: Record) -> Profile:
     colours, rest = terms.split_colours(rest)
     specs = {fold(name): fold(value) for name, value in list(record.specs.items())[:MAX_SPECS]}
     gtin, mpn = valid_gtin(record.gtin), _part_number(record, specs)
-    amounts = _amounts(_defining_quantities(specs)) | _amounts(quantities)
+    numbers = _distinct(piece for piece in pieces(title) if has_digit(piece))
+    stated = _amounts(_defining_quantities(specs)) | _amounts(quantities)
+    amounts = _amounts(_screen_size(title, pieces(rest))) | stated
     codes = model_codes(rest)
     subject, *extras = terms.WITH.split(title, maxsplit=1)
     size = _SIZE.search(title)
@@ -71,7 +77,7 @@ def read_profile(record: Record) -> Profile:
         description=compact(fold(record.description, MAX_DESCRIPTION_CHARS)),
         words=tuple(map(intern, words(rest))),
         pieces=tuple(map(intern, pieces(rest))),
-        numbers=_distinct(piece for piece in pieces(title) if has_digit(piece)),
+        numbers=numbers,
         codes=_distinct(codes),
         keys=_distinct(key[:MAX_KEY_LENGTH] for key in _keys(rest, [gtin, mpn, *codes], amounts)),
         brand=next(iter(words(fold(record.brand))), ""),
@@ -106,6 +112,14 @@ def _defining_quantities(specs: Mapping[str, str]) -> Iterator[Quantity]:
             yield from split_quantities(value)[0]
 
 
+def _screen_size(title: str, title_pieces: list[str]) -> list[Quantity]:
+    """A television's size is often a bare number, or only a part of its model code."""
+    sizes = [piece for piece in title_pieces if piece in _SCREEN_INCHES]
+    if not sizes or not terms.TELEVISION.search(title):
+        return []
+    return split_quantities(f"{sizes[0]} inch")[0]
+
+
 def _amounts(quantities: Iterable[Quantity]) -> dict[Measure, tuple[float, ...]]:
     amounts: dict[Measure, tuple[float, ...]] = {}
     for quantity in quantities:
@@ -115,6 +129,7 @@ def _amounts(quantities: Iterable[Quantity]) -> dict[Measure, tuple[float, ...]]
 
 
 def _accessories(text: str) -> tuple[str, ...]:
+    text = terms.NO_ACCESSORY.sub(";", text)
     return tuple(kind for kind, pattern in terms.ACCESSORIES.items() if pattern.search(text))
 
 

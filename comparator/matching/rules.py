@@ -6,14 +6,16 @@ from itertools import pairwise
 
 from comparator.matching.profiles import Profile
 from extraction.titles import terms
-from extraction.titles.quantities import Measure
-from extraction.titles.words import has_digit
+from extraction.titles.quantities import APPLIANCES, Measure
+from extraction.titles.words import compact, has_digit
 
 TOLERANCE = 0.03  # 1 TB is also written 1024 GB, and 55 inches 139 cm
 LARGEST_MULTIPACK = 24  # a larger count is the usual contents, which titles often leave out
 DISTINCTIVE_CODE = 6  # characters
 _DEFINING = (Measure.STORAGE, Measure.MEMORY, Measure.VOLUME, Measure.WEIGHT, Measure.LENGTH)
-_NOT_AN_EDITION = re.compile(r"\b(?:ultra|super) ?(?:u?hd|amoled|slim)|\bplug (?:and|n|&) play")
+_EDITIONS = terms.EDITIONS | terms.LOOSE_EDITIONS
+_NOT_AN_EDITION = re.compile(r"\bultra[ -]?(?:u?hd|slim|thin)|\bcompact (?:digital|system|camera)")
+_LAST_CODE = re.compile(r"(?: - |\()([\w/-]{4,})\)?$")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -76,15 +78,21 @@ def _pack_size(one: Profile, other: Profile) -> str | None:
 def _quantities(one: Profile, other: Profile) -> str | None:
     for measure in _DEFINING:
         ours, theirs = one.amounts.get(measure), other.amounts.get(measure)
-        if not ours or not theirs or amounts_agree(ours, theirs):
-            continue
-        # One title may give an appliance's width or net volume, the other its height or gross.
-        is_loose = measure is Measure.LENGTH or (measure is Measure.VOLUME and ours[-1] > 50)
-        if not is_loose or len(shared_code(one, other)) < DISTINCTIVE_CODE or _alike(one, other):
+        if ours and theirs and not amounts_agree(ours, theirs) and not _one_appliance(one, other):
             return f"They differ in {measure}"
     if one.size and other.size and one.size != other.size:
         return f"The sizes are {one.size.upper()} and {other.size.upper()}"
     return None
+
+
+def _one_appliance(one: Profile, other: Profile) -> bool:
+    """One title may give its width or net volume, and the other its height or gross volume."""
+    return (
+        len(shared_code(one, other)) >= DISTINCTIVE_CODE
+        and bool(APPLIANCES.search(one.title + other.title))
+        and Measure.STORAGE not in one.amounts
+        and not _alike(one, other)
+    )
 
 
 def _alike(one: Profile, other: Profile) -> bool:
@@ -105,13 +113,16 @@ def _ink(one: Profile, other: Profile) -> str | None:
 
 
 def _same_part_number(one: Profile, other: Profile) -> bool:
-    return bool(one.mpn and one.mpn in other.compact) or bool(
-        other.mpn and other.mpn in one.compact
-    )
+    """A code that is set off at a title's end is the item's own, unless it says what it is for."""
+    if one.mpn and one.mpn == other.mpn:
+        return True
+    last = _LAST_CODE.search(one.title)
+    code = compact(last[1]) if last and not terms.FOR.search(one.title) else ""
+    return has_digit(code) and code in other.compact
 
 
 def _accessory(one: Profile, other: Profile) -> str | None:
-    if not one.accessories or other.accessories or (one.mpn and one.mpn == other.mpn):
+    if not one.accessories or other.accessories or _same_part_number(one, other):
         return None
     return f"Only one is a {one.accessories[0]}"
 
@@ -137,11 +148,12 @@ def _kit(one: Profile, other: Profile) -> str | None:
 def _edition(one: Profile, other: Profile) -> str | None:
     """A word such as Pro counts where it follows a word that both titles have."""
     for before, word in pairwise(one.pieces):
-        if word not in terms.EDITIONS or word in other.compact or before not in other.pieces:
+        if word not in _EDITIONS or word in other.pieces or before not in other.pieces:
+            continue
+        if before + word in other.compact or word not in _NOT_AN_EDITION.sub("", one.title):
             continue
         code = shared_code(one, other)
-        is_named_by_code = len(code) >= DISTINCTIVE_CODE and code + word not in one.compact
-        if not is_named_by_code and word in _NOT_AN_EDITION.sub("", one.title):
+        if len(code) < DISTINCTIVE_CODE or (word in terms.EDITIONS and code + word in one.compact):
             return f"Only one is the {word.title()} model"
     return None
 

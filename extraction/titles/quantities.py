@@ -10,23 +10,41 @@ from extraction.titles.words import any_of, fold, whole_terms
 
 
 class Measure(StrEnum):
-    STORAGE = "storage"  # GB
-    MEMORY = "memory"  # GB
-    VOLUME = "volume"  # l
-    WEIGHT = "weight"  # kg
-    LENGTH = "length"  # m
-    POWER = "power"  # W
-    VOLTAGE = "voltage"  # V
-    CHARGE = "charge"  # mAh
-    FREQUENCY = "frequency"  # MHz
-    SPIN = "spin"  # rpm
-    RESOLUTION = "resolution"  # megapixels
+    STORAGE = "storage"
+    MEMORY = "memory"
+    VOLUME = "volume"
+    WEIGHT = "weight"
+    LENGTH = "length"
+    POWER = "power"
+    VOLTAGE = "voltage"
+    CHARGE = "charge"
+    FREQUENCY = "frequency"
+    SPIN = "spin"
+    RESOLUTION = "resolution"
+
+
+_BASE_UNITS = {
+    Measure.STORAGE: "GB",
+    Measure.MEMORY: "GB",
+    Measure.VOLUME: "l",
+    Measure.WEIGHT: "kg",
+    Measure.LENGTH: "m",
+    Measure.POWER: "W",
+    Measure.VOLTAGE: "V",
+    Measure.CHARGE: "mAh",
+    Measure.FREQUENCY: "MHz",
+    Measure.SPIN: "rpm",
+    Measure.RESOLUTION: "MP",
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Quantity:
     measure: Measure
     amount: Decimal
+
+    def __str__(self) -> str:
+        return f"{self.amount.normalize():f} {_BASE_UNITS[self.measure]}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,12 +90,12 @@ _UNITS = {
 }
 _UNIT = "|".join(map(re.escape, sorted(_UNITS, key=len, reverse=True)))
 _QUANTITY = re.compile(
-    r"(?:(?<![a-z\d.])|(?<=\dx)|(?<=\bx)|(?<=[a-z]\.))(?<![a-z]-)"
+    r"(?=\d)(?:(?<![a-z\d.])|(?<=\dx)|(?<=\bx)|(?<=[a-z]\.))(?<![a-z]-)"
     rf"(?P<number>\d{{1,5}}(?:\.\d{{1,3}})?)(?P<gap>[ -]?)(?P<unit>{_UNIT})(?!\w)"
     r"(?P<memory> (?:of )?(?:ram|озу)\b)?"
 )
 _PACK = any_of(
-    "pack, packs, pk, pcs, pc, pieces, piece, count, ct, er pack, er set, stück, stk, uds,"
+    "pack, packs, pk, pcs, pc, pieces, count, ct, er pack, er set, stück, stk, uds,"
     "unidades, pezzi, pz, szt, stuks, шт, штук, rolls, capsules, tablets, pods, bags, cans, bottles"
 )
 _PACK_OF = any_of(
@@ -86,6 +104,7 @@ _PACK_OF = any_of(
 _PACK_SIZE = re.compile(
     rf"\b{_PACK_OF} (\d{{1,4}})\b"
     rf"|(?<![\w.-])(\d{{1,4}})[ /-]?{_PACK}\b(?! of \d)"
+    r"|(?<![\w./-])(\d{1,4}) ?(?:/|per) ?(?:box|bx|carton|case|pack)\b"
     rf"|(?<![\w.])(?<!x )(\d{{1,2}}) ?[xх] ?(?=[\d.]+ ?(?:ml|cl|l|g|kg|oz|мл|л|г|кг)\b)"
     r"|(?:(?<=[\d ][lgлг])|(?<=ml|cl|kg|мл|кг)) ?[xх] ?(\d{1,2})(?![\w.])"
     r"|^(\d{1,2}) ?x (?!\d)"
@@ -96,8 +115,8 @@ _NAMED_PACKS = {
     6: whole_terms("six pack"),
 }
 # Their litres and kilograms say what they hold, not how much is bought.
-_CONTAINERS = whole_terms(
-    "washing machine*, washer*, dryer*, fridge*, freezer*, refrigerator*, oven*, microwave*,"
+APPLIANCES = whole_terms(
+    "washing machine*, washer*, dishwasher*, dryer*, fridge*, freezer*, refrigerator*, oven*, microwave*,"
     "kettle*, fryer*, cooker*, cooler*, blender*, vacuum*, backpack*, rucksack*, suitcase*, bin,"
     "scale, scales, laptop*, capacity, load, rpm, spin, waschmaschine*, kühl*, gefrier*,"
     "lave linge, réfrigérateur*, lavadora*, frigo*, холодильник*, стиральная машина"
@@ -114,6 +133,11 @@ def _quantity(found: re.Match[str]) -> Quantity | None:
     if found["memory"] and measure is Measure.STORAGE:
         measure = Measure.MEMORY
     return Quantity(measure, Decimal(number) * factor)
+
+
+def leading_quantity(folded: str) -> Quantity | None:
+    found = _QUANTITY.match(folded)
+    return _quantity(found) if found else None
 
 
 def split_quantities(folded: str) -> tuple[list[Quantity], str]:
@@ -148,7 +172,7 @@ def unit_quantity(title: str) -> UnitQuantity | None:
     quantities = set(split_quantities(rest)[0])
     contents = [q for q in quantities if q.measure in (Measure.WEIGHT, Measure.VOLUME)]
     is_device = any(q.measure not in (Measure.WEIGHT, Measure.VOLUME) for q in quantities)
-    if len(contents) == 1 and contents[0].amount and not (is_device or _CONTAINERS.search(folded)):
+    if len(contents) == 1 and contents[0].amount and not (is_device or APPLIANCES.search(folded)):
         unit: Literal["kg", "l"] = "kg" if contents[0].measure is Measure.WEIGHT else "l"
         return UnitQuantity(contents[0].amount * (pack_size or 1), unit)
     return UnitQuantity(Decimal(pack_size), "piece") if pack_size and pack_size > 1 else None

@@ -62,17 +62,29 @@ ACCESSORIES = {
         "filters for, remote for, remote control for, cable for, adapter for, bags for, akku für"
     ),
 }
+NO_ACCESSORY = whole_terms("top mount, bottom mount, case pack, case of, in case")
 FOR = whole_terms("for, fits, compatible, für, pour, para, voor, dla, для")
 WITH = re.compile(r"\b(?:with|incl|including|includes|mit|inkl|avec|con|с)\b| \+ |\bw/")
 BUNDLE = whole_terms("bundle, bundled")
 KIT = whole_terms("kit, lens, objektiv, objectif")
 BODY_ONLY = whole_terms("body, gehäuse, boîtier, cuerpo, corpo")
 INK = whole_terms("ink, inks, toner, cartridge*, paint, tinte*, encre, картридж*, краска")
-EDITIONS = {
-    "pro", "plus", "max", "mini", "ultra", "lite", "xl", "xs", "xr", "se", "fe", "air", "slim",
-    "neo", "play", "compact", "premium", "edge", "note", "ii", "iii", "iv", "vi", "vii", "ti",
-    "super", "oled",
-}  # fmt: skip
+TELEVISION = whole_terms("tv, hdtv, television, fernseher, téléviseur, televisor, телевизор")
+EDITIONS = {"pro", "plus", "max", "ultra", "lite", "xl", "xs", "xr", "se", "fe", "ti"}
+EDITIONS |= {"ii", "iii", "iv", "vi", "vii"}
+# These name an edition too, but as often just describe the goods.
+LOOSE_EDITIONS = {
+    "mini",
+    "air",
+    "slim",
+    "neo",
+    "play",
+    "compact",
+    "premium",
+    "edge",
+    "note",
+    "oled",
+}
 
 
 @lru_cache(maxsize=1024)

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from itertools import groupby
+from operator import itemgetter
 
 MAX_TITLE_CHARS = 300
 
@@ -10,8 +12,8 @@ _SYMBOLS = str.maketrans(
 )
 _ACCENT = re.compile("[\u0300-\u036f]")
 _THOUSANDS = re.compile(r"(?<![\d.,])([1-9]\d?),(000|[1-9]00)(?![\d.,])(?!\s?(?:kg|l|кг|л)\b)")
-_DECIMAL_COMMA = re.compile(r"(?<![\d,])(\d{1,3}),(?=\d)")
-_PLUS = re.compile(r"(?:(?<=\d)|(?<=\bpro))\+(?![\w+])")
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d+(?!\d|[,.]\d))")
+_PLUS = re.compile(r"\+(?:(?<=\d\+)|(?<=[a-z]{3}\+))(?![\w+])")
 _IDEOGRAPH = re.compile("([\u3040-\u30ff\u4e00-\u9fff])")
 _WORD = re.compile(r"(?:[^\W_]|(?<=\d)\.(?=\d))+")
 _PIECE = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
@@ -24,7 +26,7 @@ def fold(text: str, limit: int = MAX_TITLE_CHARS) -> str:
     """The start of a text in lower case, without accents and with decimal points."""
     text = unicodedata.normalize("NFKD", text[:limit].translate(_SYMBOLS)).casefold()
     text = _THOUSANDS.sub(r"\1\2", _ACCENT.sub("", text))
-    text = _PLUS.sub(" plus", _DECIMAL_COMMA.sub(r"\1.", text))
+    text = _PLUS.sub(" plus", _DECIMAL_COMMA.sub(".", text))
     return " ".join(_IDEOGRAPH.sub(r" \1 ", text).split())
 
 
@@ -61,9 +63,13 @@ def model_codes(folded: str) -> list[str]:
 
 def any_of(terms: str) -> str:
     """A pattern for comma-separated terms in folded text. A final * stands for any ending."""
-    spellings = sorted({fold(term) for term in terms.split(",")}, key=lambda s: (-len(s), s))
-    patterns = (re.escape(s).replace(r"\*", r"[^\W\d]*").replace(r"\ ", "[ -]?") for s in spellings)
-    return f"(?:{'|'.join(patterns)})"
+    spellings = sorted({fold(term) for term in terms.split(",")}, reverse=True)
+    # Grouped by first letter, which makes a long list several times quicker to search for.
+    groups = (
+        f"{re.escape(initial)}(?:{'|'.join(re.escape(term[1:]) for term in group)})"
+        for initial, group in groupby(spellings, key=itemgetter(0))
+    )
+    return f"(?:{'|'.join(groups)})".replace(r"\*", r"[^\W\d]*").replace(r"\ ", "[ -]?")
 
 
 def whole_terms(terms: str) -> re.Pattern[str]:
