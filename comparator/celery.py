@@ -13,7 +13,7 @@ os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # they would load every page's
 
 def is_embedded() -> bool:
     """Whether the broker lives inside the worker's process."""
-    return settings.CELERY_BROKER_URL == "memory://"
+    return settings.CELERY_BROKER_URL.startswith("memory:")
 
 
 app = Celery("comparator")

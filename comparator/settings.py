@@ -7,6 +7,8 @@ from typing import Any
 from urllib.parse import quote, urlsplit
 
 import dj_database_url
+from django.conf import global_settings
+from django.utils.translation import to_language
 
 from comparator.environment import data_folder, stored_secret_key
 
@@ -71,6 +73,7 @@ MIDDLEWARE = [
     "django.middleware.http.ConditionalGetMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "comparator.zone.locales.locale_middleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -117,8 +120,14 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 20,
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 2000},
+    }
+}
 
-CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "memory://"
+CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "memory://localhost"
 
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
@@ -149,6 +158,9 @@ DEFAULT_FROM_EMAIL = os.environ.get("COMPARATOR_EMAIL_FROM", "comparator@localho
 LANGUAGE_CODE = "en"
 TIME_ZONE = os.environ.get("COMPARATOR_TIME_ZONE", "UTC")
 LOCALE_PATHS = [HOME / "locale"]
+# Only languages that the site itself is translated into, or pages would mix two.
+_translated = {"en"} | {to_language(folder.name) for folder in LOCALE_PATHS[0].glob("*")}
+LANGUAGES = [(code, name) for code, name in global_settings.LANGUAGES if code in _translated]
 
 STATIC_URL = "/static/"
 STATIC_ROOT = HOME / "static"

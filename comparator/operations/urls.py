@@ -1,4 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from comparator.operations import views
 
 app_name = "operations"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("healthz", views.healthz, name="healthz"),
+    path("setup/<token>/", views.setup, name="setup"),
+]
