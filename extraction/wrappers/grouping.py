@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from extraction.page import Page
 from extraction.wrappers.tokens import UNREAD_TAGS, Kind, tag_name, tokenise
 
-SAME_TEMPLATE = 0.55
+SAME_TEMPLATE = 0.7
 SKETCH_SIZE = 256
 COMPARED_MEMBERS = 8
 MAX_MODELS = 200

@@ -1,6 +1,6 @@
 """Tree merging (Kayed and Chang's FiVaTech): many trees in, one pattern tree out."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from itertools import groupby
@@ -39,11 +39,13 @@ class Pattern:
             yield pattern
             pending += reversed(pattern.children)
 
-    def schema(self) -> str:
+    def schema(self, names: Mapping["Pattern", str] | None = None) -> str:
         """What varies: `<a, b>` is a tuple, `{a}` a set, `(a)?` an option, `(a | b)` a choice."""
+        if names and self in names:
+            return names[self]
         if self.role is Role.DATA:
             return self.name
-        parts = [part for child in self.children if (part := child.schema())]
+        parts = [part for child in self.children if (part := child.schema(names))]
         if not parts:
             return ""
         if self.role is Role.CHOICE and len(parts) > 1:

@@ -10,7 +10,7 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 UNREAD_TAGS = frozenset({"script", "style", "noscript", "template", "svg", "iframe"})
-_SERIAL_NUMBER = re.compile(r"\d\d|[-_]\d+$")
+_SERIAL_NUMBER = re.compile(r"\d{5}|^\D+\d{3,}$|[-_]\d+$")
 
 
 class Kind(Enum):

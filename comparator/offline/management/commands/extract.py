@@ -1,0 +1,111 @@
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+
+from comparator.core.commands import FileCommand, WrongCall, add_output_option, read_file
+from comparator.offline.json_lines import write_json_lines
+from comparator.offline.saved_pages import SavedPage, add_page_arguments, by_folder, find_pages
+from extraction.page import Page, parse_page
+from extraction.reading import read_page
+from extraction.values import Reading, Review
+from extraction.wrappers.interface import WrapperError
+from extraction.wrappers.product import ProductWrapper
+from extraction.wrappers.shop import read_shop
+
+Row = dict[str, Any]
+_RECORD_FIELDS = (
+    "name", "price", "currency", "old_price", "url", "image", "availability", "category", "rating"
+)  # fmt: skip
+
+
+class Command(FileCommand):
+    help = "Read names, prices and more from saved pages, as JSON Lines."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add_page_arguments(parser)
+        mode = parser.add_mutually_exclusive_group()
+        mode.add_argument("--each", action="store_true", help="read every page alone")
+        mode.add_argument(
+            "--wrapper", type=Path, metavar="FILE", help="take values from this wrapper alone"
+        )
+        mode.add_argument("--records", choices=("offers", "reviews"), help="read each page's list")
+        parser.add_argument("--method", choices=("suffix", "pat", "tree"), help="the learner for --records")
+        parser.add_argument(
+            "--ignore-markup",
+            action="store_true",
+            help="do without JSON-LD, microdata, RDFa and OpenGraph",
+        )
+        add_output_option(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if options["method"] and not options["records"]:
+            raise WrongCall("--method goes with --records.")
+        if options["ignore_markup"] and (options["wrapper"] or options["records"]):
+            raise WrongCall("--ignore-markup does not go with --wrapper or --records.")
+        self.unread: set[Path] = set()
+        wrapper = _open_wrapper(options["wrapper"]) if options["wrapper"] else None
+        folders = by_folder(find_pages(options["paths"], options["urls"]))
+        rows = (
+            {"file": str(saved.path), **row}
+            for folder in folders
+            for saved, row in zip(folder, self.read_folder(folder, wrapper, options), strict=True)
+        )
+        write_json_lines(rows, options["output"])
+        if self.unread:
+            raise CommandError(f"{len(self.unread)} of the pages could not be read.")
+
+    def read_folder(
+        self, folder: list[SavedPage], wrapper: ProductWrapper | None, options: dict[str, Any]
+    ) -> Iterator[Row]:
+        pages, use_markup = map(self.load, folder), not options["ignore_markup"]
+        if options["records"]:
+            from extraction.wrappers.lists import extract_records
+
+            return (
+                {"method": one.method, "pattern": one.pattern, "records": _records(one.records)}
+                for one in extract_records(list(pages), options["records"], options["method"])
+            )
+        if wrapper:
+            return (_row(wrapper.apply(page)) for page in pages)
+        if options["each"]:
+            return (_row(read_page(page, use_markup=use_markup)) for page in pages)
+        loaders = [partial(self.load, saved) for saved in folder]
+        return map(_row, read_shop(loaders, use_markup=use_markup))
+
+    def load(self, saved: SavedPage) -> Page:
+        """An unreadable page is reported and gives nulls, so that it does not stop the others."""
+        try:
+            return saved.load()
+        except CommandError as error:
+            if saved.path not in self.unread:
+                self.unread.add(saved.path)
+                self.warn(str(error))
+            return parse_page("", saved.url)
+
+
+def _open_wrapper(path: Path) -> ProductWrapper:
+    try:
+        return ProductWrapper.from_json(json.loads(read_file(path)))
+    except WrapperError as error:
+        raise CommandError(f"{path}: {error}") from error
+    except (ValueError, RecursionError) as error:
+        raise CommandError(f"{path} is damaged or is not a wrapper: it is not JSON.") from error
+
+
+def _row(reading: Reading) -> Row:
+    row = asdict(reading)
+    return row | {"category": " > ".join(reading.category) or None, "specs": reading.specs or None}
+
+
+def _records(records: list[Reading] | list[Review]) -> list[Row]:
+    return [
+        asdict(record)
+        if isinstance(record, Review)
+        else {field: value for field, value in _row(record).items() if field in _RECORD_FIELDS}
+        for record in records
+    ]

@@ -1,0 +1,110 @@
+"""A wrapper's values beside a single-page reading: combining them, and measuring agreement."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from extraction.page import Page
+from extraction.reading import read_page
+from extraction.values import Availability, PageKind, PriceCandidate, Reading
+from extraction.wrappers.fields import FIELDS
+from extraction.wrappers.product import LEARNED, TAUGHT, UNSURE, ProductWrapper
+from extraction.wrappers.samples import stated
+
+RELEARN_BELOW = 0.6
+_AGREEMENT_WEIGHTS = {"name": 1, "price": 2}
+_PRICE_FIELDS = ("price", "currency", "old_price", "price_is_from")
+# Doubt about these calls for a single-page reading. The others are not worth its cost.
+_DECISIVE = frozenset({"name", *_PRICE_FIELDS, "availability", "condition", "shipping", "gtin"})
+_MARKUP_SOURCES = ("json-ld", "microdata", "rdfa", "opengraph")
+
+
+def unsure_fields(wrapped: Reading) -> list[str]:
+    """The fields that a wrapper left empty although the page may well have them."""
+    return [field for field, source in wrapped.sources.items() if source.confidence == UNSURE]
+
+
+def needs_reading(wrapped: Reading) -> bool:
+    incomplete = wrapped.name is None or wrapped.price is None
+    return incomplete or not _DECISIVE.isdisjoint(unsure_fields(wrapped))
+
+
+def read_with(wrapper: ProductWrapper | None, page: Page) -> Reading:
+    """The wrapper's values, completed by the dearer single-page reading only where needed."""
+    if wrapper is None:
+        return read_page(page)
+    wrapped = wrapper.apply(page)
+    return combine(wrapped, read_page(page)) if needs_reading(wrapped) else wrapped
+
+
+def combine(wrapped: Reading, single: Reading) -> Reading:
+    """The wrapper wins where it is sure, and the single-page reading fills the gaps."""
+    if wrapped.kind is not PageKind.PRODUCT:
+        return single
+    if wrapped.price is None and single.kind is not PageKind.PRODUCT:
+        return single
+    combined = replace(single, kind=PageKind.PRODUCT, sources=dict(single.sources))
+    for field in FIELDS.keys() - _PRICE_FIELDS:
+        if stated(wrapped, field) is not None:
+            _copy(field, wrapped, combined)
+    combined.specs = wrapped.specs | single.specs
+    if wrapped.price is not None:
+        _take_wrapper_price(wrapped, single, combined)
+    elif not _may_trust_price(wrapped, combined):
+        for field in _PRICE_FIELDS:
+            _copy(field, wrapped, combined)
+    return combined
+
+
+def _copy(field: str, origin: Reading, target: Reading) -> None:
+    setattr(target, field, getattr(origin, field))
+    target.sources.pop(field, None)
+    if field in origin.sources and stated(origin, field) is not None:
+        target.sources[field] = origin.sources[field]
+
+
+def _take_wrapper_price(wrapped: Reading, single: Reading, combined: Reading) -> None:
+    agreed = wrapped.price == single.price
+    for field in _PRICE_FIELDS:
+        # The page's own currency is better founded than the one that most samples had.
+        page_knows = getattr(single, field) and (field == "currency" or not getattr(wrapped, field))
+        if not (agreed and page_knows):
+            _copy(field, wrapped, combined)
+    is_learned = wrapped.sources["price"].source == LEARNED
+    combined.disputed = is_learned and (single.disputed if agreed else _is_marked_up(single))
+    if not agreed and single.price is not None and "price" in single.sources:
+        loser = PriceCandidate(single.price, single.currency, single.sources["price"])
+        combined.rivals = [loser, *(r for r in single.rivals if r.amount != wrapped.price)]
+
+
+def _is_marked_up(reading: Reading) -> bool:
+    evidence = reading.sources.get("price")
+    return evidence is not None and any(name in evidence.source for name in _MARKUP_SOURCES)
+
+
+def _may_trust_price(wrapped: Reading, combined: Reading) -> bool:
+    """Where a sold-out page's price slot is empty, a price elsewhere is another product's."""
+    if "price" in wrapped.sources and wrapped.sources["price"].source == TAUGHT:
+        return False  # the admin taught the price because single pages get it wrong
+    return (
+        combined.availability is not Availability.OUT_OF_STOCK
+        or _is_marked_up(combined)
+        or any(rival.amount == combined.price for rival in wrapped.rivals)
+    )
+
+
+def agreement(pairs: Iterable[tuple[Reading, Reading]]) -> float | None:
+    """How many of the names and prices in single-page readings the wrapper gave too, 0 to 1.
+
+    Takes (wrapper's reading, single-page reading) pairs. A taught value counts as right.
+    """
+    agreed = compared = 0
+    for wrapped, single in pairs:
+        for field, weight in _AGREEMENT_WEIGHTS.items():
+            wanted, value = stated(single, field), stated(wrapped, field)
+            if wanted is None or single.kind is not PageKind.PRODUCT:
+                continue
+            compared += weight
+            if value is not None:
+                taught = wrapped.sources[field].source == TAUGHT
+                agreed += weight * (taught or FIELDS[field].same(value, wanted))
+    return agreed / compared if compared else None

@@ -1,0 +1,147 @@
+"""Naming slots: the samples' weak labels vote on which slots hold each field."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from extraction.wrappers.anchors import Example
+from extraction.wrappers.fields import FIELDS, LABELLED_FIELDS, ListField, amounts_in
+from extraction.wrappers.learners import Slot, Spot
+from extraction.wrappers.places import WHOLE, lineage
+from extraction.wrappers.rules import Found, Rule, learn_rule
+from extraction.wrappers.samples import Sighting, Study
+from extraction.wrappers.tokens import tag_name
+from extraction.wrappers.traits import BY_POSITION, lead_words
+
+MOST_CANDIDATES = {"price": 48, "name": 16}
+MOST_OTHER_CANDIDATES = 10
+MOST_RULES = 6
+# The share of labelled pages that a rule must get right: the first one, and those for other layouts.
+PLURALITY = 0.4
+MAJORITY = 0.6
+
+_Group = list[tuple[Study, Sighting]]
+
+
+@dataclass(eq=False)
+class Candidate:
+    """A rule for a slot, with how it fares on all the samples."""
+
+    rule: Rule
+    slot: Slot
+    found: dict[Study, Found]
+
+    @cached_property
+    def right(self) -> set[Study]:
+        field = self.rule.field
+        return {study for study, found in self.found.items() if study.support(field, found.value)}
+
+    @cached_property
+    def wrong(self) -> set[Study]:
+        return {study for study in self.found if study.labels[self.rule.field]} - self.right
+
+    def is_credible(self, share: float) -> bool:
+        """One agreeing page may be chance, unless a label backs it or the slot is as rare."""
+        labelled = any(condition.trait == "label" for condition in self.rule.anchor.conditions)
+        by_chance = len(self.right) < 2 and len(self.found) > 2 and not labelled
+        judged = len(self.right) + len(self.wrong)
+        return bool(self.right) and len(self.right) >= share * judged and not by_chance
+
+    def merit(self) -> tuple[float, ...]:
+        field, anchor = self.rule.field, self.rule.anchor
+        votes = sum(study.support(field, found.value) for study, found in self.found.items())
+        study, (_, place) = next(iter(self.found.items()))
+        amounts = amounts_in(place.raw, study.setting.locale) if "price" in field else ()
+        return (
+            round(votes * len(self.right) / (len(self.right) + len(self.wrong)), 1),
+            all(step.tag != "head" for step in anchor.path),
+            any(amount.sign for amount in amounts),
+            field == "name" and any(step.tag == "h1" for step in anchor.path[:2]),
+            -sum(condition.trait in BY_POSITION for condition in anchor.conditions),
+            -len(place.text),
+            anchor.part == WHOLE,
+        )
+
+
+def elect(field: str, studies: Sequence[Study], slots: Mapping[Spot, Slot]) -> list[Candidate]:
+    """The rules for a field, in the order to try them: the winner, and any for other layouts."""
+    candidates = [c for c in _candidates(field, studies, slots) if c.is_credible(PLURALITY)]
+    candidates.sort(key=Candidate.merit, reverse=True)
+    elected = candidates[:1]
+    for candidate in candidates[1:]:
+        if len(elected) == MOST_RULES or not candidate.is_credible(MAJORITY):
+            continue
+        answers = {study: one for one in reversed(elected) for study in one.found}
+        if _corrects(candidate, answers):
+            elected.insert(0, candidate)
+        elif len(candidate.right - answers.keys()) > len(candidate.wrong - answers.keys()):
+            elected.append(candidate)
+    return elected
+
+
+def _corrects(candidate: Candidate, answers: Mapping[Study, Candidate]) -> bool:
+    """Whether a slot of a rarer layout, such as a sale price, should go before the others."""
+    missed = {s: one.found[s].value for s, one in answers.items() if s in one.wrong}
+    fixed = candidate.right & missed.keys()
+    explained = candidate.rule.field == "price" and any(
+        missed[study] is None or study.support("old_price", missed[study]) for study in fixed
+    )
+    return not candidate.wrong and (len(fixed) > 1 or explained)
+
+
+def _candidates(
+    field: str, studies: Sequence[Study], slots: Mapping[Spot, Slot]
+) -> Iterator[Candidate]:
+    tried: set[Rule] = set()
+    for slot, group in _groups(field, studies, slots):
+        rule = _rule_for(field, group)
+        if rule not in tried:
+            tried.add(rule)
+            read = ((study, rule.read(study.index, study.setting)) for study in studies)
+            yield Candidate(rule, slot, {study: found for study, found in read if found})
+        if len(tried) == MOST_CANDIDATES.get(field, MOST_OTHER_CANDIDATES):
+            return
+
+
+def _groups(
+    field: str, studies: Sequence[Study], slots: Mapping[Spot, Slot]
+) -> list[tuple[Slot, _Group]]:
+    """The sightings by slot, most votes first. A slot that holds several things is divided."""
+    groups: dict[tuple[Slot, Hashable], _Group] = defaultdict(list)
+    for number, study in enumerate(studies):
+        for sighting in study.sightings[field]:
+            slot = slots.get((number, sighting.position))
+            for look in _looks(field, sighting) if slot else ():
+                group = groups[slot, look]
+                if FIELDS[field].is_list or not group or group[-1][0] is not study:
+                    group.append((study, sighting))
+    distinct = {tuple(group): slot for (slot, _), group in groups.items()}
+    ranked = sorted(distinct, key=lambda group: -len({study for study, _ in group}))
+    limit = 3 * MOST_CANDIDATES.get(field, MOST_OTHER_CANDIDATES)
+    return [(distinct[group], list(group)) for group in ranked[:limit]]
+
+
+def _looks(field: str, sighting: Sighting) -> Iterator[Hashable]:
+    _, place, cut = sighting
+    tags = tuple(element.tag for element in lineage(place.element, 4))
+    look = (tags, tag_name(place.element), place.part, cut)
+    yield look
+    if field in LABELLED_FIELDS or field == "availability":
+        yield look, place.label
+    elif "price" in field:
+        yield look, lead_words(place.text), place.label if place.label.endswith(":") else ""
+
+
+def _rule_for(name: str, group: _Group) -> Rule:
+    field = FIELDS[name]
+    examples = [Example(study.index, sighting.place) for study, sighting in group]
+    # A brand that never changes and needs counting to be found is an entry in a menu.
+    by_position = name not in LABELLED_FIELDS or len({e.place.text for e in examples}) > 1
+    study, sighting = group[0]
+    rule = learn_rule(name, examples, sighting.cut, by_position=by_position)
+    if isinstance(field, ListField):
+        value: Any = study.labels[name][0].value
+        return rule._replace(cut=field.list_cut(rule.anchor.find(study.index), value))
+    return rule

@@ -1,0 +1,172 @@
+"""The wrapper of a shop's product pages."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from extraction.money import Amount
+from extraction.page import Page
+from extraction.values import Availability, Evidence, PageKind, PriceCandidate, Reading
+from extraction.wrappers.fields import Setting, amounts_in
+from extraction.wrappers.interface import Json, expect, expect_strings, opened, stamp
+from extraction.wrappers.places import PageIndex, is_larger
+from extraction.wrappers.rules import Found, Rule
+from extraction.wrappers.samples import locale_for
+from extraction.wrappers.surroundings import (
+    PRICE_BOX,
+    Familiar,
+    Surroundings,
+    amounts_within,
+    doubted_fields,
+)
+from extraction.wrappers.traits import lead_words
+
+LEARNED = "wrapper"
+TAUGHT = "lesson"
+UNSURE = 0.0  # the confidence of a slot that shows something new; its field is left empty
+LANDMARKS_NEEDED = 0.6
+EVIDENCE_LENGTH = 200
+_KIND = "product wrapper"
+
+
+@dataclass(frozen=True)
+class ProductWrapper:
+    method: str
+    template: str  # the learner's expression or schema
+    rules: tuple[Rule, ...]  # for each field, in the order to try them
+    landmarks: frozenset[str]  # classes that nearly all the samples had
+    familiar: Familiar
+    currency: str | None
+    range_wordings: frozenset[str]  # such as "from"
+    expected: frozenset[str]  # fields that every sample had
+    lacks: frozenset[str]  # fields that the samples' readings gave, but no slot holds
+
+    @property
+    def fields(self) -> list[str]:
+        return list(dict.fromkeys(rule.field for rule in self.rules))
+
+    def describe(self) -> str:
+        anchors = (f"{rule.field}: {rule.anchor}" for rule in self.rules)
+        return "\n".join([self.template, "", *anchors])
+
+    def apply(self, page: Page) -> Reading:
+        index = PageIndex(page)
+        setting = Setting(page, locale_for(self.currency))
+        if len(self.landmarks & index.classes) < LANDMARKS_NEEDED * len(self.landmarks):
+            return Reading(kind=PageKind.OTHER)
+        found = read_slots(self.rules, index, setting)
+        if "name" in self.fields and "name" not in found:
+            return Reading(kind=PageKind.OTHER)
+        reading = Reading(url=page.canonical or page.url or None)
+        for field, (rule, (value, place)) in found.items():
+            reading.sources[field] = Evidence(_source(rule), place.text[:EVIDENCE_LENGTH])
+            if value is not None:
+                setattr(reading, field, value)
+        doubted = {field for field, (_, slot) in found.items() if slot.value is None}
+        doubted |= (self.expected - found.keys()) | self.lacks
+        if around := surroundings_of(found, setting):
+            doubted |= self._complete_price(reading, around, found["price"][0])
+        else:
+            reading.rivals = _candidates(self._amounts_near_missing_price(index, setting))
+        self._withhold(reading, doubted)
+        return reading
+
+    def _complete_price(self, reading: Reading, around: Surroundings, rule: Rule) -> set[str]:
+        """Add what goes with the price, and say which fields its surroundings put in doubt."""
+        amount = amounts_in(around.place.raw, around.locale)[rule.cut.start]
+        if currency := amount.currency or self.currency:
+            reading.currency, reading.sources["currency"] = currency, reading.sources["price"]
+        reading.price_is_from = lead_words(around.place.text) in self.range_wordings
+        doubted = doubted_fields(around.aspects(), self.familiar)
+        if reading.availability in (Availability.OUT_OF_STOCK, Availability.PREORDER):
+            doubted.discard("availability")
+        if reading.old_price is not None and reading.old_price <= around.price:
+            reading.old_price = None
+            del reading.sources["old_price"]
+        if "price" in doubted:
+            reading.rivals = _candidates(amount for amount, _ in around.amounts)
+        return doubted
+
+    def _amounts_near_missing_price(self, index: PageIndex, setting: Setting) -> list[Amount]:
+        anchors = [rule.anchor for rule in self.rules if rule.field == "price"]
+        boxes = [box for anchor in anchors for box in anchor.remains(index)[:1]]
+        small = [box for box in boxes if not is_larger(box, PRICE_BOX[1])]
+        return [amount for box in small for amount, _ in amounts_within(box, setting.locale)]
+
+    def _withhold(self, reading: Reading, doubted: set[str]) -> None:
+        if "price" in doubted or reading.price is None:
+            doubted = doubted | {"price", "old_price", "currency"}
+        blank = Reading()
+        for field in sorted(doubted):
+            setattr(reading, field, getattr(blank, field))
+            taught = any(rule.taught and rule.field == field for rule in self.rules)
+            text = reading.sources[field].text if field in reading.sources else ""
+            reading.sources[field] = Evidence(TAUGHT if taught else LEARNED, text, UNSURE)
+
+    def to_json(self) -> Json:
+        body = {
+            "method": self.method,
+            "rules": [rule.to_json() for rule in self.rules],
+            "currency": self.currency,
+            "range_wordings": sorted(self.range_wordings),
+            "expected": sorted(self.expected),
+            "lacks": sorted(self.lacks),
+            "familiar": {aspect: sorted(known) for aspect, known in self.familiar.items()},
+            "landmarks": sorted(self.landmarks),
+            "template": self.template,
+        }
+        return stamp(_KIND, body)
+
+    @classmethod
+    def from_json(cls, data: object) -> Self:
+        with opened(data, _KIND) as body:
+            return cls(
+                method=expect(str, body["method"]),
+                template=expect(str, body["template"]),
+                rules=tuple(map(Rule.from_json, expect(list, body["rules"]))),
+                landmarks=_strings(body["landmarks"]),
+                familiar={aspect: _strings(known) for aspect, known in body["familiar"].items()},
+                currency=None if body["currency"] is None else expect(str, body["currency"]),
+                range_wordings=_strings(body["range_wordings"]),
+                expected=_field_names(body["expected"]),
+                lacks=_field_names(body["lacks"]),
+            )
+
+
+def read_slots(
+    rules: Sequence[Rule], index: PageIndex, setting: Setting
+) -> dict[str, tuple[Rule, Found]]:
+    """For each field, the first rule that finds anything."""
+    found = {}
+    for rule in rules:
+        if rule.field not in found and (slot := rule.read(index, setting)):
+            found[rule.field] = rule, slot
+    return found
+
+
+def surroundings_of(found: dict[str, tuple[Rule, Found]], setting: Setting) -> Surroundings | None:
+    if "price" not in found or found["price"][1].value is None:
+        return None
+    price, place = found["price"][1]
+    title = found["name"][1].place if "name" in found else None
+    return Surroundings(price, place, title, setting.locale)
+
+
+def _source(rule: Rule) -> str:
+    return TAUGHT if rule.taught else LEARNED
+
+
+def _candidates(amounts: Iterable[Amount]) -> list[PriceCandidate]:
+    evidence = Evidence(LEARNED, "near the price slot", UNSURE)
+    return list(dict.fromkeys(PriceCandidate(a.value, a.currency, evidence) for a in amounts))
+
+
+def _strings(value: object) -> frozenset[str]:
+    return frozenset(expect_strings(value))
+
+
+def _field_names(value: object) -> frozenset[str]:
+    names = _strings(value)
+    if unknown := names - Reading.__dataclass_fields__.keys():
+        raise ValueError(f"there is no field {min(unknown)!r}")
+    return names
