@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 from babel import Locale as BabelLocale
 from babel import UnknownLocaleError
 from babel.core import get_global
-from babel.numbers import get_decimal_symbol
+from babel.localedata import exists
+from babel.numbers import get_currency_name, get_decimal_symbol
 
 from extraction.page import Page
 
@@ -43,9 +44,7 @@ _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_]([a-z]{2}))?(?!
 _CURRENCY_FIELD = re.compile(
     r"""urrency(?:_?[cC]ode)?\\?["']?\s?(?:[:=]|content=)\s?(?:\{"active":)?\\?["']([A-Z]{3})\b"""
 )
-_NAMED_DOLLARS = re.compile(r"(?:US|Canadian|Australian|New Zealand|Singapore) [Dd]ollars")
-_DOLLAR_NAMES = {"US": "USD", "Ca": "CAD", "Au": "AUD", "Ne": "NZD", "Si": "SGD"}
-_SHARED_SIGN_CODE = re.compile(rf"\b(?:{'|'.join(f'{_DOLLARS} {_CROWNS}'.split())})\b")
+_SHARED_SIGN_CODES = f"{_DOLLARS} {_CROWNS}".split()
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +106,7 @@ def page_locale(page: Page, *, use_markup: bool = True) -> Locale:
         (match[2].upper() for match in declared if match[2]), _likely_territory(language)
     )
     home = _territory_currencies().get(territory or "")
-    stated = _stated_currency(page, home, use_markup)
+    stated = _currency_in_code(page, home, use_markup) or _currency_in_words(page, language)
     return Locale(language, territory, tuple(dict.fromkeys(filter(None, [stated, home]))))
 
 
@@ -129,17 +128,25 @@ def _likely_territory(language: str | None) -> str | None:
     return str(get_global("likely_subtags").get(language, "")).rpartition("_")[2] or None
 
 
-def _stated_currency(page: Page, home: str | None, use_markup: bool) -> str | None:
+def _currency_in_code(page: Page, home: str | None, use_markup: bool) -> str | None:
     source = page.html if use_markup else page.scripts
     fields = Counter(code for code in _CURRENCY_FIELD.findall(source) if code in currency_codes())
     # A currency switcher lists many, each as often as the others.
     if fields and (len(fields) < 4 or fields.most_common(2)[0][1] > fields.most_common(2)[1][1]):
         return str(max(fields, key=lambda code: (fields[code], code == home)))
+    return None
+
+
+def _currency_in_words(page: Page, language: str | None) -> str | None:
+    """The one currency with a shared sign that the text names, as in "prices in AUD"."""
     text = page.flow.text
     if "$" not in text and "kr" not in text:
         return None
-    named = {_DOLLAR_NAMES[name[:2]] for name in _NAMED_DOLLARS.findall(text)}
-    named.update(_SHARED_SIGN_CODE.findall(text))
+    lowered = text.lower()
+    named = {code for name, code in _currency_names(language) if name in lowered}
+    named.update(
+        code for code in _SHARED_SIGN_CODES if code in text and re.search(rf"\b{code}\b", text)
+    )
     return named.pop() if len(named) == 1 else None
 
 
@@ -151,3 +158,10 @@ def _decimal_mark(language: str | None, territory: str | None) -> str:
         except (UnknownLocaleError, ValueError):
             continue
     return "."
+
+
+@lru_cache(maxsize=64)
+def _currency_names(language: str | None) -> list[tuple[str, str]]:
+    tongue = language if language and exists(language) else "en"
+    names = [(get_currency_name(code, 2, tongue).lower(), code) for code in _SHARED_SIGN_CODES]
+    return [(name, code) for name, code in names if " " in name]

@@ -41,8 +41,9 @@ _NUMBER = re.compile(
       | [.,:][-–—]{{1,2}} )?""",
     re.VERBOSE,
 )
-_RAISED_CENTS = re.compile(rf"{_EDGE}(\d\d)(?![^{TAG_EDGE}{SPACED_TAG_EDGE}\n€* ]| [^\W\d]{{4}})")
+_RAISED_CENTS = re.compile(rf"{_EDGE}(\d\d)(?=(?P<alone>$|{_EDGE})|\*| ?(?:€|zł|Kč|kr|lei))")
 _CENTS_AFTER_SIGN = re.compile(rf"{TAG_EDGE}?(\d\d)(?![\d.,%]|\s?[%€])")
+_RANGE_DASH = re.compile(r"[^\S\n]?[-–—][^\S\n]?")
 _GAP_WIDTHS = {"": 0, TAG_EDGE: 2, SPACED_TAG_EDGE: 3, LINE_BREAK: 4}  # a plain space is 1
 _LONGEST_SIGN = 8
 _MOST_DIGITS = 12
@@ -119,6 +120,8 @@ def _scan(text: str, locale: Locale, bare: bool) -> Iterator[Amount]:
         if number.start() < taken or len(number["whole"]) > 2 * _MOST_DIGITS:
             continue
         amount = _signed_amount(text, number, locale, taken)
+        if amount is None and number["fraction"]:
+            amount = _range_start(text, number, locale)
         if amount is None and bare:
             cents, end = _raised_cents(text, number)
             value = _value(number, cents, locale.currency, locale)
@@ -152,9 +155,25 @@ def _signed_amount(text: str, number: re.Match[str], locale: Locale, taken: int)
     return Amount(_value(number, cents, currency, locale), currency, start, end, sign)
 
 
+def _range_start(text: str, number: re.Match[str], locale: Locale) -> Amount | None:
+    """The 15,00 of "15,00 – 40,00 €", which shares the sign of the range's end."""
+    dash = _RANGE_DASH.match(text, number.end())
+    following = dash and _NUMBER.match(text, dash.end())
+    high = following and _signed_amount(text, following, locale, following.start())
+    if not high or (low := _value(number, "", high.currency, locale)) >= high.value:
+        return None
+    return Amount(low, high.currency, number.start(), number.end(), high.sign)
+
+
 def _raised_cents(text: str, number: re.Match[str]) -> tuple[str, int]:
     """Two digits in a tag of their own after a whole number, and where the amount then ends."""
-    if not number["fraction"] and (cents := _RAISED_CENTS.match(text, number.end("whole"))):
+    cents = None if number["fraction"] else _RAISED_CENTS.match(text, number.end("whole"))
+    if cents is None:
+        return "", number.end()
+    # Across a space or a line, both parts must stand alone: "Size 2" above "89 €" is not 2.89.
+    previous = text[max(number.start() - 1, 0) : number.start()]
+    stand_alone = cents["alone"] is not None and previous in _GAP_WIDTHS
+    if cents[0][0] == TAG_EDGE or stand_alone:
         return cents[1], cents.end()
     return "", number.end()
 

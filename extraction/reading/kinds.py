@@ -1,6 +1,7 @@
 """Telling a product's page from a listing, a home page, a "not found" page and the rest."""
 
 import re
+from itertools import islice
 from urllib.parse import urlsplit
 
 from extraction.reading.layout import Layout
@@ -16,6 +17,7 @@ _ARTICLE_TYPES = frozenset(["article", "blogposting", "newsarticle"])
 _LISTING_TYPES = frozenset(["collectionpage", "searchresultspage"])
 _LEAST_PRODUCT_EVIDENCE = 3.0
 _REACH = 600
+_LONGEST_LABEL = 50
 _FAR = 3_000
 _MOST_AMOUNTS = 60
 
@@ -31,7 +33,7 @@ def page_kind(seen: Witnesses, reading: Reading, price_position: int | None) -> 
         for claim in seen.claims
     )
     is_on_sale = seen.button is not None and reading.price is not None
-    if _says_not_found(layout, is_described or is_on_sale):
+    if _says_not_found(layout, is_described, is_on_sale):
         return PageKind.NOT_FOUND
     # Some shops give every page the home page's canonical address.
     is_titled = (is_described or reading.sku) and likeness(reading.name or "", page.title) > 0.6
@@ -51,7 +53,10 @@ def _says_home(layout: Layout, is_titled: bool) -> bool:
         return True
     return not is_titled and (
         _is_home(page.canonical or page.meta.get("og:url"))
-        or ("welcome" in labels(layout.name) and "welcome" not in labels(page.title))
+        or (
+            "welcome" in labels(" ".join(_headlines(layout)))
+            and "welcome" not in labels(page.title)
+        )
     )
 
 
@@ -64,21 +69,25 @@ def _is_home(address: str | None) -> bool:
     return bool(parts.netloc and not has_query and _HOME_PATH.fullmatch(parts.path))
 
 
-def _says_not_found(layout: Layout, seems_product: bool) -> bool:
-    headings = [layout.flow.text_of(each, 100) for each in layout.page.root.findall(".//h1")[:3]]
-    for heading in [*title_parts(layout.page), *headings]:
-        # "404" is also part of many a model's name.
-        if "not_found" in exact_labels(heading) or (
-            not seems_product and "not_found" in labels(heading.replace("404", ""))
-        ):
-            return True
-    return not seems_product and _says_after_title(layout, "not_found", 100)
+def _says_not_found(layout: Layout, is_described: bool, is_on_sale: bool) -> bool:
+    headings = [*title_parts(layout.page), *_headlines(layout)]
+    if is_described and is_on_sale:
+        return False
+    # "404" is also part of many a model's name.
+    return any(
+        "not_found" in exact_labels(heading) | labels(heading.replace("404", ""))
+        for heading in headings
+    ) or (not is_described and _says_after_title(layout, "not_found", 2 if is_on_sale else 100))
+
+
+def _headlines(layout: Layout) -> list[str]:
+    return [layout.flow.text_of(each, 100) for each in islice(layout.page.root.iter("h1"), 3)]
 
 
 def _says_after_title(layout: Layout, label: str, reach: int) -> bool:
     return any(
         len(line) < 120 and label in labels(line) and layout.is_own(position)
-        for position, line in layout.lines(layout.title_start, layout.title_end + reach)
+        for position, line in layout.lines(layout.title_end, layout.title_end + reach)
     )
 
 
@@ -88,18 +97,21 @@ def _product_evidence(seen: Witnesses, reading: Reading, price_position: int | N
         (1.5, seen.button is not None),
         (1.0, any(claim.reading.price for claim in seen.claims)),
         (1.0, "og:product" in seen.markup.page_types),
-        (1.5, stock is not None and stock.source != "button"),
+        (1.5, stock is not None and stock.source != "button" and len(stock.text) < _LONGEST_LABEL),
         (1.0, bool(reading.sku or reading.gtin or reading.mpn)),
     ]
     if reading.price is None:
         signs += [
-            (1.5, reading.availability is Availability.OUT_OF_STOCK),
+            (2.0, reading.availability is Availability.OUT_OF_STOCK),
+            (1.0, layout.title is not None and layout.title.tag == "h1" and stock is not None),
             (3.0, _says_after_title(layout, "on_request", _REACH)),
             (1.5, seen.button is not None and layout.distance(seen.button.position) < _REACH),
         ]
     else:
         is_near = price_position is not None and layout.distance(price_position) < _REACH / 2
-        signs += [(2.0, True), (1.0, is_near and reading.sources["price"].confidence > 0.8)]
+        printed = reading.sources["price"]
+        is_price_tag = is_near and printed.confidence > 0.8 and len(printed.text) < _LONGEST_LABEL
+        signs += [(2.0, True), (1.0, is_price_tag)]
     return sum(weight for weight, holds in signs if holds)
 
 
@@ -108,7 +120,7 @@ def _other_evidence(seen: Witnesses, reading: Reading, price_position: int | Non
     is_sold_out = reading.availability is Availability.OUT_OF_STOCK
     signs = [
         (2.0, len(seen.amounts) > 1 and _says_after_title(layout, "listing", _REACH // 2)),
-        (1.5, seen.button is None and not is_sold_out and _opens_with_teasers(seen)),
+        (2.5, seen.button is None and not is_sold_out and _opens_with_teasers(seen)),
         (2.0, seen.button is None and bool(kinds & _LISTING_TYPES)),
         (2.0, seen.button is None and not is_sold_out and bool(kinds & _ARTICLE_TYPES)),
         (2.0, price_position is not None and layout.distance(price_position) > _FAR),

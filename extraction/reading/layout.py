@@ -33,6 +33,7 @@ _ZONE_WORDS = {
         *("upsells", "crosssell", "recently", "accessories", "suggestions", "sponsored"),
     },
     "reviews": {"comment", "comments", "testimonial", "questions", "faq"},
+    "review": {"review", "reviews"},
     "popup": {"modal", "popup", "drawer", "tooltip", "popover"},
     "aside": {"sidebar", "carousel", "slider"},
 }
@@ -42,6 +43,7 @@ _TERMS = frozenset(["shipping", "free_shipping", "buy", "reviews", "member", "pr
 # The more alike siblings a teaser has, the more text it may hold.
 _LONGEST_LONE_CARD, _LONGEST_PAIRED_CARD, _LONGEST_CARD = 350, 700, 2_500
 _MOST_SIBLINGS = 12
+_MOST_HEADINGS = 200
 _SHORTEST_NAME = 5
 _LONGEST_HEADING = 70
 _NO_ZONES: Zones = frozenset()
@@ -76,9 +78,10 @@ class Layout:
 
     def zones_at(self, position: int) -> Zones:
         zones = self.zones(self.flow.element_at(position))
-        starts, ends = self._related_sections
-        section = bisect_right(starts, position) - 1
-        return zones | {"related"} if section >= 0 and position < ends[section] else zones
+        index = bisect_right(self._sections, (position + 1,)) - 1
+        if index >= 0 and position < self._sections[index][1]:
+            return zones | {self._sections[index][2]}
+        return zones
 
     def is_own(self, position: int) -> bool:
         """Whether the text at a position is in view and not about something else."""
@@ -113,6 +116,8 @@ class Layout:
             zones.remove("frame")
         if hides(element) or "hidden" in self._sheets.effects(element):
             zones.add("hidden")
+        if element.get("aria-hidden") == "true":
+            zones.add("unspoken")
         if self._is_card(element):
             zones.add("card")
         return zones
@@ -132,7 +137,9 @@ class Layout:
             return True
         pictured = {link.get("href") for link in links if link.find(".//img") is not None}
         return length < _LONGEST_LONE_CARD and any(
-            link.get("href") in pictured or _is_heading(link)
+            link.get("href") in pictured
+            or _is_heading(link)
+            or (element.tag in ("li", "article") and " " in self.flow.text_of(link))
             for link in links
             if self.flow.length(link) > _SHORTEST_NAME
         )
@@ -175,20 +182,19 @@ class Layout:
         return not is_about_terms and wording != self.name
 
     @cached_property
-    def _related_sections(self) -> tuple[list[int], list[int]]:
-        """The stretches of text under headings such as "You may also like"."""
-        starts: list[int] = []
-        ends: list[int] = []
-        for heading in self.page.root.iter("h2", "h3", "h4"):
+    def _sections(self) -> list[tuple[int, int, str]]:
+        """The stretches of text under headings such as "You may also like", with their zones."""
+        sections: list[tuple[int, int, str]] = []
+        for heading in islice(self.page.root.iter("h2", "h3", "h4"), _MOST_HEADINGS):
             start, end = self.flow.span(heading)
-            if not 0 < end - start < _LONGEST_HEADING or start < (ends[-1] if ends else 0):
+            if not 0 < end - start < _LONGEST_HEADING or (sections and start < sections[-1][1]):
                 continue
-            if "related" in labels(self.flow.text_of(heading)) and heading is not self.title:
+            said = labels(self.flow.text_of(heading))
+            if said & {"related", "reviews"} and heading.find("a") is None:
                 stop = self._section_end(heading)
-                if not start <= self.title_start < stop and heading.find("a") is None:
-                    starts.append(start)
-                    ends.append(stop)
-        return starts, ends
+                if not start <= self.title_start < stop:
+                    sections.append((start, stop, "related" if "related" in said else "review"))
+        return sections
 
     def _section_end(self, heading: HtmlElement) -> int:
         end = self.flow.span(heading)[1]

@@ -19,7 +19,11 @@ JSON_DECODER = json.JSONDecoder(strict=False, parse_float=Decimal)
 _MOST_VALUES_IN_BLOCK = 20
 _JSON_START = re.compile(r"\{|\[\s*\{")
 # Strings are matched too, so that nothing inside them is taken for a fault.
-_STRING_OR_FAULT = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[}\]])|//[^\n]*', re.DOTALL)
+# A quote ends a string only if JSON can go on after it.
+_STRING_OR_FAULT = re.compile(
+    r'"((?:[^"\\]++|\\.|"(?!\s*+[,:}\]/]))*+)"?|,(?=\s*+[}\]])|//[^\n]*', re.DOTALL
+)
+_QUOTE = re.compile(r'(\\.)|"', re.DOTALL)
 _ESCAPE = re.compile(r'(\\["\\/bfnrtu])|\\')
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _ADDRESS_PROPERTIES = frozenset(["url", "image", "availability", "itemcondition", "item"])
@@ -108,9 +112,15 @@ def _decode_block(block: str) -> list[Any]:
             if repaired:
                 break
             block = _ESCAPE.sub(lambda match: match[1] or "", block[start.start() :])
-            block = _STRING_OR_FAULT.sub(lambda match: match[1] or "", block)
+            block = _STRING_OR_FAULT.sub(_mended, block)
             position, repaired = 0, True
     return decoded
+
+
+def _mended(match: re.Match[str]) -> str:
+    if match[1] is None:
+        return ""
+    return '"' + _QUOTE.sub(lambda quote: quote[1] or '\\"', match[1]) + '"'
 
 
 def nested_items(value: object) -> list[Item]:

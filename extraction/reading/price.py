@@ -9,7 +9,7 @@ from importlib.resources import files
 from extraction.money import Locale, read_currency
 from extraction.reading.claims import Claim
 from extraction.reading.layout import ELSEWHERE
-from extraction.reading.price_features import FORMER_PRICES, OTHER_AMOUNTS, Candidate
+from extraction.reading.price_features import FORMER_PRICES, OTHER_AMOUNTS, Candidate, is_taxed
 from extraction.values import Evidence, PriceCandidate, Reading
 
 LEAST_CONFIDENCE = 0.55
@@ -96,6 +96,8 @@ def _is_disputed(
     trusted = [claim for claim in claims if claim.reading.price and claim.source != "script"]
     if any(winner.amount in {claim.reading.price, *claim.other_prices} for claim in trusted):
         return False
+    if "with_tax" in winner.features:
+        explained |= {each.amount for each in candidates if is_taxed(each.amount, winner.amount)}
     return any(
         claim.reading.price not in explained
         and claim.reading.currency in (None, currency)
@@ -106,7 +108,7 @@ def _is_disputed(
 
 def _is_from(winner: Candidate, claims: list[Claim]) -> bool:
     if winner.mention:
-        return not winner.mention.labels.isdisjoint(("from", "range_start"))
+        return not winner.mention.labels.isdisjoint(("from", "range_start", "unselected"))
     return any(each.reading.price_is_from for each in claims if each.reading.price == winner.amount)
 
 

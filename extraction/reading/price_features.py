@@ -18,8 +18,12 @@ OTHER_AMOUNTS = frozenset(
     ["struck", "old_price", "saving", "instalment", "unit_price", "member", "shipping"]
 ) | {"free_shipping", "threshold", "extra", "range_end", "adjustment"}
 FORMER_PRICES = frozenset(["struck", "old_price"])
-_USUAL_PRICES = frozenset(["usual_price", "usual_price_class", "former_class", "maybe struck"])
+_USUAL_PRICES = frozenset(["usual_price", "usual_price_class", "former_class"])
 _SECOND_HAND = frozenset(["used", "refurbished"])
+_NOT_REDUCTIONS = _SECOND_HAND | {
+    *("without_tax", "unselected", "proviso", "rate", "beside_terms", "bid"),
+    *("member_class", "instalment_class", "saving_class", "shipping_class"),
+}
 _TAX_RATIOS = (Decimal("1.02"), Decimal("1.28"))
 _BESIDE = 60  # characters between two amounts that are read together
 _NEARBY = 250
@@ -110,10 +114,9 @@ def _comparison(mention: Mention, own: list[Mention], shown: list[Mention]) -> F
     lower = [
         other
         for other in near
-        if value / 10 < other.amount.value < value
-        and other.labels.isdisjoint(_SECOND_HAND | {"without_tax", "unselected"})
+        if value / 10 < other.amount.value < value and other.labels.isdisjoint(_NOT_REDUCTIONS)
     ]
-    with_tax = [other for other in near if _is_taxed(value, other.amount.value)]
+    with_tax = [other for other in near if is_taxed(value, other.amount.value)]
     twins = [other for other in own if other.amount.value == value]
     is_net = any("without_tax" in twin.labels for twin in twins) or (
         "with_tax" not in mention.labels
@@ -133,12 +136,14 @@ def _comparison(mention: Mention, own: list[Mention], shown: list[Mention]) -> F
             and abs(other.amount.start - start) < _BESIDE
             for other in own
         ),
+        "dearer_choice": "unselected" in mention.labels
+        and any("unselected" in other.labels and other.amount.value < value for other in near),
         "second_hand": bool(mention.labels & _SECOND_HAND)
         and any(not other.labels & _SECOND_HAND for other in shown if other.amount.value > value),
     }
 
 
-def _is_taxed(net: Decimal, gross: Decimal) -> bool:
+def is_taxed(net: Decimal, gross: Decimal) -> bool:
     return net * _TAX_RATIOS[0] < gross < net * _TAX_RATIOS[1]
 
 

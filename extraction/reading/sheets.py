@@ -2,40 +2,47 @@
 
 import re
 from collections import defaultdict
+from itertools import islice
 
 from lxml.html import HtmlElement
 
 from extraction.page import Page
 
-_EFFECT = re.compile(r"display\s?:\s?(none|block|flex|inline|grid)|line-through")
-_SIMPLE_SELECTOR = re.compile(r"([a-z]*)((?:[.#][\w-]+)+)")
-_LAST_NAME = re.compile(r"[.#][\w-]+$")
-_LONGEST_SHEET = 30_000  # longer ones are whole frameworks, whose cascade we cannot follow
+_Step = frozenset[str]  # what one element must have, such as {"p", ".old"}
+
+_EFFECT = re.compile(
+    r"(?P<hidden>display\s?:\s?none|visibility\s?:\s?hidden)|(?P<struck>line-through)"
+    r"|(?P<shown>display\s?:\s?(?:block|flex|inline|grid)|visibility\s?:\s?visible)"
+)
+_PLAIN_SELECTOR = re.compile(r"[\w.#\s>-]{1,120}")
+_NAME = re.compile(r"[.#]?[\w-]+")
+_MOST_SHEET_TEXT = 20_000  # more is a whole framework, whose cascade we cannot follow
 _MOST_RULES_A_NAME = 8
+_MOST_ANCESTORS = 12
 
 
 class Sheets:
-    """Understands selectors such as `.badge`, `#note` and `.price.old` outside any `@media`."""
+    """Understands selectors made of tags, classes and ids, such as `.card p.old`."""
 
     def __init__(self, page: Page) -> None:
-        self._rules: dict[str, list[tuple[str, frozenset[str], str]]] = defaultdict(list)
+        self._rules: dict[str, list[tuple[list[_Step], str]]] = defaultdict(list)
+        budget = _MOST_SHEET_TEXT
         for style in page.root.iter("style"):
             sheet = style.text or ""
-            wanted = len(sheet) < _LONGEST_SHEET and ("none" in sheet or "line-through" in sheet)
-            if wanted and style.getparent().tag != "noscript":
+            if len(sheet) <= budget and style.getparent().tag != "noscript":
+                budget -= len(sheet)
                 self._read(sheet)
 
     def effects(self, element: HtmlElement) -> set[str]:
         """Which of "hidden" and "struck" the sheets make of the element itself."""
         if not self._rules:
             return set()
-        names = {f".{name}" for name in element.get("class", "").split()}
-        names.add(f"#{element.get('id')}")
+        names = _names(element)
         found = {
             effect
             for name in names & self._rules.keys()
-            for tag, needed, effect in self._rules[name][:_MOST_RULES_A_NAME]
-            if needed <= names and tag in ("", element.tag)
+            for steps, effect in self._rules[name][:_MOST_RULES_A_NAME]
+            if steps[-1] <= names and _descends_from(element, steps[:-1])
         }
         return found - {"hidden", "shown"} if "shown" in found else found
 
@@ -44,16 +51,24 @@ class Sheets:
         for rule in sheet.split("}"):
             *openers, declarations = rule.split("{")
             depth += len(openers)
-            if openers and (stated := _EFFECT.search(declarations)):
-                effect = {None: "struck", "none": "hidden"}.get(stated[1], "shown")
-                if depth == 1 or effect != "hidden":
-                    self._add(openers[-1].rpartition("*/")[2], effect)
+            stated = _EFFECT.search(declarations) if openers else None
+            # What an `@media` block hides is shown on other screens.
+            if stated and (depth == 1 or not stated["hidden"]):
+                self._add(openers[-1].rpartition("*/")[2], str(stated.lastgroup))
             depth = max(depth - 1, 0)
 
     def _add(self, selectors: str, effect: str) -> None:
-        for selector in map(str.strip, selectors.split(",")):
-            if simple := _SIMPLE_SELECTOR.fullmatch(selector[:100]):
-                needed = re.findall(r"[.#][\w-]+", simple[2])
-                self._rules[needed[-1]].append((simple[1], frozenset(needed), effect))
-            elif effect == "struck" and (last := _LAST_NAME.search(selector[-60:])):
-                self._rules[last[0]].append(("", frozenset([last[0]]), "maybe struck"))
+        for selector in filter(_PLAIN_SELECTOR.fullmatch, selectors.split(",")):
+            steps = [frozenset(_NAME.findall(step)) for step in selector.replace(">", " ").split()]
+            if steps and all(steps):
+                self._rules[min(steps[-1])].append((steps, effect))
+
+
+def _names(element: HtmlElement) -> set[str]:
+    classes = {f".{name}" for name in element.get("class", "")[:300].split()}
+    return classes | {str(element.tag), f"#{element.get('id')}"}
+
+
+def _descends_from(element: HtmlElement, steps: list[_Step]) -> bool:
+    ancestors = map(_names, islice(element.iterancestors(), _MOST_ANCESTORS))
+    return all(any(step <= names for names in ancestors) for step in reversed(steps))

@@ -1,6 +1,5 @@
 """Whether the product can be bought, by the page's wording, its buy button and its markup."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from extraction.flow import plain
@@ -8,12 +7,13 @@ from extraction.reading.buttons import BuyButton
 from extraction.reading.claims import Claim
 from extraction.reading.layout import Layout
 from extraction.values import Availability, Evidence
-from extraction.words import exact_labels, labels, name_words, read_availability
+from extraction.words import labels, name_words, read_availability
 
 _Vote = tuple[Availability, float, Evidence]
 
 _STOCK_LABELS = frozenset(["in_stock", "out_of_stock", "preorder", "notify"])
 _OTHER_SUBJECTS = frozenset(["instalment", "extra", "used", "member"])
+_NOT_STATEMENTS = frozenset(["option", "popup", "review", "unspoken"])
 _CHOICE_WORDS = frozenset(["swatch", "size", "sizes", "option", "variant", "store", "pickup"])
 _CLAIM_WEIGHTS = {"json-ld": 2.0, "microdata": 2.0, "rdfa": 2.0, "opengraph": 1.5, "script": 1.5}
 _LONGEST_STATEMENT = 130
@@ -23,10 +23,10 @@ _REACH_BEFORE, _REACH_AFTER = 150, 500
 def read_stock(
     layout: Layout, claims: list[Claim], button: BuyButton | None, price_position: int | None
 ) -> tuple[Availability, Evidence] | None:
-    votes = [*_claimed(claims), *_worded(layout, button, price_position), *_pressed(button)]
-    totals: Counter[Availability] = Counter()
+    votes = [*_claimed(claims), *_worded(layout, button, price_position), *_pressed(layout, button)]
+    totals = dict.fromkeys(Availability, 0.0)
     for availability, weight, _ in votes:
-        totals[availability] += weight  # type: ignore[assignment]
+        totals[availability] += weight
     if not votes:
         return None
     winner = max(totals, key=lambda availability: totals[availability])
@@ -48,16 +48,23 @@ def _claimed(claims: list[Claim]) -> Iterator[_Vote]:
             yield stated, weight + claim.is_selected, Evidence(claim.source, stated.value)
 
 
-def _pressed(button: BuyButton | None) -> Iterator[_Vote]:
-    if button and not button.is_hidden:
-        evidence = Evidence("button", button.caption)
-        if stated := read_availability(button.caption):
-            yield stated, 2.0, evidence
-        elif button.is_enabled:
-            yield Availability.IN_STOCK, 1.2, evidence
-        elif button.caption:
-            # Also disabled until a size is chosen, so this alone decides nothing.
-            return
+def _pressed(layout: Layout, button: BuyButton | None) -> Iterator[_Vote]:
+    if button is None or button.is_hidden:
+        return
+    evidence = Evidence("button", button.caption)
+    if stated := read_availability(button.caption):
+        yield stated, 2.0, evidence
+    elif button.is_enabled:
+        yield Availability.IN_STOCK, 1.2, evidence
+    elif not _may_enable_later(layout):
+        yield Availability.OUT_OF_STOCK, 1.5, evidence
+
+
+def _may_enable_later(layout: Layout) -> bool:
+    """A button is also disabled until a size is chosen, or until the page's scripts have run."""
+    return bool(
+        layout.page.root.xpath("boolean(//select | //script[@src] | //input[@type='radio'])")
+    )
 
 
 def _worded(
@@ -70,6 +77,7 @@ def _worded(
         for anchor in anchors
         for position, line in layout.lines(anchor - _REACH_BEFORE, anchor + _REACH_AFTER)
     }
+    is_buyable = bool(button and button.is_enabled and not button.is_hidden)
     strongest: dict[Availability, _Vote] = {}
     for position, line in lines.items():
         if len(line) > _LONGEST_STATEMENT or labels(line).isdisjoint(_STOCK_LABELS):
@@ -77,7 +85,9 @@ def _worded(
         shown = _shown_part(layout, position, line)
         if stated := read_availability(shown):
             distance = min(abs(position - anchor) for anchor in anchors)
-            weight = _weight(layout, position, shown, stated) * (1 - distance / (2 * _REACH_AFTER))
+            weight = _weight(layout, position, shown, stated, is_buyable) * (
+                1 - distance / (2 * _REACH_AFTER)
+            )
             if weight > strongest.get(stated, (stated, 0))[1]:
                 strongest[stated] = (stated, weight, Evidence("text", shown))
     yield from strongest.values()
@@ -88,19 +98,21 @@ def _shown_part(layout: Layout, position: int, line: str) -> str:
     for run in line.replace("\x1e", "\x1f").split("\x1f"):
         zones = layout.zones_at(position)
         is_title = layout.title_start <= position < layout.title_end
-        if layout.is_own(position) and not zones & {"option", "popup"} and not is_title:
+        if layout.is_own(position) and not zones & _NOT_STATEMENTS and not is_title:
             runs.append(run)
         position += len(run) + 1
     return plain(" ".join(runs))
 
 
-def _weight(layout: Layout, position: int, statement: str, stated: Availability) -> float:
+def _weight(
+    layout: Layout, position: int, statement: str, stated: Availability, is_buyable: bool
+) -> float:
     found = labels(statement)
     element = layout.flow.element_at(position)
     holders = [element, *([] if element.getparent() is None else [element.getparent()])]
     is_choice = any(each.tag == "label" or name_words(each) & _CHOICE_WORDS for each in holders)
     weight = 2.6 if stated is not Availability.IN_STOCK else 2.0
-    if stated.value not in found:  # only an invitation to be notified
+    if found & _STOCK_LABELS == {"notify"}:  # only an invitation to be notified
         weight = 1.1
     elif (
         is_choice
@@ -108,6 +120,8 @@ def _weight(layout: Layout, position: int, statement: str, stated: Availability)
         or ("shipping" in found and stated.value == "out_of_stock")
     ):
         weight = 0.7
-    elif not exact_labels(statement) and len(statement) > 60:
+    elif len(statement) > 30 and stated is Availability.OUT_OF_STOCK and is_buyable:
+        weight = 1.0  # a sentence that a working button belies is about something else
+    elif len(statement) > 60:
         weight *= 0.7
     return weight

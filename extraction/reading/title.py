@@ -34,8 +34,8 @@ def find_title(page: Page, claimed_names: list[str], price_starts: list[int]) ->
     scored = []
     for element in dict.fromkeys(_candidates(page, [*claimed_names, *title_parts(page)[:2]])):
         if 1 < page.flow.length(element) <= _LONGEST_NAME:
-            name = page.flow.text_of(element)
-            agreement = max(likeness(name, reference) for reference in references)
+            names = {page.flow.text_of(element), (element.text or "").strip()}
+            agreement = max(likeness(name, known) for name in names for known in references)
             if agreement > 0.3 or element.tag == "h1":
                 scored.append((4 * agreement + _standing(page, element, price_starts), element))
     return max(scored, key=lambda pair: pair[0])[1] if scored else None
@@ -85,7 +85,8 @@ def _standing(page: Page, element: HtmlElement, price_starts: list[int]) -> floa
     )
     link = next((each for each in [*lineage[:3], *element[:2]] if each.tag == "a"), None)
     if link is not None and page.flow.length(link) * 2 > page.flow.length(element):
-        score -= 1.5 * (page.absolute(link.get("href", "")) not in (page.url, page.canonical))
+        leads_away = page.absolute(link.get("href", "")) not in (page.url, page.canonical)
+        score -= 1.5 * leads_away + 0.5 * (element.tag not in _TAG_WEIGHTS)
     end = page.flow.span(element)[1]
     following = bisect_left(price_starts, end)
     if following < len(price_starts):

@@ -8,7 +8,7 @@ from extraction.reading.buttons import BuyButton, find_buy_button
 from extraction.reading.claims import Claim, Markup, open_graph_claim, product_claims, read_markup
 from extraction.reading.layout import Layout
 from extraction.reading.markup import text
-from extraction.reading.mentions import Mention, find_mentions, unsigned_amounts
+from extraction.reading.mentions import Mention, find_mentions
 from extraction.reading.scripts import script_claim
 from extraction.reading.title import find_title
 
@@ -37,6 +37,5 @@ def gather_witnesses(page: Page, use_markup: bool) -> Witnesses:
         claims.append(open_graph_claim(page, locale))
     if layout.name and (scripted := script_claim(page, layout.name, locale)):
         claims.append(scripted)
-    priced = sorted(amounts + unsigned_amounts(layout, locale), key=lambda amount: amount.start)
-    mentions = find_mentions(layout, priced)
+    mentions = find_mentions(layout, amounts, locale)
     return Witnesses(locale, layout, markup, claims, amounts, mentions, find_buy_button(layout))

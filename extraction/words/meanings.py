@@ -5,6 +5,7 @@ import re
 from extraction.values import Availability, Condition
 from extraction.words.vocabulary import labels
 
+_CLAUSE_BREAK = re.compile(r"[.,;!(|·]|\s(?:[-–—]|and|und|et|y)\s")
 # schema.org's ItemAvailability, which OpenGraph and merchant feeds follow with other spacing.
 _STOCK_CODES = {
     **dict.fromkeys(
@@ -34,7 +35,10 @@ def read_availability(text: str) -> Availability | None:
     if "preorder" in found:
         return Availability.PREORDER
     if "in_stock" in found:
-        return Availability.IN_STOCK
+        # "In stock again soon" is a promise; "In stock, order soon" is not.
+        clauses = [each for each in map(labels, _CLAUSE_BREAK.split(text)) if "in_stock" in each]
+        is_promise = clauses and all("later" in clause for clause in clauses)
+        return Availability.OUT_OF_STOCK if is_promise else Availability.IN_STOCK
     return Availability.OUT_OF_STOCK if "notify" in found else None
 
 

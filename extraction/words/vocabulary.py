@@ -1,7 +1,7 @@
 """The word lists in `languages/`, and finding their phrases in a text.
 
 A file maps each list's name to phrases separated by commas. Letter case, accents and most
-punctuation do not count, and a word ending in `*` stands for every word that starts so.
+punctuation do not count, and `*` at one end of a word stands for any letters there.
 All languages are searched together, since a page's declared language is often wrong.
 """
 
@@ -15,9 +15,9 @@ from importlib.resources import files
 
 # Chinese and Japanese are written without spaces, so each of their characters counts as a word.
 _WORD = re.compile(r"[^\W\u3040-\u9fff]+|[\w/+%#]")
-_LISTED_WORD = re.compile(r"[^\W\u3040-\u9fff]+\*?|[\w/+%#]")
+_LISTED_WORD = re.compile(r"\*?[^\W\u3040-\u9fff]+\*?|[\w/+%#]")
 _ACCENT = re.compile("[\u0300-\u036f\u00ad]")
-_LONGEST_STEM = 16
+
 _LONGEST_TEXT = 400
 
 
@@ -87,8 +87,22 @@ def _longest_phrase(words: list[str], start: int) -> tuple[int, frozenset[str]]:
 
 @lru_cache(maxsize=65536)
 def _listed_forms(word: str) -> tuple[str, ...]:
-    stems = [word[:length] + "*" for length in range(3, min(len(word), _LONGEST_STEM) + 1)]
-    return tuple(filter(_listed_words().__contains__, [word, *stems]))
+    """The word itself, and the patterns that it fits, as far as any list has them."""
+    forms = [word] if word in _listed_words() else []
+    forms += [stem + "*" for stem in _stems().get(word[:3] + "*", ()) if word.startswith(stem)]
+    forms += ["*" + stem for stem in _stems().get("*" + word[-3:], ()) if word.endswith(stem)]
+    return tuple(forms)
+
+
+@cache
+def _stems() -> dict[str, list[str]]:
+    """The fixed parts of the patterns, by their three outermost letters."""
+    stems: dict[str, list[str]] = {}
+    for word in _listed_words():
+        if (stem := word.strip("*")) != word:
+            key = stem[:3] + "*" if word.endswith("*") else "*" + stem[-3:]
+            stems.setdefault(key, []).append(stem)
+    return stems
 
 
 @cache
