@@ -1,0 +1,123 @@
+"""Which of a page's many lists is the wanted one. No labels: the values themselves tell."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property
+from statistics import fmean, median
+from typing import NamedTuple
+
+from extraction.money import Locale, find_amounts, page_locale
+from extraction.page import Page
+from extraction.words import name_words
+from extraction.wrappers.lists.blocks import Block
+from extraction.wrappers.lists.offers import read_offer
+from extraction.wrappers.lists.records import Record
+from extraction.wrappers.lists.reviews import read_review
+from extraction.wrappers.lists.surroundings import is_headed_reviews
+from extraction.wrappers.lists.wrapper import OFFERS, ListWrapper, digest
+
+_REVIEW_WORDS = frozenset(["review", "reviews", "feedback", "opinion", "avis", "bewertung"])
+_BARE_PRICE = re.compile(r"[\n\x1e\x1f]\d[\d.,]*[.,]\d\d(?=[\n\x1e\x1f]|$)")
+_JUDGED_RECORDS = 24
+_SHORTEST_REVIEW_BLOCK = 20
+# Below 1, so that a list of rows, each of several records, loses to the list of those records.
+_SIZE_POWER = 0.4
+
+
+class Verdict(NamedTuple):
+    score: float = 0.0
+    complete: float = 0.0  # the share of the records that were read in full
+
+
+class Sample:
+    """A page, with what judging many lists on it needs once."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.locale: Locale = page_locale(page)
+
+    @cached_property
+    def _price_starts(self) -> list[int]:
+        text = self.page.flow.text
+        signed = [amount.start for amount in find_amounts(text, self.locale)]
+        return sorted(signed + [match.start() for match in _BARE_PRICE.finditer(text)])
+
+    def may_hold(self, block: Block, wanted: str) -> bool:
+        """A quick test that spares reading the menus."""
+        start, end = self.page.flow.span(block[0])[0], self.page.flow.span(block[-1])[1]
+        if wanted != OFFERS:
+            return end - start > _SHORTEST_REVIEW_BLOCK and sum(map(len, block)) + len(block) > 2
+        has_price = bisect_left(self._price_starts, start) < bisect_left(
+            self._price_starts, end + 1
+        )
+        return has_price and end - start > 12
+
+
+def judge(wrapper: ListWrapper, samples: Sequence[Sample]) -> Verdict:
+    verdicts = [_judge_page(wrapper, sample) for sample in samples]
+    shares = [verdict.complete for verdict in verdicts if verdict.score]
+    return Verdict(sum(verdict.score for verdict in verdicts), fmean(shares or [0.0]))
+
+
+def _judge_page(wrapper: ListWrapper, sample: Sample) -> Verdict:
+    records, weight = wrapper.cut(sample.page)
+    if not records:
+        return Verdict()
+    judged = records[:: len(records) // _JUDGED_RECORDS + 1]
+    merit = _offers_merit if wrapper.wanted == OFFERS else _reviews_merit
+    complete, quality = merit(wrapper, sample, judged)
+    size = median(len(record.flow.text) for record in judged)
+    return Verdict(len(records) * complete * quality * weight * size**_SIZE_POWER, complete)
+
+
+def _offers_merit(
+    wrapper: ListWrapper, sample: Sample, records: list[Record]
+) -> tuple[float, float]:
+    """The share of distinct offers with a name and a price, and a factor for links and pictures."""
+    read = (read_offer(sample.page, record, wrapper.slots, sample.locale) for record in records)
+    offers = {(each.name, each.url): each for each in read if each and each.price}.values()
+    if not offers:
+        return 0.0, 0.0
+    linked = len({offer.url for offer in offers if offer.url}) / len(offers)
+    pictured = fmean(offer.image is not None for offer in offers)
+    # Rows of one product's sizes or prices have neither links of their own nor pictures.
+    if linked <= 0.5 and pictured < 0.5 and not wrapper.taught:
+        return 0.0, 0.0
+    return len(offers) / len(records), (0.3 + 0.7 * linked) * (0.6 + 0.4 * pictured)
+
+
+def _reviews_merit(
+    wrapper: ListWrapper, sample: Sample, records: list[Record]
+) -> tuple[float, float]:
+    """Prose is a review if two signs agree: a rating, a date, or being called one."""
+    read = [(record, read_review(record, wrapper.slots, sample.locale)) for record in records]
+    reviews = [
+        review
+        for record, review in read
+        if review and digest(review) not in wrapper.shop_wide and not _is_for_sale(record, sample)
+    ]
+    if not reviews:
+        return 0.0, 0.0
+    rated = fmean(review.rating is not None for review in reviews)
+    dated = fmean(review.date is not None for review in reviews)
+    wordy = fmean(min(len(review.text) / 60, 1) for review in reviews)
+    signs = rated + dated + _is_called_reviews(records[0], sample.page) + 2 * wrapper.taught
+    if signs < 1.5 and not (signs >= 1 and wordy > 0.8 and dated + rated == 0):
+        return 0.0, 0.0
+    return len(set(reviews)) / len(records), signs * wordy
+
+
+def _is_for_sale(record: Record, sample: Sample) -> bool:
+    short_lines = [line for _, line in record.lines() if len(line) < 30]
+    return next(record.element.iter("h1"), None) is not None or any(
+        find_amounts(line, sample.locale) and not line.endswith((".", "!")) for line in short_lines
+    )
+
+
+def _is_called_reviews(record: Record, page: Page) -> bool:
+    parent = record.element.getparent()
+    near = [record.element, *record.element[:3], *record.element.iterancestors()][:7]
+    if any(name_words(each) & _REVIEW_WORDS for each in near if isinstance(each.tag, str)):
+        return True
+    return "review" in page.url.lower() or (parent is not None and is_headed_reviews(parent))

@@ -1,0 +1,118 @@
+"""The amounts in a record, and the evidence about each that the network weighs."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from itertools import islice, permutations
+
+from extraction.flow import plain
+from extraction.money import Amount, Locale, find_amounts
+from extraction.reading.mentions import _CLASS_LABELS, _is_named_price
+from extraction.reading.wording import worded_labels
+from extraction.words import name_words
+from extraction.words.styling import is_crossed_out, is_named_former
+from extraction.wrappers.lists.records import Record
+
+MOST_AMOUNTS = 12
+
+Relations = dict[str, tuple[tuple[int, int], ...]]
+
+_WITH_CENTS = re.compile(r"\d[.,]\d\d$")
+_TAX_RATIOS = (Decimal("1.02"), Decimal("1.28"))
+_FAR_RATIO = 5
+_LONGEST_PRICE_LINE = 70
+# Evidence that an amount is something other than today's price.
+_EXPLAINED = frozenset(
+    """struck former_class old_price saving saving_class instalment instalment_class unit_price
+    unit_price_class member member_class shipping shipping_class threshold extra range_end
+    adjustment hidden without_tax in_prose used proviso""".split()  # noqa: SIM905
+)
+
+
+def amounts_in(record: Record, locale: Locale) -> list[Amount]:
+    """Amounts with a currency sign or, if there is none, numbers that a class calls a price."""
+    flow = record.flow
+    found = find_amounts(flow.text, locale) or [
+        replace(amount, currency=locale.currency)
+        for amount in find_amounts(flow.text, locale, bare=True)
+        if _WITH_CENTS.search(flow.text, amount.start, amount.end)
+        and flow.length(owner := flow.element_at(amount.start)) < amount.end - amount.start + 4
+        and any(map(_is_named_price, islice(record.holders(owner), 2)))
+    ]
+    return [amount for amount in found if amount.value][:MOST_AMOUNTS]
+
+
+def price_facts(record: Record, amounts: list[Amount], fixed: Collection[str]) -> list[set[str]]:
+    facts = [
+        {"Amount"} | worded_labels(record.flow, amounts, index) | _looks(record, amounts, index)
+        for index in range(len(amounts))
+    ]
+    for amount, own in zip(amounts, facts, strict=True):
+        line = plain(record.flow.text[slice(*record.flow.line_around(amount.start))])
+        spare = len(line) - sum(other.end - other.start for other in amounts)
+        if spare > _LONGEST_PRICE_LINE:
+            own.add("in_prose")
+        if line in fixed:
+            own.add("fixed_line")
+    _compare(amounts, facts)
+    return facts
+
+
+def price_relations(amounts: Sequence[Amount]) -> Relations:
+    """How each pair of amounts compares. `Larger` is split by how much, for the soft formulas."""
+    relations: Relations = {}
+    for (x, one), (y, other) in permutations(enumerate(amounts), 2):
+        names = ["Equal"] if one.value == other.value else []
+        if one.value > other.value:
+            names = ["Larger", "FarAbove" if one.value > _FAR_RATIO * other.value else "Above"]
+            if _TAX_RATIOS[0] < one.value / other.value < _TAX_RATIOS[1]:
+                names.append("TaxAbove")
+        for name in names:
+            relations[name] = (*relations.get(name, ()), (x, y))
+    return relations
+
+
+def _looks(record: Record, amounts: list[Amount], index: int) -> set[str]:
+    """What tags, classes and styles say, up to the largest element with no other amount."""
+    flow, amount = record.flow, amounts[index]
+    element = flow.element_at(amount.start)
+    after = amounts[index - 1].end if index else 0
+    before = amounts[index + 1].start if index + 1 < len(amounts) else len(flow.text)
+    checks = {
+        "struck": is_crossed_out(element),
+        "former_class": is_named_former(element),
+        "hidden": record.hides(element),
+        "adjustment": flow.text[amount.start - 1] in "-−+",
+    }
+    found = {fact for fact, holds in checks.items() if holds}
+    for holder in islice(record.holders(element), 4):
+        start, end = flow.span(holder)
+        if end - start > 2 * _LONGEST_PRICE_LINE:
+            break
+        if _is_named_price(holder) or holder.get("itemprop") == "price":
+            found.add("price_class")
+        if start >= after and end <= before and (words := name_words(holder)):
+            found.update(name for name, own in _CLASS_LABELS.items() if words & own)
+    return found
+
+
+def _compare(amounts: list[Amount], facts: list[set[str]]) -> None:
+    """Facts that an amount owes to the others. Plain ones have no word against them."""
+    values = {amount.value for amount in amounts}
+    pairs = list(zip(amounts, facts, strict=True))
+    unexplained = [amount.value for amount, own in pairs if own.isdisjoint(_EXPLAINED)]
+    struck = {amount.value for amount, own in pairs if own & {"struck", "old_price"}}
+    for amount, own in pairs:
+        value = amount.value
+        if own.isdisjoint(_EXPLAINED):
+            own.add("plain")
+            own.add("first_plain" if value == unexplained[0] else "later_plain")
+            if len(set(unexplained)) == 1:
+                own.add("only_plain")
+            elif value in struck:
+                own.add("struck_elsewhere")
+        if len(values) == 1:
+            own.add("only_amount")
+        if any(other > value and other + value in values for other in values):
+            own.add("difference")

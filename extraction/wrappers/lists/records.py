@@ -1,0 +1,81 @@
+"""One record's element with its text, and what the records of a list have in common."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from lxml.html import HtmlElement
+
+from extraction.flow import LINE_BREAK, build_flow, plain
+from extraction.words import hides
+from extraction.wrappers.interface import Json, expect, expect_strings
+from extraction.wrappers.lists.blocks import Block, as_element
+from extraction.wrappers.lists.places import Path
+
+_MOST_SLOTS = 4
+_LONGEST_FIXED = 120
+
+
+class Record:
+    def __init__(self, block: Block) -> None:
+        self.element = as_element(block)
+        self.flow = build_flow(self.element)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line as printed, with its position in the flow."""
+        position = 0
+        for line in self.flow.text.split(LINE_BREAK):
+            if line:
+                yield position, plain(line)
+            position += len(line) + 1
+
+    def runs(self) -> Iterator[tuple[HtmlElement, str]]:
+        """Each run of text, after the mark of the gap before it, with the element that holds it."""
+        starts = self.flow.starts
+        ends = [*starts[1:], len(self.flow.text)]
+        for owner, start, end in zip(self.flow.owners, starts, ends, strict=False):
+            yield owner, self.flow.text[start:end]
+
+    def holders(self, element: HtmlElement) -> Iterator[HtmlElement]:
+        """The element and its ancestors inside the record."""
+        current: HtmlElement | None = element
+        while current is not None and current is not self.element:
+            yield current
+            current = current.getparent()
+
+    def hides(self, element: HtmlElement) -> bool:
+        return any(map(hides, self.holders(element)))
+
+
+@dataclass(frozen=True, slots=True)
+class Slots:
+    """What was learned about the inside of a list's records."""
+
+    main: tuple[Path, ...] = ()  # where the name, or the review's text, stands; likeliest first
+    fixed: frozenset[str] = frozenset()  # texts that nearly all records have: the template's
+    star: str = ""  # the look of a filled star, where only the look tells
+
+    def to_json(self) -> Json:
+        return {"main": list(map(list, self.main)), "fixed": sorted(self.fixed), "star": self.star}
+
+    @classmethod
+    def from_json(cls, data: Json) -> "Slots":
+        main = tuple(map(expect_strings, expect(list, data["main"])))
+        return cls(main, frozenset(expect_strings(data["fixed"])), expect(str, data["star"]))
+
+
+def fixed_texts(records: Sequence[Record]) -> frozenset[str]:
+    counts: Counter[str] = Counter()
+    for record in records:
+        counts.update({plain(run) for _, run in record.runs()} | {t for _, t in record.lines()})
+    least = max(3, 0.9 * len(records))
+    return frozenset(
+        text
+        for text, count in counts.items()
+        if count >= least and len(text) < _LONGEST_FIXED and sum(map(str.isalpha, text)) > 3
+    )
+
+
+def elected(votes: Iterable[Path]) -> tuple[Path, ...]:
+    """The slots by their votes. The winner comes first, so it corrects single records' errors."""
+    return tuple(path for path, _ in Counter(votes).most_common(_MOST_SLOTS))
