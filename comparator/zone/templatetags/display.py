@@ -1,6 +1,7 @@
 """How amounts, shares, dates, links and icons appear on every page."""
 
 import datetime
+from collections.abc import Iterable
 from decimal import Decimal
 from urllib.parse import urlsplit
 
@@ -23,6 +24,17 @@ def money(amount: Decimal | None, currency: str) -> str:
     if amount is None:
         return UNKNOWN
     return numbers.format_currency(amount, currency, locale=current_locale())
+
+
+@register.filter
+def round_money(amount: Decimal, currency: str) -> str:
+    """For an axis or a range: a whole amount goes without its zeros."""
+    if amount % 1:
+        return money(amount, currency)
+    pattern = current_locale().currency_formats["standard"].pattern.replace(".00", "")
+    return numbers.format_currency(
+        amount, currency, pattern, locale=current_locale(), currency_digits=False
+    )
 
 
 @register.filter
@@ -59,6 +71,11 @@ def web_link(address: str) -> str:
     except ValueError:
         return ""
     return address if parts.scheme in ("http", "https") and parts.netloc else ""
+
+
+@register.filter
+def largest(rows: Iterable[object], attribute: str) -> int:
+    return max((getattr(row, attribute) for row in rows), default=0)
 
 
 @register.simple_tag

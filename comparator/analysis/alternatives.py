@@ -1,0 +1,80 @@
+"""Products like a given one, from a bounded set of candidates."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from comparator.analysis.current import current_summaries
+from comparator.analysis.search import index, terms
+from comparator.catalogue.models import ProductSummary
+
+CANDIDATES = 40
+SHOWN = 4
+MAX_NAME_WORDS = 8
+# Without a category to vouch for a candidate, this share of the names' terms must be common.
+LEAST_LIKENESS = 0.2
+WEIGHT_OF_PRICE = 0.5
+
+
+@dataclass(frozen=True)
+class Alternatives:
+    cheaper: list[ProductSummary]
+    similar: list[ProductSummary]  # the rest; none is in both lists
+
+
+class _Candidate(NamedTuple):
+    pk: int
+    name: str
+    price: Decimal
+    total: Decimal
+
+
+def find_alternatives(summary: ProductSummary) -> Alternatives:
+    own_terms = terms.headline_terms(summary.name)
+    scores = {}
+    for candidate in _candidates(summary):
+        their_terms = terms.headline_terms(candidate.name)
+        likeness = len(own_terms & their_terms) / (len(own_terms | their_terms) or 1)
+        if summary.category_id or likeness >= LEAST_LIKENESS:
+            scores[candidate] = likeness + WEIGHT_OF_PRICE * _nearness(summary, candidate)
+    best = sorted(scores, key=lambda candidate: (-scores[candidate], candidate.pk))
+    cheaper = [candidate.pk for candidate in best if _is_cheaper(candidate, summary)][:SHOWN]
+    similar = [candidate.pk for candidate in best if candidate.pk not in cheaper][:SHOWN]
+    rows = current_summaries().in_bulk(cheaper + similar)
+    return Alternatives(
+        [rows[pk] for pk in cheaper if pk in rows], [rows[pk] for pk in similar if pk in rows]
+    )
+
+
+def _candidates(summary: ProductSummary) -> list[_Candidate]:
+    others = current_summaries().exclude(pk=summary.pk).filter(total__isnull=False)
+    rows = others.values_list(*_Candidate._fields)
+    if summary.category_id is None:
+        return [_Candidate(*row) for row in rows.filter(_sharing_a_word(summary.name))]
+    peers, total = rows.filter(category=summary.category_id), summary.total or 0
+    below = peers.filter(total__lt=total).order_by("-total")[:CANDIDATES]
+    above = peers.filter(total__gte=total).order_by("total")[:CANDIDATES]
+    return [_Candidate(*row) for row in [*below, *above]]
+
+
+def _sharing_a_word(name: str) -> Q:
+    words = [word for word in terms.typed_words(name).values() if word.isalpha() and len(word) > 2]
+    sharing = Q(pk__in=[])
+    for word in words[:MAX_NAME_WORDS]:
+        sharing |= index.looked_up([terms.any_of([word])], at_most=CANDIDATES)
+    return sharing
+
+
+def _nearness(summary: ProductSummary, candidate: _Candidate) -> float:
+    if not summary.total:
+        return 0
+    return float(min(summary.total, candidate.total) / max(summary.total, candidate.total))
+
+
+def _is_cheaper(candidate: _Candidate, summary: ProductSummary) -> bool:
+    """On both counts, because one total may include shipping and the other not."""
+    if summary.price is None or summary.total is None:
+        return False
+    return candidate.price < summary.price and candidate.total < summary.total

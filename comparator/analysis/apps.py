@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class AnalysisConfig(AppConfig):
+    name = "comparator.analysis"
+
+    def ready(self) -> None:
+        from comparator.analysis import changes  # noqa: F401 - connects its receivers

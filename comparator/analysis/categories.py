@@ -1,0 +1,139 @@
+"""Category analysis: the tree with counts, the spread of prices, the best value and the shops."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from decimal import Decimal
+from math import ceil
+from statistics import median
+
+from comparator.analysis.current import current_summaries
+from comparator.analysis.models import ALL, BandTally, ShopTally
+from comparator.analysis.reviews import PRIOR_RATING, PRIOR_REVIEWS
+from comparator.analysis.search.filtering import ProductFilter, find_products
+from comparator.analysis.standings import Standing, read_standings
+from comparator.analysis.tallies import BAND_EDGES, refresh_statistics_if_small
+from comparator.catalogue.models import Category, ProductSummary
+from comparator.catalogue.rates import site_currency
+from comparator.core.batches import batched
+
+MAX_BANDS = 8
+MAX_STANDINGS = 20
+VALUE_CANDIDATES = 200
+BEST_VALUES = 4
+GOOD_RATING = 4.0
+
+
+@dataclass(frozen=True)
+class CategoryNode:
+    id: int
+    name: str
+    products: int  # with those of its descendants
+    children: list["CategoryNode"]
+
+
+@dataclass(frozen=True)
+class PriceBand:
+    low: Decimal
+    high: Decimal  # the first price that is not in it
+    products: int
+
+
+@dataclass(frozen=True)
+class CategoryAnalysis:
+    category: Category | None  # None is the whole catalogue
+    currency: str
+    children: list[CategoryNode]
+    products: int
+    compared: int  # those that can be bought in two shops or more
+    bands: list[PriceBand]  # of each product's cheapest offer
+    best_value: list[ProductSummary]
+    standings: list[Standing]  # the first MAX_STANDINGS
+
+
+def category_tree() -> list[CategoryNode]:
+    """The top categories with all below them. Empty ones are left out."""
+    refresh_statistics_if_small()
+    return _children_by_parent()[None]
+
+
+def catalogue_size() -> int:
+    """How many products some shop lists."""
+    refresh_statistics_if_small()
+    return _totals(ALL).products
+
+
+def category_path(category: Category | None) -> list[Category]:
+    """From the top of the tree down to this category."""
+    path: list[Category] = []
+    while category and category not in path:
+        path.insert(0, category)
+        category = category.parent
+    return path
+
+
+def analyse_category(category: Category | None = None) -> CategoryAnalysis:
+    refresh_statistics_if_small()
+    pk = category.pk if category else None
+    totals = _totals(pk or ALL)
+    return CategoryAnalysis(
+        category,
+        site_currency(),
+        _children_by_parent()[pk],
+        totals.products,
+        totals.compared,
+        _bands(pk or ALL),
+        _best_value(pk),
+        read_standings(category, MAX_STANDINGS),
+    )
+
+
+def _totals(category_id: int) -> ShopTally:
+    return ShopTally.objects.filter(category_id=category_id, shop_id=ALL).first() or ShopTally()
+
+
+def _children_by_parent() -> dict[int | None, list[CategoryNode]]:
+    counts = dict(ShopTally.objects.filter(shop_id=ALL).values_list("category_id", "products"))
+    children: dict[int | None, list[CategoryNode]] = defaultdict(list)
+    for pk, name, parent_id in Category.objects.values_list("pk", "name", "parent"):
+        if counts.get(pk):
+            children[parent_id].append(CategoryNode(pk, name, counts[pk], children[pk]))
+    return children
+
+
+def _bands(category_id: int) -> list[PriceBand]:
+    rows = BandTally.objects.filter(category_id=category_id, products__gt=0)
+    counts = dict(rows.values_list("band", "products"))
+    if not counts:
+        return []
+    spanned = range(min(counts), max(counts) + 1)
+    return [
+        PriceBand(
+            BAND_EDGES[joined[0]],
+            BAND_EDGES[joined[-1] + 1],
+            sum(counts.get(band, 0) for band in joined),
+        )
+        for joined in batched(spanned, ceil(len(spanned) / MAX_BANDS))
+    ]
+
+
+def _best_value(category_id: int | None) -> list[ProductSummary]:
+    """Well rated, and no dearer than the median of its own category, among the most widely sold."""
+    summaries = find_products(ProductFilter(category=category_id)).summaries
+    columns = summaries.values_list("pk", "category", "total", "rating", "review_count")
+    candidates = [row for row in columns[:VALUE_CANDIDATES] if row[2] is not None]
+    totals = defaultdict(list)
+    for _, category, total, _, _ in candidates:
+        totals[category].append(total)
+    medians = {category: median(prices) for category, prices in totals.items() if len(prices) > 1}
+    merits = {
+        pk: merit
+        for pk, category, total, rating, reviews in candidates
+        if total <= medians.get(category, 0) and (merit := _merit(rating, reviews)) >= GOOD_RATING
+    }
+    best = sorted(merits, key=merits.__getitem__, reverse=True)[:BEST_VALUES]
+    chosen = current_summaries().filter(pk__in=best)
+    return sorted(chosen, key=lambda summary: best.index(summary.pk))
+
+
+def _merit(rating: float | None, reviews: int) -> float:
+    return ((rating or 0) * reviews + PRIOR_RATING * PRIOR_REVIEWS) / (reviews + PRIOR_REVIEWS)

@@ -1,0 +1,168 @@
+"""Price analysis: each shop's history, lows and means, today's verdict, and unseen "was" prices.
+
+Amounts are item prices before shipping, with tax, in the site's currency at the current rates.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from decimal import Decimal
+from enum import StrEnum
+
+from django.db.models import OuterRef, Q, Subquery
+from django.utils import timezone
+
+from comparator.analysis.timelines import Span, duration, lowest_spans, mean_price, spans_since
+from comparator.catalogue.models import Offer, PriceObservation, Product
+from comparator.catalogue.ranking import PricedOffer, rank_offers, with_tax
+from comparator.catalogue.rates import Rates, current_rates
+from comparator.core.money import rounded
+from comparator.shops.models import Shop
+from extraction.values import Condition
+
+WINDOW_DAYS = (30, 90, 365)
+VERDICT_DAYS = 90
+ENOUGH_HISTORY = timedelta(days=7)
+NOTICEABLE = Decimal("0.03")
+# A "was" price of 50.00 is fair when we saw 49.99.
+WAS_TOLERANCE = Decimal("0.01")
+
+
+class Verdict(StrEnum):
+    NO_PRICE = "no_price"
+    LITTLE_HISTORY = "little_history"
+    STEADY = "steady"
+    LOWEST = "lowest"
+    GOOD = "good"
+    USUAL = "usual"
+    HIGH = "high"
+
+
+@dataclass(frozen=True)
+class ShopHistory:
+    shop: Shop
+    spans: list[Span]  # with gaps while it was sold out
+
+
+@dataclass(frozen=True)
+class PriceWindow:
+    """Figures of the lowest price across shops."""
+
+    days: int
+    days_known: int
+    low: Decimal
+    mean: Decimal
+    high: Decimal
+
+
+@dataclass(frozen=True)
+class UnseenWasPrice:
+    offer: Offer
+    was: Decimal  # this and the next are as the shop shows them, in the offer's currency
+    highest_seen: Decimal
+    since: datetime
+    is_watched_long: bool  # otherwise the shop may well have charged it before we looked
+
+
+@dataclass(frozen=True)
+class PriceAnalysis:
+    currency: str
+    histories: list[ShopHistory]  # of the last 365 days, the lowest latest price first
+    windows: list[PriceWindow]
+    since: datetime | None
+    today: Decimal | None  # the lowest price that can be paid now
+    verdict: Verdict
+    unseen_was_prices: list[UnseenWasPrice]
+
+
+def analyse_prices(product: Product, colour: str = "") -> PriceAnalysis:
+    rates, now = current_rates(), timezone.now()
+    start = now - timedelta(days=max(WINDOW_DAYS))
+    new = Offer.objects.filter(product=product, condition=Condition.NEW).select_related("shop")
+    offers = list(new.filter(colour__iexact=colour) if colour else new)
+    observed = _observations(offers, start)
+    by_shop: dict[Shop, list[Span]] = defaultdict(list)
+    for offer in offers:
+        by_shop[offer.shop] += spans_since(_spans(offer, observed[offer.pk], rates, now), start)
+    histories = [ShopHistory(shop, lowest_spans(spans)) for shop, spans in by_shop.items() if spans]
+    histories.sort(key=lambda history: (history.spans[-1].price, history.shop.pk))
+    lowest = lowest_spans(span for history in histories for span in history.spans)
+    windows = {days: _window(lowest, days, now, rates.currency) for days in WINDOW_DAYS}
+    buyable = rank_offers((offer for offer in offers if not offer.retired_at), rates, now).ranked
+    today = min((priced.price for priced in buyable if priced.price is not None), default=None)
+    unseen = (_unseen_was_price(priced, observed[priced.offer.pk], now) for priced in buyable)
+    return PriceAnalysis(
+        rates.currency,
+        histories,
+        list(filter(None, windows.values())),
+        lowest[0].start if lowest else None,
+        today,
+        _verdict(today, windows[VERDICT_DAYS]),
+        list(filter(None, unseen)),
+    )
+
+
+def _observations(offers: list[Offer], start: datetime) -> dict[int, list[PriceObservation]]:
+    """Each offer's observations since `start`, after the one that was then in force."""
+    counted = PriceObservation.objects.counted()
+    earlier = counted.filter(offer=OuterRef("pk"), observed_at__lt=start).order_by("-observed_at")
+    in_force = Offer.objects.filter(pk__in=[offer.pk for offer in offers]).values(
+        observation=Subquery(earlier.values("pk")[:1])
+    )
+    wanted = counted.filter(Q(offer__in=offers, observed_at__gte=start) | Q(pk__in=in_force))
+    observed = defaultdict(list)
+    for observation in wanted.order_by("observed_at", "pk"):
+        observed[observation.offer_id].append(observation)
+    return observed
+
+
+def _spans(
+    offer: Offer, observations: list[PriceObservation], rates: Rates, now: datetime
+) -> Iterator[Span]:
+    if not observations:
+        return
+    checked = max(offer.price_checked_at or offer.last_seen_at, observations[-1].observed_at)
+    trusted_until = checked if offer.is_held else checked + offer.shop.fresh_for
+    ends = [later.observed_at for later in observations[1:]]
+    ends.append(min(now, trusted_until, offer.retired_at or now))
+    for seen, end in zip(observations, ends, strict=True):
+        price = rates.convert(with_tax(seen.price, seen.currency, offer.shop), seen.currency)
+        if price is not None and not seen.is_sold_out and seen.observed_at < end:
+            yield Span(seen.observed_at, end, price)
+
+
+def _window(lowest: list[Span], days: int, now: datetime, currency: str) -> PriceWindow | None:
+    spans = spans_since(lowest, now - timedelta(days=days))
+    if not spans:
+        return None
+    prices = [span.price for span in spans]
+    mean = rounded(mean_price(spans), currency)
+    return PriceWindow(days, duration(spans).days, min(prices), mean, max(prices))
+
+
+def _verdict(today: Decimal | None, window: PriceWindow | None) -> Verdict:
+    if today is None:
+        return Verdict.NO_PRICE
+    if window is None or window.days_known < ENOUGH_HISTORY.days:
+        return Verdict.LITTLE_HISTORY
+    if window.low == window.high == today:
+        return Verdict.STEADY
+    if today <= window.low:
+        return Verdict.LOWEST
+    if today <= window.mean * (1 - NOTICEABLE):
+        return Verdict.GOOD
+    return Verdict.HIGH if today >= window.mean * (1 + NOTICEABLE) else Verdict.USUAL
+
+
+def _unseen_was_price(
+    priced: PricedOffer, observations: list[PriceObservation], now: datetime
+) -> UnseenWasPrice | None:
+    offer = priced.offer
+    comparable = [seen for seen in observations if seen.currency == offer.currency]
+    if offer.old_price is None or not comparable:
+        return None
+    highest, since = max(seen.price for seen in comparable), comparable[0].observed_at
+    if highest >= offer.old_price * (1 - WAS_TOLERANCE):
+        return None
+    return UnseenWasPrice(offer, offer.old_price, highest, since, now - since >= ENOUGH_HISTORY)

@@ -1,0 +1,99 @@
+"""Product analysis: one product's offers and alternatives, and several products side by side."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from babel import Locale
+from django.db.models.functions import Coalesce
+
+from comparator.analysis.alternatives import Alternatives, find_alternatives
+from comparator.analysis.current import catch_up, current_summaries
+from comparator.analysis.recommending import Recommendation, recommend
+from comparator.catalogue.models import Offer, Product, ProductAttribute, ProductSummary
+from comparator.catalogue.ranking import Exclusion, PricedOffer, Ranking, rank_product
+
+MAX_COMPARED = 4
+
+
+@dataclass(frozen=True)
+class ProductAnalysis:
+    product: Product
+    summary: ProductSummary | None  # of all colours; None when no shop lists it
+    colours: list[str]
+    colour: str  # the one that the offers are narrowed to, or empty
+    ranking: Ranking
+    recommendation: Recommendation | None
+    unavailable: list[PricedOffer]  # new, but not ranked
+    second_hand: list[PricedOffer]  # used and refurbished
+    attributes: list[ProductAttribute]
+    alternatives: Alternatives
+
+
+@dataclass(frozen=True)
+class ComparedAttribute:
+    name: str
+    values: list[str]  # one for each product; empty where it is unknown
+    differs: bool
+
+
+@dataclass(frozen=True)
+class Comparison:
+    summaries: list[ProductSummary]
+    attributes: list[ComparedAttribute]
+
+
+def analyse_product(
+    product: Product, colour: str = "", locale: Locale | str = "en"
+) -> ProductAnalysis:
+    """A colour that no offer has is ignored. `locale` is for the amount in the reason."""
+    catch_up()
+    summary = current_summaries().filter(pk=product.pk).first()
+    named = Offer.objects.current().filter(product=product).exclude(colour="")
+    colours = {name.lower(): name for name in named.values_list("colour", flat=True)}
+    chosen = colours.get(colour.strip().lower(), "")
+    ranking = rank_product(product, chosen)
+    return ProductAnalysis(
+        product=product,
+        summary=summary,
+        colours=[colours[key] for key in sorted(colours)],
+        colour=chosen,
+        ranking=ranking,
+        recommendation=recommend(ranking, locale),
+        unavailable=[p for p in ranking.unranked if p.exclusion != Exclusion.NOT_NEW],
+        second_hand=[p for p in ranking.unranked if p.exclusion == Exclusion.NOT_NEW],
+        attributes=list(product.attributes.order_by("pk")),
+        alternatives=find_alternatives(summary) if summary else Alternatives([], []),
+    )
+
+
+def compare_products(product_ids: Iterable[int]) -> Comparison:
+    """The first MAX_COMPARED of these products that some shop lists."""
+    summaries = summaries_of(list(product_ids))[:MAX_COMPARED]
+    columns = [summary.pk for summary in summaries]
+    names: dict[str, str] = {}
+    values: dict[str, list[str]] = defaultdict(lambda: [""] * len(columns))
+    for attribute in ProductAttribute.objects.filter(product__in=columns).order_by("pk"):
+        name = names.setdefault(attribute.name.casefold(), attribute.name)
+        row, column = values[name], columns.index(attribute.product_id)
+        row[column] = f"{row[column]}, {attribute.value}" if row[column] else attribute.value
+    rows = [
+        ComparedAttribute(name, row, len({value.casefold() for value in row if value}) > 1)
+        for name, row in values.items()
+    ]
+    return Comparison(summaries, sorted(rows, key=lambda row: row.values.count("")))
+
+
+def summaries_of(product_ids: Collection[int]) -> list[ProductSummary]:
+    """In the order given. A merged product gives the one that it became, once."""
+    became = final_ids(product_ids)
+    catch_up()
+    found = current_summaries().in_bulk(became.values())
+    wanted = dict.fromkeys(became.get(pk) for pk in product_ids)
+    return [found[pk] for pk in wanted if pk in found]
+
+
+def final_ids(product_ids: Iterable[int]) -> dict[int, int]:
+    """For each product that exists, its own id, or that of the product it was merged into."""
+    products = Product.objects.filter(pk__in=product_ids)
+    return dict(products.values_list("pk", Coalesce("merged_into", "pk")))

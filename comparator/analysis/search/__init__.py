@@ -1,0 +1,1 @@
+"""The one product search, shared by pages, reports and the API."""

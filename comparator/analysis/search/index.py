@@ -1,0 +1,84 @@
+"""Writing and asking the full-text index: FTS5 on SQLite, a GIN index on PostgreSQL."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from functools import reduce
+from operator import and_, or_
+
+from django.db import connection
+from django.db.models import Q
+from django.db.models.expressions import RawSQL
+
+from comparator.analysis.models import SearchEntry, SearchWord
+from comparator.analysis.search import terms
+from comparator.analysis.search.terms import Clause
+from comparator.catalogue.models import Offer, Product
+
+
+def index_products(product_ids: Collection[int]) -> None:
+    """Bring these products' entries up to date. Those that read the same are not written."""
+    offers = Offer.objects.current().filter(product__in=product_ids)
+    texts: dict[int, set[str]] = defaultdict(set)
+    shops: dict[int, set[str]] = defaultdict(set)
+    for pk, shop_id, path, *said in offers.values_list(
+        "product", "shop", "category_path", "name", "mpn", "colour"
+    ):
+        texts[pk].update(said, [path.rpartition(">")[2]])
+        shops[pk].add(terms.shop_term(shop_id))
+
+    entries = SearchEntry.objects.filter(pk__in=product_ids)
+    stored = {pk: tuple(rest) for pk, *rest in entries.values_list("pk", "terms", "headline")}
+    changed, words = [], set()
+    products = Product.objects.filter(pk__in=texts)
+    for pk, name, brand, code in products.values_list("pk", "name", "brand", "model_code"):
+        texts[pk].update((name, brand, code))
+        found = shops[pk].union([terms.brand_term(brand)], *map(terms.text_terms, texts[pk]))
+        entry = SearchEntry(pk, _spaced(found), _spaced(terms.headline_terms(f"{brand} {name}")))
+        if stored.get(pk) != (entry.terms, entry.headline):
+            changed.append(entry)
+            words.update(*map(terms.text_words, texts[pk]))
+
+    if outdated := stored.keys() - (texts.keys() - {entry.pk for entry in changed}):
+        SearchEntry.objects.filter(pk__in=outdated).delete()
+    SearchEntry.objects.bulk_create(changed)
+    SearchWord.objects.bulk_create(map(SearchWord, sorted(words)), ignore_conflicts=True)
+
+
+def count_matches(clauses: list[Clause], at_most: int) -> int:
+    select, expression = _select(clauses)
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT COUNT(*) FROM ({select} LIMIT %s) AS found", [expression, at_most])
+        return int(cursor.fetchone()[0])
+
+
+def looked_up(clauses: list[Clause], at_most: int | None = None) -> Q:
+    """A condition on summaries that starts from the index: quick when few products match."""
+    select, expression = _select(clauses)
+    limit = "" if at_most is None else f" LIMIT {at_most:d}"
+    return Q(pk__in=RawSQL(select + limit, [expression]))
+
+
+def checked(clauses: list[Clause], column: str = "terms") -> Q:
+    """The same condition, tested row by row: quick when so many match that a page soon fills."""
+    lookup = f"product__search_entry__{column}__contains"
+    each = (reduce(or_, (Q(**{lookup: f" {term} "}) for term in sorted(c))) for c in clauses)
+    return reduce(and_, each)
+
+
+def _spaced(found: Iterable[str]) -> str:
+    return f" {' '.join(sorted(found))} "
+
+
+def _select(clauses: list[Clause]) -> tuple[str, str]:
+    # Terms hold only letters, digits and underscores, so quotes around them are enough.
+    if connection.vendor == "postgresql":
+        select = (
+            "SELECT product_id FROM analysis_searchentry"
+            " WHERE array_to_tsvector(string_to_array(trim(terms), ' ')) @@ %s::tsquery"
+        )
+        quote, either, both = "'", " | ", " & "
+    else:
+        select = "SELECT rowid FROM analysis_fulltext WHERE analysis_fulltext MATCH %s"
+        quote, either, both = '"', " OR ", " AND "
+    groups = (either.join(f"{quote}{term}{quote}" for term in sorted(c)) for c in clauses)
+    return select, both.join(f"({group})" for group in groups)

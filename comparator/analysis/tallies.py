@@ -1,0 +1,125 @@
+"""Category and shop statistics, kept as running sums: the work follows what changed."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from decimal import Decimal
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from comparator.analysis.changes import PRODUCTS_PER_CHANGE, RECENT_CHANGES
+from comparator.analysis.models import ALL, BandTally, Change, Contribution, ShopTally
+from comparator.catalogue.categories.tree import paths
+from comparator.catalogue.models import Offer, ProductSummary
+from comparator.catalogue.ranking import Ranking, rank_offers
+from comparator.catalogue.rates import current_rates
+from comparator.catalogue.summaries import refresh_expired_summaries
+
+MILLIONTHS = 1_000_000
+SMALL_CATALOGUE = 1000
+# Band n holds prices from edge n up to edge n + 1. Stored tallies depend on these.
+BAND_EDGES = [Decimal(0)] + [
+    Decimal(step) * 10**power for power in range(16) for step in ("1", "1.5", "2", "3", "5", "7.5")
+]
+
+_Sums = dict[tuple[int, int], Counter[str]]
+
+
+def refresh_statistics() -> None:
+    """Bring the tallies fully up to date, in short transactions."""
+    refresh_expired_summaries()
+    while Change.objects.filter(is_tallied=False).exists():
+        with transaction.atomic():
+            _tally_oldest_changes()
+
+
+def refresh_statistics_if_small() -> None:
+    """A large catalogue is left to the worker, so that no page waits for it."""
+    if ProductSummary.objects.all()[:SMALL_CATALOGUE].count() < SMALL_CATALOGUE:
+        refresh_statistics()
+
+
+def _tally_oldest_changes() -> None:
+    # Locking the grand total keeps two processes from counting one change twice.
+    ShopTally.objects.select_for_update().get_or_create(category_id=ALL, shop_id=ALL)
+    change_ids: list[int] = []
+    product_ids: set[int] = set()
+    for change in Change.objects.filter(is_tallied=False).order_by("pk")[:200]:
+        change_ids.append(change.pk)
+        product_ids.update(change.product_ids)
+        if len(product_ids) >= PRODUCTS_PER_CHANGE:
+            break
+    _recount(product_ids)
+    Change.objects.filter(pk__in=change_ids).update(is_tallied=True, product_ids=[])
+    oldest_kept = max(change_ids, default=0) - RECENT_CHANGES
+    Change.objects.filter(is_tallied=True, pk__lt=oldest_kept).delete()
+
+
+def _recount(product_ids: Collection[int]) -> None:
+    before = Contribution.objects.filter(pk__in=product_ids)
+    after = list(_contributions(product_ids))
+    shops: _Sums = defaultdict(Counter)
+    bands: _Sums = defaultdict(Counter)
+    for sign, contributions in ((-1, list(before)), (1, after)):
+        for contribution in contributions:
+            for category_id in map(int, contribution.category_ids.split()):
+                if contribution.band is not None:
+                    bands[category_id, contribution.band]["products"] += sign
+                for shop_id, *counts in contribution.shops:
+                    for name, count in zip(ShopTally.COUNTS, counts, strict=True):
+                        shops[category_id, shop_id][name] += sign * count
+    before.delete()
+    Contribution.objects.bulk_create(after)
+    _add(ShopTally, "shop_id", shops)
+    _add(BandTally, "band", bands)
+
+
+def _contributions(product_ids: Collection[int]) -> Iterator[Contribution]:
+    offers = defaultdict(list)
+    current = Offer.objects.current().filter(product__in=product_ids)
+    for offer in current.defer("description", "specs", "sources", "rulings").prefetch_related(
+        "shop"
+    ):
+        offers[offer.product_id].append(offer)
+    rates, now, category_paths = current_rates(), timezone.now(), paths()
+    summaries = ProductSummary.objects.filter(pk__in=product_ids)
+    for pk, category_id, total in summaries.values_list("pk", "category", "total"):
+        line = [ALL, *(category.pk for category in category_paths.get(category_id or ALL, []))]
+        yield Contribution(
+            product_id=pk,
+            category_ids=f" {' '.join(map(str, line))} ",
+            band=None if total is None else bisect_right(BAND_EDGES, total) - 1,
+            shops=_shop_counts(rank_offers(offers[pk], rates, now)),
+        )
+
+
+def _shop_counts(ranking: Ranking) -> list[list[int]]:
+    """Shops are compared only on a product that at least two of them sell. A tie wins for each."""
+    costs = {priced.offer.shop_id: ranking.cost(priced) for priced in ranking.best_per_shop}
+    listing = {priced.offer.shop_id for priced in ranking.ranked + ranking.unranked}
+    lowest, second, *_ = [*costs.values(), Decimal(0), Decimal(0)]
+    is_compared = len(costs) > 1 and lowest > 0
+    rows = [[ALL, 1, int(is_compared), 0, 0, 0]]
+    for shop_id in sorted(listing):
+        if not is_compared or shop_id not in costs:
+            rows.append([shop_id, 1, 0, 0, 0, 0])
+        elif costs[shop_id] == lowest:
+            rows.append([shop_id, 1, 1, 1, 0, round((1 - lowest / second) * MILLIONTHS)])
+        else:
+            rows.append([shop_id, 1, 1, 0, round((costs[shop_id] / lowest - 1) * MILLIONTHS), 0])
+    return rows
+
+
+def _add(model: type[ShopTally | BandTally], second_key: str, sums: _Sums) -> None:
+    """An upsert that adds, which the ORM cannot express."""
+    table, counts = model._meta.db_table, model.COUNTS
+    columns = ("category_id", second_key, *counts)
+    additions = ", ".join(f"{name} = {table}.{name} + excluded.{name}" for name in counts)
+    statement = (
+        f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
+        f" ON CONFLICT (category_id, {second_key}) DO UPDATE SET {additions}"
+    )
+    rows = [(*key, *(by[name] for name in counts)) for key, by in sums.items() if any(by.values())]
+    with connection.cursor() as cursor:
+        cursor.executemany(statement, rows)

@@ -1,0 +1,43 @@
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from comparator.catalogue.models import Offer, ProblemReport, Product
+
+_NUMBER = re.compile(r"[0-9]{1,15}")
+
+
+def whole_numbers(texts: Iterable[str]) -> list[int]:
+    """Those that are ids or counts which a database can hold."""
+    return [int(text) for text in texts if _NUMBER.fullmatch(text)]
+
+
+class _OfferField(forms.ModelChoiceField):
+    def label_from_instance(self, offer: Any) -> str:
+        return f"{offer.shop.name}: {offer.name}"
+
+
+class ProblemForm(forms.ModelForm):
+    offer = _OfferField(Offer.objects.none(), label=_("Which offer?"), widget=forms.RadioSelect)
+    kind = forms.ChoiceField(
+        label=_("What is wrong?"),
+        widget=forms.RadioSelect,
+        choices=[
+            (ProblemReport.Kind.PRICE, _("The shop shows another price")),
+            (ProblemReport.Kind.MATCH, _("It is not the same product")),
+        ],
+    )
+
+    class Meta:
+        model = ProblemReport
+        fields = ["offer", "kind", "message"]
+        labels = {"message": _("Details (optional)")}
+        widgets = {"message": forms.Textarea({"rows": 3})}
+
+    def __init__(self, product: Product, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, label_suffix="", **options)
+        offers = Offer.objects.current().filter(product=product).select_related("shop")
+        self.fields["offer"].queryset = offers.order_by("shop__name", "pk")  # type: ignore[attr-defined]

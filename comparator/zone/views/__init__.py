@@ -1,0 +1,1 @@
+"""The shopping pages, one module for each subject."""

@@ -1,0 +1,120 @@
+from collections import Counter
+from datetime import timedelta
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods, require_POST
+
+from comparator.analysis.basket import MAX_LINES, MAX_QUANTITY, BasketError, plan_basket
+from comparator.analysis.products import final_ids
+from comparator.catalogue.models import Product
+from comparator.zone.cookies import read_cookie, write_cookie
+from comparator.zone.forms import whole_numbers
+
+COOKIE = "basket"
+KEPT_FOR = timedelta(days=90)
+SHOP_CAPS = (1, 2, 3, 4, 5)
+
+Quantities = dict[int, int]
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def basket(request: HttpRequest) -> HttpResponse:
+    """The shopper's own basket, or the one that `?items=12:2,15:1&shops=2` spells out."""
+    if request.method == "POST":
+        return _save(request, _edited(request.POST), _shop_cap(request.POST))
+    is_shared = "items" in request.GET
+    source = request.GET if is_shared else read_cookie(request, COOKIE)
+    quantities, shop_cap = _parse(source.get("items", "")), _shop_cap(source)
+    try:
+        quantities = _current(quantities)
+        plan = plan_basket(quantities, shop_cap) if quantities else None
+    except BasketError as error:
+        return render(request, "zone/basket.html", {"error": error}, status=400)
+    products = Product.objects.in_bulk(quantities)
+    context = {
+        "lines": [(products[pk], quantity) for pk, quantity in quantities.items()],
+        "plan": plan,
+        "saving": plan and plan.single and plan.split and plan.single.total - plan.split.total,
+        "is_shared": is_shared,
+        "shared_query": urlencode(_spell(quantities, shop_cap), safe=":,"),
+        "shop_cap": shop_cap,
+        "caps": sorted({*SHOP_CAPS, shop_cap or 1}),
+        "max_quantity": MAX_QUANTITY,
+    }
+    return render(request, "zone/basket.html", context)
+
+
+@csrf_exempt
+@require_POST
+def add_to_basket(request: HttpRequest, pk: int) -> HttpResponse:
+    """Its button is on shared pages, which cannot hold a token, so we check the sender's origin."""
+    own_origin = f"{request.scheme}://{request.get_host()}"
+    if request.headers.get("Origin", own_origin) != own_origin:
+        raise PermissionDenied
+    saved = read_cookie(request, COOKIE)
+    quantities = _parse(saved.get("items", ""))
+    quantities[pk] = quantities.get(pk, 0) + 1
+    return _save(request, quantities, _shop_cap(saved))
+
+
+def _save(request: HttpRequest, quantities: Quantities | None, cap: int | None) -> HttpResponse:
+    response = redirect("zone:basket")
+    if quantities is None or any(quantity > MAX_QUANTITY for quantity in quantities.values()):
+        refusal = _("A quantity must be a whole number from 0 to %(most)s. Nothing was changed.")
+        messages.error(request, refusal % {"most": MAX_QUANTITY})
+    elif len(quantities) > MAX_LINES:
+        messages.error(request, _too_many_lines())
+    else:
+        write_cookie(response, COOKIE, _spell(quantities, cap), KEPT_FOR)
+    return response
+
+
+def _edited(posted: QueryDict) -> Quantities | None:
+    """None when a line of the form is not two numbers."""
+    if "clear" in posted:
+        return {}
+    typed = zip(posted.getlist("product"), posted.getlist("quantity"), strict=False)
+    lines = [whole_numbers(line) for line in typed if line[0] != posted.get("remove")]
+    if any(len(line) != 2 for line in lines):
+        return None
+    return {pk: quantity for pk, quantity in lines if quantity}
+
+
+def _parse(items: str) -> Quantities:
+    lines = (whole_numbers(item.split(":")) for item in items.split(","))
+    return {line[0]: line[1] if len(line) > 1 else 1 for line in lines if line}
+
+
+def _spell(quantities: Quantities, cap: int | None) -> dict[str, str]:
+    """The basket as its cookie and its link hold it."""
+    items = ",".join(f"{pk}:{quantity}" for pk, quantity in quantities.items())
+    return {"items": items, "shops": str(cap)} if cap else {"items": items}
+
+
+def _shop_cap(source: QueryDict | dict[str, Any]) -> int | None:
+    return next(filter(None, whole_numbers([str(source.get("shops", ""))])), None)
+
+
+def _current(quantities: Quantities) -> Quantities:
+    """Follows merges, and drops products that do not exist."""
+    if len(quantities) > MAX_LINES:
+        raise BasketError(_too_many_lines())
+    became = final_ids(quantities)
+    current: Counter[int] = Counter()
+    for pk, quantity in quantities.items():
+        if pk in became and quantity:
+            current[became[pk]] += quantity
+    return dict(current)
+
+
+def _too_many_lines() -> str:
+    return _("A basket holds at most %(most)s different products.") % {"most": MAX_LINES}
