@@ -89,7 +89,7 @@ def _accept(offer: Offer, held: PriceObservation, price: Price, source: dict[str
         offer.old_price = offer.shipping = None
     if offer.old_price and offer.old_price <= price.amount:
         offer.old_price = None
-    offer.price, offer.currency = price
+    offer.price, offer.currency = price.amount, price.currency
     offer.price_checked_at = held.observed_at if offer.lacks_price else offer.last_seen_at
     offer.is_held = False
     offer.sources["price"] = source

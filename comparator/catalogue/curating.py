@@ -1,4 +1,4 @@
-"""An admin's decisions about products. Later runs respect them, and each can be undone.
+"""An admin's decisions about products. Later runs respect them.
 
 A request that cannot be met raises ValidationError, with a message for people.
 """
@@ -14,15 +14,17 @@ from django.utils import timezone
 
 from comparator.catalogue.cleaning import TEXT_LIMITS, clean_text
 from comparator.catalogue.locking import lock_offers, restructuring
-from comparator.catalogue.models import Edit, KeptApart, Offer, Product
-from comparator.catalogue.products.defining import define_product
+from comparator.catalogue.models import Category, Edit, KeptApart, Offer, Product
+from comparator.catalogue.products.defining import define_product, forget_definition
 from comparator.catalogue.products.describing import describe_products
 from comparator.catalogue.products.merging import absorb, move_offers
 
 __all__ = [
     "define_product",
+    "forget_definition",
     "keep_apart",
     "merge_products",
+    "place_product",
     "rename_product",
     "split_product",
     "undo",
@@ -98,6 +100,14 @@ def rename_product(product: Product, name: str, user: User | None = None) -> Edi
         product.save(update_fields=["name", "is_named"])
         describe_products([product.pk])
         return _log(Edit.Kind.RENAME, product, description, user, before)
+
+
+def place_product(product: Product, category: Category | None) -> None:
+    """Fix the product's category. None leaves it to the shops again."""
+    with restructuring():
+        placed_by = Product.Placement.ADMIN if category else ""
+        Product.objects.filter(pk=product.pk).update(category=category, placed_by=placed_by)
+        describe_products([product.pk])
 
 
 def undo(edit: Edit) -> None:

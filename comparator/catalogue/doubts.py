@@ -1,10 +1,10 @@
 """Which prices are held back, and what counts as a second reading of one."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
 from enum import StrEnum
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from comparator.catalogue.models import Offer, PriceObservation
 from comparator.core.money import plain
@@ -39,7 +39,8 @@ DOUBTS_IN_WORDS = {
 }
 
 
-class Price(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Price:
     amount: Decimal
     currency: str
 

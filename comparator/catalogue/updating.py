@@ -11,6 +11,7 @@ from extraction import titles
 from extraction.values import Availability, Condition, Reading
 
 _IDENTIFIERS = ("brand", "gtin", "mpn", "colour")
+_READING_NAMES = {"image_url": "image", "category_path": "category"}
 
 
 @dataclass
@@ -139,7 +140,7 @@ class OfferUpdate:
     def _say(self, name: str, value: Any, reading: Reading, keep_origin: bool = False) -> None:
         setattr(self.offer, name, value)
         self.offer.sources.pop(name, None)
-        if evidence := reading.sources.get(name):
+        if evidence := reading.sources.get(_READING_NAMES.get(name, name)):
             self.offer.sources[name] = {"origin": self.origin, **asdict(evidence)}
         elif keep_origin:
             self.offer.sources[name] = {"origin": self.origin}

@@ -53,15 +53,18 @@ def _keys(names: str) -> set[NameKey]:
 
 
 # Shelves that say nothing about the kind of goods.
-_NO_KIND = {
-    name_key(name)
-    for name in ["all", " shop", " store", " products", " catalog", " catalogue", " categories", " collections", " sale", "offers", " special offers", " deals", " clearance", " outlet", " new", " new in", " new arrivals", " bestsellers", "best sellers", " featured", " brands", " uncategorized", " uncategorised", " default category", " search", "search results", " home page", " homepage", " startseite", " angebote", " produkte", " accueil", " inicio"]
-}
+_NO_KIND = _keys(
+    "all, shop, store, products, catalog, catalogue, categories, collections, sale, offers, "
+    "special offers, deals, clearance, outlet, new, new in, new arrivals, bestsellers, best "
+    "sellers, featured, brands, uncategorized, uncategorised, default category, search, search "
+    "results, home page, homepage, startseite, angebote, produkte, accueil, inicio"
+)
 # Names that mean something only under their parent.
-_DEPENDENT = {
-    name_key(name)
-    for name in ["accessories", " parts", " spare parts", " other", " misc", " cases", " covers", " bags", " cables", " sets", "chargers", " batteries", " filters", " stands", " care", " tools", " food", " toys", " wireless", " portable", " built in", "integrated", " freestanding", " small", " large", " men", " women", " kids", " zubehör", " accessoires"]
-}
+_DEPENDENT = _keys(
+    "accessories, parts, spare parts, other, misc, cases, covers, bags, cables, sets, chargers, "
+    "batteries, filters, stands, care, tools, food, toys, wireless, portable, built in, "
+    "integrated, freestanding, small, large, men, women, kids, zubehör, accessoires"
+)
 
 
 def meaningful(names: Iterable[str]) -> list[str]:

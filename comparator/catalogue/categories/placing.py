@@ -20,9 +20,7 @@ _TEACHERS = (Product.Placement.SHOPS, Product.Placement.ADMIN)
 def place_uncategorised(limit: int | None = None) -> None:
     """The newest first, up to `limit` of them."""
     is_shown = Exists(ProductSummary.objects.filter(pk=OuterRef("pk")))
-    unplaced = Product.objects.filter(is_shown, category=None).exclude(
-        placed_by=Product.Placement.ADMIN
-    )
+    unplaced = Product.objects.filter(is_shown, category=None)
     names = list(unplaced.order_by("-pk").values_list("pk", "name")[:limit])
     if not names:
         return

@@ -57,6 +57,9 @@ class Edit(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True)
 
+    class Meta:
+        verbose_name = "product edit"
+
     def __str__(self) -> str:
         return self.description
 

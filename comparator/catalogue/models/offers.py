@@ -138,5 +138,8 @@ class ProblemReport(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     resolved_at = models.DateTimeField(null=True, blank=True)
 
+    class Meta:
+        verbose_name_plural = "needs attention"  # the admin's page, shared with held prices
+
     def __str__(self) -> str:
         return self.get_kind_display()

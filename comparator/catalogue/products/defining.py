@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q
 
 from comparator.catalogue.cleaning import TEXT_LIMITS, clean_text
 from comparator.catalogue.locking import restructuring
@@ -47,6 +48,13 @@ def define_product(
         describe_products([product.pk])
     product.refresh_from_db()
     return product
+
+
+def forget_definition(product: Product) -> None:
+    with restructuring():
+        family = Product.objects.filter(Q(pk=product.pk) | Q(merged_into=product))
+        ProductQuery.objects.filter(product__in=family).delete()
+        family.update(is_tracked=False)
 
 
 def attach_to_defined(offer_ids: Collection[int]) -> None:

@@ -70,7 +70,8 @@ def _commonest(values: Iterable[str]) -> str:
 def _categorise(product: Product, offers: list[Offer], parents: dict[int, int | None]) -> None:
     """A vote for a category also supports those below it, so the most exact one wins."""
     votes = Counter(offer.shop_category.category_id for offer in offers if offer.shop_category)
-    if votes and product.placed_by != Product.Placement.ADMIN:
+    is_fixed = product.category_id and product.placed_by == Product.Placement.ADMIN
+    if votes and not is_fixed:
         product.placed_by = Product.Placement.SHOPS
         product.category_id = max(
             votes, key=lambda pk: sum(votes[above] for above in ancestor_ids(pk, parents))

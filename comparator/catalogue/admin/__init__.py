@@ -1,0 +1,5 @@
+"""The admin's pages for the catalogue. Importing a module registers its pages."""
+
+from comparator.catalogue.admin import attention, categories, offers, products, rates, review
+
+__all__ = ["attention", "categories", "offers", "products", "rates", "review"]

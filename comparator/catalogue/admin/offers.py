@@ -1,0 +1,88 @@
+"""Offers: what was read, from where, and the price history."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.utils import unquote
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import URLPattern
+
+from comparator.catalogue.admin.base import CappedPaginator, RecordAdmin
+from comparator.catalogue.corrections import strike_price
+from comparator.catalogue.doubts import Price
+from comparator.catalogue.models import Offer, PriceObservation
+from comparator.core.money import plain
+
+HISTORY_PER_PAGE = 50
+_AMOUNTS = ("price", "old_price", "shipping")
+_READ_FIELDS = (
+    "name", *_AMOUNTS, "availability", "condition", "brand", "sku", "gtin", "mpn", "colour",
+    "category_path", "rating", "review_count", "image_url", "description",
+)  # fmt: skip
+
+
+@admin.register(Offer)
+class OfferAdmin(RecordAdmin):
+    list_display = ["name", "shop", "shown_price", "state", "last_seen_at"]
+    list_filter = [
+        "is_held",
+        "availability",
+        "condition",
+        ("retired_at", admin.EmptyFieldListFilter),
+    ]
+    list_select_related = ["shop"]
+    search_fields = ["name", "gtin__exact", "url__exact"]
+    search_help_text = "Words of the name, a GTIN or the page's address."
+    ordering = ["-pk"]
+    sortable_by = ()
+
+    @admin.display(description="price")
+    def shown_price(self, offer: Offer) -> Price | None:
+        return Price.of(offer)
+
+    def state(self, offer: Offer) -> str:
+        if offer.retired_at or offer.is_held:
+            return "retired" if offer.retired_at else "price held"
+        return offer.availability.replace("_", " ")
+
+    def get_urls(self) -> list[URLPattern]:
+        strike = self.button("strike", PriceObservation.objects.all(), _strike, "change_offer")
+        return [strike, *super().get_urls()]
+
+    def change_view(self, request: HttpRequest, object_id: str, *_: Any, **__: Any) -> HttpResponse:
+        offer = self.get_object(request, unquote(object_id))
+        if offer is None:
+            raise Http404
+        history = offer.observations.order_by("-observed_at", "-pk")
+        page = CappedPaginator(history, HISTORY_PER_PAGE).get_page(request.GET.get("page"))
+        rows = [(row, Price.of(row)) for row in page]
+        return self.page(
+            request,
+            "offer",
+            offer.name,
+            offer=offer,
+            read=_read(offer),
+            specs=offer.specs.items(),
+            page=page,
+            history=rows,
+        )
+
+
+def _strike(request: HttpRequest, observation: PriceObservation) -> str:
+    strike_price(observation)
+    return f"Struck {Price.of(observation)}. It counts in no low, chart or alert."
+
+
+def _read(offer: Offer) -> list[dict[str, Any]]:
+    lines = []
+    for name in _READ_FIELDS:
+        value = getattr(offer, name)
+        if value is None or value == "":
+            continue
+        if name in _AMOUNTS:
+            value = f"{plain(value, offer.currency)} {offer.currency}"
+        elif name == "availability":
+            value = value.replace("_", " ")
+        label = getattr(Offer, name).field.verbose_name
+        lines.append({"label": label, "value": value, **offer.sources.get(name, {})})
+    return lines

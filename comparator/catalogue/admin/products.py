@@ -1,0 +1,138 @@
+"""Products: define, rename, place, merge and split."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.admin.utils import unquote
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern
+
+from comparator.catalogue import curating
+from comparator.catalogue.admin.base import CatalogueAdmin, user_of
+from comparator.catalogue.doubts import Price
+from comparator.catalogue.models import Offer, Product
+from comparator.catalogue.products.merging import survivor
+
+SHOWN_OFFERS = 200
+SHOWN_EDITS = 10
+
+
+class DefinitionForm(forms.Form):
+    name = forms.CharField(max_length=500, required=False, help_text="Such as: Norvik K200 kettle")
+    gtin = forms.CharField(
+        label="GTIN", max_length=20, required=False, help_text="The digits under the barcode."
+    )
+    model_code = forms.CharField(max_length=100, required=False, help_text="Such as: K200-B")
+
+
+class ProductForm(forms.ModelForm):
+    class Meta:
+        model = Product
+        fields = ["name", "category", "merged_into"]
+        labels = {"merged_into": "Merge into"}
+        help_texts = {
+            "name": "Once you change it, shops' titles no longer do.",
+            "merged_into": "Choose the product that this one duplicates, if there is one.",
+        }
+
+    def clean_merged_into(self) -> Product | None:
+        target = self.cleaned_data["merged_into"]
+        if target and target.final == self.instance:
+            raise ValidationError("Choose another product than this one.")
+        return target
+
+
+@admin.register(Product)
+class ProductAdmin(CatalogueAdmin):
+    form = ProductForm
+    change_form_template = "admin/catalogue/product.html"
+    autocomplete_fields = ["category", "merged_into"]
+    list_display = ["name", "category", "offer_count", "best_price"]
+    list_filter = ["is_tracked", "placed_by"]
+    list_select_related = ["category", "summary"]
+    search_fields = ["name", "gtin__exact"]
+    ordering = ["-pk"]
+    sortable_by = ()
+    actions = ["merge", "forget_definition"]
+
+    @admin.display(description="offers")
+    def offer_count(self, product: Product) -> int:
+        return product.summary.offer_count
+
+    def best_price(self, product: Product) -> Price | None:
+        summary = product.summary
+        return None if summary.price is None else Price(summary.price, summary.currency)
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Product], search_term: str
+    ) -> tuple[QuerySet[Product], bool]:
+        return super().get_search_results(request, queryset.filter(merged_into=None), search_term)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Product | None = None) -> bool:
+        is_empty = obj is not None and not obj.offers.exists()
+        return is_empty and super().has_delete_permission(request, obj)
+
+    def get_urls(self) -> list[URLPattern]:
+        split = self.button("split", Product.objects.all(), _split, "change_product")
+        return [split, *super().get_urls()]
+
+    def add_view(self, request: HttpRequest, *_: Any, **__: Any) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        form = DefinitionForm(request.POST if request.method == "POST" else None)
+        if form.is_valid():
+            try:
+                product = curating.define_product(**form.cleaned_data)
+            except ValidationError as error:
+                form.add_error(None, error)
+            else:
+                messages.success(request, f"“{product}” is defined. True matches attach to it.")
+                return redirect("admin:catalogue_product_change", product.pk)
+        return self.page(request, "define", "Define a product", form=form)
+
+    def change_view(self, request: HttpRequest, object_id: str, *_: Any, **__: Any) -> HttpResponse:
+        product = self.get_object(request, unquote(object_id))
+        if product is None:
+            return super().change_view(request, object_id)
+        if product.merged_into_id:
+            return redirect("admin:catalogue_product_change", product.merged_into_id)
+        offers = product.offers.select_related("shop").order_by("shop__name", "pk")[:SHOWN_OFFERS]
+        context = {
+            "offers": [(offer, Price.of(offer)) for offer in offers],
+            "edits": product.edits.select_related("user").order_by("-pk")[:SHOWN_EDITS],
+            "show_save_and_add_another": False,
+        }
+        return super().change_view(request, object_id, extra_context=context)
+
+    def save_model(self, request: HttpRequest, obj: Product, form: Any, change: bool) -> None:
+        if "name" in form.changed_data:
+            curating.rename_product(obj, obj.name, user_of(request))
+        if "category" in form.changed_data:
+            curating.place_product(obj, obj.category)
+        if obj.merged_into:
+            curating.merge_products(obj.merged_into, [obj], user_of(request))
+
+    @admin.action(description="Merge the selected products", permissions=["change"])
+    def merge(self, request: HttpRequest, selected: QuerySet[Product]) -> None:
+        products = list(selected[: self.list_per_page + 1])
+        if not 2 <= len(products) <= self.list_per_page:
+            messages.error(request, f"Select 2 to {self.list_per_page} products to merge.")
+            return
+        edit = curating.merge_products(survivor(products), products, user_of(request))
+        messages.success(request, f"{edit}.")
+
+    @admin.action(description="Forget the selected products' definitions", permissions=["change"])
+    def forget_definition(self, request: HttpRequest, selected: QuerySet[Product]) -> None:
+        for product in selected.filter(is_tracked=True):
+            curating.forget_definition(product)
+        messages.success(request, "They keep their offers, and are matched like any other product.")
+
+
+def _split(request: HttpRequest, product: Product) -> str:
+    ticked = forms.ModelMultipleChoiceField(Offer.objects.all(), required=False)
+    offers = ticked.clean(request.POST.getlist("offers"))
+    return f"{curating.split_product(product, offers, user_of(request))}."
