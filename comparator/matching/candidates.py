@@ -12,7 +12,7 @@ from comparator.matching.profiles import Profile, read_profile
 from comparator.matching.records import Record
 
 SEARCH_BUDGET = 600  # offers that one offer's keys may fetch together
-CANDIDATES = 16
+CANDIDATES = 24
 # A word in three of ten offers is not known to be common, so small catalogues count as this big.
 SMALLEST_CATALOGUE = 500
 
@@ -85,5 +85,12 @@ class Index:
 
 def distinct_pairs(rows: Pairs) -> Pairs:
     rows = np.sort(rows[rows[:, 0] != rows[:, 1]], axis=1)
-    packed = np.unique(rows[:, 0] << 32 | rows[:, 1])
-    return np.column_stack([packed >> 32, packed & 0xFFFFFFFF])
+    return rows[np.unique(_packed(rows), return_index=True)[1]]
+
+
+def without(pairs: Pairs, unwanted: Pairs) -> Pairs:
+    return pairs[~np.isin(_packed(pairs), _packed(unwanted), assume_unique=True)]
+
+
+def _packed(pairs: Pairs) -> NDArray[np.int64]:
+    return pairs[:, 0] << 32 | pairs[:, 1]

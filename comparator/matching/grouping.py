@@ -11,7 +11,7 @@ from comparator.matching.clustering import Cluster, Edge, cluster
 from comparator.matching.profiles import Profile, read_profile
 from comparator.matching.reasons import explain
 from comparator.matching.records import Group, Matching, Pair, Record
-from comparator.matching.scoring import score
+from comparator.matching.scoring import score, shipped_scorer
 
 JOIN_FROM = 0.5
 UNSURE_FROM = 0.25
@@ -36,13 +36,13 @@ def match(
     fresh = sorted(places[record.id] for record in new)
     scores = {
         edge: probability
-        for edge, probability in score(Index(profiles, counts), fresh).items()
+        for edge, probability in score(Index(profiles, counts), fresh, shipped_scorer()).items()
         if not all(records[position].id in owners for position in edge)
     }
     starts = [[places[record.id] for record in known[name]] for name in sorted(known)]
     forbidden = [(places[a], places[b]) for a, b in apart if a in places and b in places]
     guard = Guard(profiles, forbidden)
-    clusters = cluster([*starts, *([p] for p in fresh)], scores, JOIN_FROM, guard.may_join)
+    clusters = join([*starts, *([p] for p in fresh)], scores, guard)
     groups = (_group(found, profiles, owners) for found in clusters)
     return Matching(
         groups=sorted((group for group in groups if group.records), key=attrgetter("records")),
@@ -64,6 +64,12 @@ class Guard:
         return not self.are_kept_apart(ours, theirs) and not any(
             rules.conflict(self.profiles[a], self.profiles[b]) for a, b in product(ours, theirs)
         )
+
+
+def join(
+    starts: Iterable[Sequence[int]], scores: Mapping[Edge, float], guard: Guard
+) -> list[Cluster]:
+    return cluster(starts, scores, JOIN_FROM, guard.may_join)
 
 
 def _sorted_by_id(records: list[Record]) -> list[Record]:

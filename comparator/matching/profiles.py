@@ -10,6 +10,7 @@ from stdnum import ean
 
 from comparator.matching.records import Record
 from extraction.titles import terms
+from extraction.titles.attributes import read_attributes
 from extraction.titles.quantities import Measure, Quantity, split_pack_size, split_quantities
 from extraction.titles.words import compact, fold, has_digit, model_codes, pieces, words
 from extraction.values import Condition
@@ -42,7 +43,8 @@ class Profile:
     numbers: tuple[str, ...]  # every number in the title, those in codes and quantities too
     codes: tuple[str, ...]
     keys: tuple[str, ...]
-    brand: str
+    brand: str  # its first word
+    model: str  # the part number, or else the code that names the model
     gtin: str
     mpn: str
     amounts: Amounts
@@ -68,6 +70,7 @@ def read_profile(record: Record) -> Profile:
     stated = _amounts(_defining_quantities(specs)) | _amounts(quantities)
     amounts = _amounts(_screen_size(title, pieces(rest))) | stated
     codes = model_codes(rest)
+    brand, model = _brand_and_model(record, rest, [mpn] if mpn else codes)
     subject, *extras = terms.WITH.split(title, maxsplit=1)
     size = _SIZE.search(title)
     return Profile(
@@ -80,7 +83,8 @@ def read_profile(record: Record) -> Profile:
         numbers=numbers,
         codes=_distinct(codes),
         keys=_distinct(key[:MAX_KEY_LENGTH] for key in _keys(rest, [gtin, mpn, *codes], amounts)),
-        brand=next(iter(words(fold(record.brand))), ""),
+        brand=next(iter(words(fold(record.brand or brand))), ""),
+        model=model,
         gtin=gtin,
         mpn=mpn,
         amounts=amounts,
@@ -104,6 +108,16 @@ def valid_gtin(text: str) -> str:
 def _part_number(record: Record, specs: Mapping[str, str]) -> str:
     stated = (fold(record.mpn), *(specs.get(name, "") for name in _MODEL_SPECS))
     return next((code for code in map(compact, stated) if has_digit(code) and len(code) >= 3), "")
+
+
+def _brand_and_model(record: Record, text: str, codes: list[str]) -> tuple[str, str]:
+    """The network is slow, so it is asked only when there are several codes to choose from."""
+    if len(codes) < 2:
+        return text, "".join(codes)
+    read = read_attributes(record.name)
+    named = compact(fold(read.model or ""))
+    model = next((code for code in codes if named and named in code), max(codes, key=len))
+    return read.brand or text, model
 
 
 def _defining_quantities(specs: Mapping[str, str]) -> Iterator[Quantity]:

@@ -32,19 +32,6 @@ def same_gtin(first: Profile, second: Profile) -> bool:
     return bool(first.gtin) and first.gtin == second.gtin
 
 
-def same_listing(first: Profile, second: Profile) -> bool:
-    """The titles name one model in the same words, whatever their order, units and colours."""
-    return (
-        sorted(first.pieces) == sorted(second.pieces)
-        and first.amounts.keys() == second.amounts.keys()
-        and all(amounts_agree(first.amounts[m], second.amounts[m]) for m in first.amounts)
-        and not any(
-            one and other and one != other
-            for one, other in ((first.mpn, second.mpn), (first.brand, second.brand))
-        )
-    )
-
-
 def shared_code(first: Profile, second: Profile) -> str:
     """The longest model code of either offer that the other has too."""
     found = [code for code in (*first.codes, first.mpn) if code in second.compact]
@@ -91,11 +78,11 @@ def _one_appliance(one: Profile, other: Profile) -> bool:
         len(shared_code(one, other)) >= DISTINCTIVE_CODE
         and bool(APPLIANCES.search(one.title + other.title))
         and Measure.STORAGE not in one.amounts
-        and not _alike(one, other)
+        and not _same_wording(one, other)
     )
 
 
-def _alike(one: Profile, other: Profile) -> bool:
+def _same_wording(one: Profile, other: Profile) -> bool:
     return set(one.pieces) == set(other.pieces)
 
 
@@ -104,7 +91,7 @@ def _gtin(one: Profile, other: Profile) -> str | None:
     if not (one.gtin and other.gtin):
         return None
     are_colours = one.colours and other.colours and set(one.colours) != set(other.colours)
-    return None if are_colours and _alike(one, other) else "The barcodes differ"
+    return None if are_colours and _same_wording(one, other) else "The barcodes differ"
 
 
 def _ink(one: Profile, other: Profile) -> str | None:

@@ -1,15 +1,86 @@
-"""How likely each candidate pair is to be one product."""
+"""How likely each candidate pair is to be one product: first alone, then among its rivals."""
 
+import json
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
-from comparator.matching import rules
-from comparator.matching.candidates import Index
+import numpy as np
+
+from comparator.matching.candidates import Index, Pairs, without
+from comparator.matching.certainties import certain_pairs
+from comparator.matching.clustering import Edge
+from comparator.matching.features import Comparer, labels
+from comparator.matching.forest import Column, Features, Forest
+from comparator.matching.rivals import Friends, margins
+
+PARAMETERS = Path(__file__).with_name("scorer.json")
+PLAUSIBLE = 0.02  # pairs below this on their own are dropped
+INTRODUCED_FROM = 0.1
+CERTAIN = 0.99
+BATCH = 20_000  # pairs compared at once, which bounds the memory
 
 
-def score(index: Index, new: Sequence[int]) -> dict[tuple[int, int], float]:
-    scores = {}
-    for first, second in index.pairs(new).tolist():
-        one, other = index.profiles[first], index.profiles[second]
-        if rules.same_gtin(one, other) or len(rules.shared_code(one, other)) >= 7:
-            scores[first, second] = 0.95
-    return scores
+@dataclass(frozen=True, slots=True)
+class Scorer:
+    alone: Forest
+    among_rivals: Forest
+
+
+@cache
+def shipped_scorer() -> Scorer:
+    forests = json.loads(PARAMETERS.read_bytes())
+    return Scorer(**{name: Forest(**forest) for name, forest in forests.items()})
+
+
+class Survey:
+    """The plausible pairs around some new offers, and what is known about each."""
+
+    def __init__(self, index: Index, new: Sequence[int], alone: Forest) -> None:
+        self.shops = labels(profile.record.shop for profile in index.profiles)
+        self._alone, self._comparer = alone, Comparer(index)
+        self.candidates = self.pairs = np.empty((0, 2), dtype=np.int64)
+        self._batches: list[Features] = []
+        self._add(index.pairs(new))
+        # A known offer's other suitors are the new offer's rivals.
+        self._add(index.pairs(np.setdiff1d(self.pairs, new).tolist()))
+        self._add(self._friends().introductions(INTRODUCED_FROM))
+        self.certain = certain_pairs(index)
+
+    def features(self) -> Features:
+        scores = self._column("alone")
+        listings = np.arange(len(self.shops))
+        for first, second in self.certain:
+            if self.shops[first] == self.shops[second]:
+                listings[second] = listings[first]
+        return (
+            {name: self._column(name) for name in self._batches[0]}
+            | margins(self.pairs, scores, self.shops, listings)
+            | self._friends().features(self.pairs, scores)
+        )
+
+    def _add(self, pairs: Pairs) -> None:
+        pairs = without(pairs, self.candidates)
+        self.candidates = np.concatenate([self.candidates, pairs])
+        pairs = pairs[self.shops[pairs[:, 0]] != self.shops[pairs[:, 1]]]
+        for batch in np.array_split(pairs, len(pairs) // BATCH + 1):
+            features = self._comparer.compare(batch)
+            features["alone"] = self._alone.probabilities(features)
+            kept = features["alone"] >= PLAUSIBLE
+            self._batches.append({name: column[kept] for name, column in features.items()})
+            self.pairs = np.concatenate([self.pairs, batch[kept]])
+
+    def _column(self, name: str) -> Column:
+        return np.concatenate([batch[name] for batch in self._batches])
+
+    def _friends(self) -> Friends:
+        return Friends(self.pairs, self._column("alone"), len(self.shops))
+
+
+def score(index: Index, new: Sequence[int], scorer: Scorer) -> dict[Edge, float]:
+    survey = Survey(index, new, scorer.alone)
+    probabilities = scorer.among_rivals.probabilities(survey.features())
+    edges = ((first, second) for first, second in survey.pairs.tolist())
+    scores = dict(zip(edges, probabilities.tolist(), strict=True))
+    return scores | dict.fromkeys(survey.certain, CERTAIN)

@@ -24,6 +24,7 @@ _COLOUR_NAMES = {
     "cyan": "turquoise, teal",
     "magenta": "fuchsia",
 }
+COLOURS = tuple(_COLOUR_NAMES)
 _COLOURS = {name: whole_terms(f"{name}, {others}") for name, others in _COLOUR_NAMES.items()}
 _SHADE = any_of(
     "midnight, space, jet, matte, matt, light, dark, deep, sky, ocean, coral, pastel, polar, pearl,"

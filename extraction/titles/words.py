@@ -10,13 +10,15 @@ MAX_TITLE_CHARS = 300
 _SYMBOLS = str.maketrans(
     {"™": " ", "®": " ", "″": '"', "”": '"', "“": '"', "’": "'", "×": "x", "–": "-", "_": " "}
 )
+_RUN_TOGETHER = re.compile(r"\b\w{20,}")  # words whose spaces were lost
+_CAPITAL = re.compile(r"(?<=[a-zа-я])(?=[A-ZА-Я\d])")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _THOUSANDS = re.compile(r"(?<![\d.,])([1-9]\d?),(000|[1-9]00)(?![\d.,])(?!\s?(?:kg|l|кг|л)\b)")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d+(?!\d|[,.]\d))")
 _PLUS = re.compile(r"\+(?:(?<=\d\+)|(?<=[a-z]{3}\+))(?![\w+])")
 _IDEOGRAPH = re.compile("([\u3040-\u30ff\u4e00-\u9fff])")
 _WORD = re.compile(r"(?:[^\W_]|(?<=\d)\.(?=\d))+")
-_PIECE = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
+_PIECE = re.compile(r"\d+(?:\.\d+)?|[a-z]+|[^\W\d_a-z]+")
 _CHUNK = re.compile(r"[^\W_]+(?:[-.][^\W_]+)*")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _DIGIT = re.compile(r"\d")
@@ -24,7 +26,8 @@ _DIGIT = re.compile(r"\d")
 
 def fold(text: str, limit: int = MAX_TITLE_CHARS) -> str:
     """The start of a text in lower case, without accents and with decimal points."""
-    text = unicodedata.normalize("NFKD", text[:limit].translate(_SYMBOLS)).casefold()
+    text = _RUN_TOGETHER.sub(lambda run: _CAPITAL.sub(" ", run[0]), text[:limit])
+    text = unicodedata.normalize("NFKD", text.translate(_SYMBOLS)).casefold()
     text = _THOUSANDS.sub(r"\1\2", _ACCENT.sub("", text))
     text = _PLUS.sub(" plus", _DECIMAL_COMMA.sub(".", text))
     return " ".join(_IDEOGRAPH.sub(r" \1 ", text).split())
