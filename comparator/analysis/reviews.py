@@ -1,0 +1,103 @@
+"""What the reviews of a product, from all its shops, add up to."""
+
+import datetime
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+from statistics import fmean
+
+from django.db.models import F
+
+from comparator.catalogue.models import Product, Review
+from comparator.shops.models import Shop
+from extraction.opinions import Sentiment, aspect_opinions, is_english, judge, sentences
+
+MAX_REVIEWS = 300  # the newest
+MAX_ASPECTS = 6
+MAX_QUOTES = 3
+# The adjusted mean starts from this many imagined middling reviews, so one rave is not a 5.0.
+PRIOR_REVIEWS, PRIOR_RATING = 3, 3.5
+
+
+@dataclass(frozen=True)
+class JudgedReview:
+    text: str
+    rating: float | None
+    date: datetime.date | None
+    shop: Shop
+    sentiment: Sentiment | None  # None for a language that we cannot judge
+
+
+@dataclass(frozen=True)
+class Aspect:
+    name: str
+    count: int  # of reviews
+    sentences: list[str]
+
+
+@dataclass(frozen=True)
+class ReviewAnalysis:
+    reviews: list[JudgedReview]
+    count: int
+    distribution: dict[int, int]  # reviews by stars, from 5 down to 1
+    mean: float | None
+    adjusted_mean: float | None
+    sentiments: dict[str, int]
+    unjudged: int
+    praised: list[Aspect]
+    criticised: list[Aspect]
+
+
+def analyse_reviews(product: Product) -> ReviewAnalysis:
+    stored = Review.objects.filter(offer__product=product).select_related("offer__shop")
+    newest = stored.order_by(F("date").desc(nulls_last=True), "-pk")[:MAX_REVIEWS]
+    distinct: dict[str, Review] = {}
+    for review in newest:
+        distinct.setdefault(review.fingerprint, review)
+    reviews = [
+        JudgedReview(r.text, r.rating, r.date, r.offer.shop, _sentiment(r.text))
+        for r in distinct.values()
+    ]
+    ratings = [review.rating for review in reviews if review.rating is not None]
+    stars = Counter(min(5, max(1, int(rating + 0.5))) for rating in ratings)
+    sentiments = Counter(review.sentiment for review in reviews)
+    judged = [review.text for review in reviews if review.sentiment]
+    return ReviewAnalysis(
+        reviews=reviews,
+        count=len(reviews),
+        distribution={count: stars[count] for count in range(5, 0, -1)},
+        mean=fmean(ratings) if ratings else None,
+        adjusted_mean=fmean(ratings + [PRIOR_RATING] * PRIOR_REVIEWS) if ratings else None,
+        sentiments={sentiment.value: sentiments[sentiment] for sentiment in Sentiment},
+        unjudged=sentiments[None],
+        praised=_aspects(judged, Sentiment.POSITIVE),
+        criticised=_aspects(judged, Sentiment.NEGATIVE),
+    )
+
+
+def _aspects(texts: list[str], wanted: Sentiment) -> list[Aspect]:
+    quotes = defaultdict(list)
+    for text in texts:
+        for (aspect, said), sentence in _opinions(text).items():
+            if said == wanted:
+                quotes[aspect].append(sentence)
+    commonest = sorted(quotes, key=lambda name: (-len(quotes[name]), name))[:MAX_ASPECTS]
+    return [
+        Aspect(name, len(quotes[name]), list(dict.fromkeys(quotes[name]))[:MAX_QUOTES])
+        for name in commonest
+    ]
+
+
+@lru_cache(maxsize=5000)
+def _sentiment(text: str) -> Sentiment | None:
+    return judge(text) if is_english(text) else None
+
+
+@lru_cache(maxsize=5000)
+def _opinions(text: str) -> dict[tuple[str, Sentiment], str]:
+    """One sentence for each opinion in a review, so that no review counts twice."""
+    return {
+        opinion: sentence
+        for sentence in reversed(sentences(text))
+        for opinion in aspect_opinions(sentence).items()
+    }
