@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from django.core.cache import cache
+from django.core.cache import caches
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -16,8 +16,9 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def empty_cache():
-    cache.clear()
+def empty_caches():
+    for cache in caches.all():
+        cache.clear()
 
 
 @pytest.fixture(scope="module")
