@@ -12,6 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import lxml.html
+from lxml import etree
 
 from extraction.page import parse_page
 from extraction.reading import read_page
@@ -56,7 +57,7 @@ def cpu_seconds(work: Callable[[bytes], object], bodies: list[bytes]) -> float:
 
 
 def bare_parse(body: bytes) -> object:
-    return lxml.html.document_fromstring(body, lxml.html.HTMLParser(huge_tree=True))
+    return etree.fromstring(body or b" ", lxml.html.HTMLParser(huge_tree=True))
 
 
 def parse_and_read(body: bytes) -> object:
@@ -64,8 +65,11 @@ def parse_and_read(body: bytes) -> object:
 
 
 def compare(name: str, bodies: list[bytes]) -> None:
-    parse_and_read(bodies[0])  # loads the word lists
-    whole, bare = cpu_seconds(parse_and_read, bodies), cpu_seconds(bare_parse, bodies)
+    cpu_seconds(parse_and_read, bodies[:: len(bodies) // 10 + 1])  # loads word lists and locales
+    batches = [bodies[start : start + 10] for start in range(0, len(bodies), 10)]
+    # In turns, so that a busy machine slows both alike.
+    turns = [(cpu_seconds(parse_and_read, each), cpu_seconds(bare_parse, each)) for each in batches]
+    whole, bare = map(sum, zip(*turns, strict=True))
     count, size = len(bodies), sum(map(len, bodies)) / len(bodies) / 1000
     print(
         f"{name}: {count} pages of {size:.0f} KB; lxml {bare / count * 1000:.2f} ms, "

@@ -32,8 +32,9 @@ __all__ = [
 ]
 
 _EDGE = f"[{TAG_EDGE}{SPACED_TAG_EDGE}{LINE_BREAK}]"
+_DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(
-    rf"""(?=\d)(?<!\d)
+    rf"""
     (?P<whole> \d{{1,3}} (?: (?:,\d\d){{1,3}},\d{{3}} | (?:[ \xa0\u202f\u2009'’]\d{{3}}){{1,3}}
                            | (?:{TAG_EDGE}?[.,]{TAG_EDGE}?\d{{3}}){{1,4}} ) (?!\d) | \d+ )
     (?: (?P<fraction> [.,]\d{{1,24}} | {_EDGE}?[.,]{_EDGE}?\d\d
@@ -45,6 +46,8 @@ _RAISED_CENTS = re.compile(rf"{_EDGE}(\d\d)(?=(?P<alone>$|{_EDGE})|\*| ?(?:€|z
 _CENTS_AFTER_SIGN = re.compile(rf"{TAG_EDGE}?(\d\d)(?![\d.,%]|\s?[%€])")
 _RANGE_DASH = re.compile(r"[^\S\n]?[-–—][^\S\n]?")
 _GAP_WIDTHS = {"": 0, TAG_EDGE: 2, SPACED_TAG_EDGE: 3, LINE_BREAK: 4}  # a plain space is 1
+_NO_SPACES = str.maketrans("", "", f" \xa0\u202f\u2009'’{TAG_EDGE}")
+_NO_MARKS = str.maketrans("", "", ".,")
 _LONGEST_SIGN = 8
 _MOST_DIGITS = 12
 _NO_LOCALE = Locale()
@@ -115,9 +118,12 @@ def _sign_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
 
 
 def _scan(text: str, locale: Locale, bare: bool) -> Iterator[Amount]:
-    taken = 0
-    for number in _NUMBER.finditer(text):
-        if number.start() < taken or len(number["whole"]) > 2 * _MOST_DIGITS:
+    taken = position = 0
+    while digit := _DIGIT.search(text, position):
+        number = _NUMBER.match(text, digit.start())
+        assert number  # any digit is a number
+        position = number.end()
+        if len(number["whole"]) > 2 * _MOST_DIGITS:
             continue
         amount = _signed_amount(text, number, locale, taken)
         if amount is None and number["fraction"]:
@@ -127,7 +133,7 @@ def _scan(text: str, locale: Locale, bare: bool) -> Iterator[Amount]:
             value = _value(number, cents, locale.currency, locale)
             amount = Amount(value, None, number.start(), end)
         if amount and amount.value.adjusted() < _MOST_DIGITS:
-            taken = amount.end
+            taken = position = amount.end
             yield amount
 
 
@@ -137,6 +143,8 @@ def _signed_amount(text: str, number: re.Match[str], locale: Locale, taken: int)
     cents, end = _raised_cents(text, number)
     before = precedes.match(text[max(start - _LONGEST_SIGN, taken) : start][::-1])
     after = follows.match(text, end)
+    if not (before or after):
+        return None
     if before and is_foreign_word(before[2][::-1], locale):
         before = None
     if after and (is_foreign_word(after[2], locale) or _opens_next_amount(text, number, after)):
@@ -204,9 +212,9 @@ def _gap(space: str) -> int:
 
 
 def _value(number: re.Match[str], cents: str, currency: str | None, locale: Locale) -> Decimal:
-    whole = re.sub(r"[\s'’]", "", number["whole"])
+    whole = number["whole"].translate(_NO_SPACES)
     if fraction := cents or (number["fraction"] or "").strip().lstrip(".,").strip():
-        return Decimal(f"{re.sub('[.,]', '', whole)}.{fraction}")
+        return Decimal(f"{whole.translate(_NO_MARKS)}.{fraction}")
     # Three digits after a mark are thousands, except after a zero or in a three-decimal currency.
     mark = whole[-4:-3]
     has_thousandths = currency is not None and get_currency_precision(currency) == 3
@@ -214,4 +222,4 @@ def _value(number: re.Match[str], cents: str, currency: str | None, locale: Loca
         mixed = "." in whole and "," in whole
         if mixed or whole[0] == "0" or (has_thousandths and mark in (".", locale.decimal_mark)):
             return parse_number(whole, decimal_separator=mark) or Decimal(0)
-    return Decimal(re.sub("[.,]", "", whole))
+    return Decimal(whole.translate(_NO_MARKS))

@@ -18,6 +18,18 @@ _TOO_DEEP = etree.XPath(f"boolean({'/*' * (MAX_PAGE_DEPTH + 1)})")
 _LONGEST_LINK_TEXT = 300
 
 
+def _element_classes() -> etree.ElementNamespaceClassLookup:
+    """The classes that `lxml.html` gives, without its call into Python for every element."""
+    default = etree.ElementDefaultClassLookup(element=HtmlElement, comment=lxml.html.HtmlComment)
+    lookup = etree.ElementNamespaceClassLookup(default)
+    for tag in ("form", "input", "select", "textarea", "label"):
+        lookup.get_namespace(None)[tag] = getattr(lxml.html, f"{tag.title()}Element")
+    return lookup
+
+
+_ELEMENT_CLASSES = _element_classes()
+
+
 class PageRefused(ValueError):
     """The page is past a stated limit."""
 
@@ -113,6 +125,7 @@ def parse_page(body: bytes | str, url: str = "", content_type: str | None = None
         raise PageRefused(f"The page is larger than the limit of {MAX_PAGE_BYTES:,} bytes.")
     html = body if isinstance(body, str) else html_to_unicode(content_type, body, url=url)[1]
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
+    parser.set_element_class_lookup(_ELEMENT_CLASSES)
     root = etree.fromstring(html.encode(errors="replace") or b" ", parser)
     if root is None:
         root = lxml.html.Element("html")

@@ -6,6 +6,7 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
+from extraction.flow import plain
 from extraction.reading.layout import ELSEWHERE, Layout
 from extraction.reading.mentions import Mention
 from extraction.reading.names import likeness
@@ -15,6 +16,7 @@ _REVIEW_COUNT = re.compile(
     r"(?<![\d.,])(\d{1,3}(?:[.,]\d{3})*|\d{1,7})\)?\s([^\W\d]+(?: [^\W\d]+)?)"
 )
 _COUNT_AFTER_WORD = re.compile(r"([^\W\d]+)\s?\(\s?(\d{1,7})\s?\)")
+_MAY_BE_RATING = re.compile(r"[\s/]5(?![\d,.]\d)|★")
 _RATING_WORDS = frozenset(["rating", "ratings", "stars", "star", "rate", "score"])
 _REACH = 700
 _LONGEST_DESCRIPTION = 2_000
@@ -24,19 +26,21 @@ def shown_rating(layout: Layout) -> tuple[float | None, int | None, str]:
     """The rating and the number of reviews beside the title, and the text that says so."""
     rating, count, source = None, None, ""
     for position, line in layout.lines(layout.title_start - 100, layout.title_end + _REACH):
-        if len(line) > 120 or not any(map(str.isdigit, line)) and "★" not in line:
+        if len(line) > 120:
             continue
-        stated = _review_count(line)
-        if (stated is None and "5" not in line and "★" not in line) or not layout.is_own(position):
+        stated = _review_count(line) if labels(line) & {"reviews", "no_reviews"} else None
+        if (stated is None and not _MAY_BE_RATING.search(line)) or not layout.is_own(position):
             continue
         if count is None and stated is not None:
-            count, source = stated, " ".join(line.split())
+            count, source = stated, plain(line)
         if rating is None and count != 0:
             rating = _rating_around(layout, layout.flow.element_at(position), stated is not None)
     return rating, count, source
 
 
 def _review_count(line: str) -> int | None:
+    if "no_reviews" in labels(line):
+        return 0
     for match in _REVIEW_COUNT.finditer(line):
         if "reviews" in exact_labels(match[2]) | exact_labels(match[2].split()[0]):
             return int(re.sub("[.,]", "", match[1]))
@@ -75,31 +79,32 @@ def shown_image(layout: Layout) -> str | None:
 def shown_description(layout: Layout) -> str | None:
     for element in islice(layout.page.root.iter("div", "section", "p"), 3_000):
         names = f"{element.get('class')} {element.get('id')}"
-        if "escription" in names and layout.flow.length(element) > 30:
-            if layout.zones_at(layout.flow.span(element)[0]).isdisjoint(ELSEWHERE):
-                return layout.flow.text_of(element, _LONGEST_DESCRIPTION)
+        if "escription" not in names or layout.flow.length(element) < 30:
+            continue
+        if layout.zones_at(layout.flow.span(element)[0]).isdisjoint(ELSEWHERE):
+            return layout.flow.text_of(element, _LONGEST_DESCRIPTION)
     return layout.page.meta.get("description")
 
 
 def shown_shipping(
     layout: Layout, mentions: list[Mention], price: Decimal, price_position: int
-) -> tuple[Decimal, str] | None:
+) -> tuple[Decimal | None, str]:
     """What it costs to send this one item, where the product's own text says so plainly."""
     own = [each for each in mentions if not each.zones & (ELSEWHERE | {"hidden", "popup"})]
     limits = [each for each in own if each.labels & {"threshold", "free_shipping", "from"}]
-    fees = [
-        each
-        for each in own
-        if "shipping" in each.labels and each not in limits and each.amount.value != price
-    ]
     for limit in limits:
         said = labels(limit.line)
-        if "free_shipping" in said or ("free" in said and "shipping" in said):
-            if price > limit.amount.value and "member" not in said:
-                return Decimal(0), limit.line
-    if len({fee.amount.value for fee in fees}) == 1:
-        return fees[0].amount.value, fees[0].line
+        is_waiver = "free_shipping" in said or {"free", "shipping"} <= said
+        if is_waiver and price > limit.amount.value and "member" not in said:
+            return Decimal(0), limit.line
+    fees = {
+        each.amount.value: each.line
+        for each in own
+        if "shipping" in each.labels and each not in limits and each.amount.value != price
+    }
+    if fees:  # of several, we cannot tell which one the shopper would choose
+        return next(iter(fees.items())) if len(fees) == 1 else (None, "")
     for position, line in layout.lines(price_position, price_position + _REACH // 2):
-        if not fees and "free_shipping" in exact_labels(line) and layout.is_own(position):
-            return Decimal(0), " ".join(line.split())
-    return None
+        if "free_shipping" in exact_labels(line) and layout.is_own(position):
+            return Decimal(0), plain(line)
+    return None, ""

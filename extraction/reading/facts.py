@@ -118,11 +118,12 @@ def _near_title(layout: Layout) -> Iterator[tuple[str, str]]:
     """Facts without a colon, as in "Model BD-1220" and "by Acme"."""
     lines = list(layout.lines(layout.title_end, layout.title_end + _REACH))
     for number, (position, line) in enumerate(lines):
-        pairs = [(code[1], code[2]) for code in _LABELLED_CODE.finditer(line[:100])]
+        is_labelled = labels(line[:100]) & _FACT_NAMES
+        pairs = _LABELLED_CODE.findall(line[:100]) if is_labelled else []
         if number < 2 and (maker := _BY_BRAND.match(line)):
             pairs.append(("brand", maker[1]))
         if len(line) < 30 and number + 1 < len(lines) and exact_labels(line) & {"sku", "gtin"}:
             pairs.append((plain(line).rstrip(":"), plain(lines[number + 1][1])))
-        pairs = [pair for pair in pairs if labels(pair[0]) & _FACT_NAMES]
+
         if pairs and layout.is_own(position):
             yield from pairs

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from lxml import etree
 from lxml.html import HtmlElement
 
 from extraction.page import Page
@@ -34,14 +33,14 @@ class _Syntax:
     scope: str
     type: str
     property: str
-    finder: etree.XPath
+
+    def is_used(self, root: HtmlElement) -> bool:
+        return bool(root.xpath(f"boolean(descendant-or-self::*/@{self.type})"))
 
 
 _SYNTAXES = {
-    "microdata": _Syntax(
-        "itemscope", "itemtype", "itemprop", etree.XPath("//@*[name()='itemprop']")
-    ),
-    "rdfa": _Syntax("typeof", "typeof", "property", etree.XPath("//body//@property")),
+    "microdata": _Syntax("itemscope", "itemtype", "itemprop"),
+    "rdfa": _Syntax("typeof", "typeof", "property"),
 }
 
 
@@ -49,7 +48,7 @@ def page_items(page: Page) -> Iterator[tuple[str, list[Item]]]:
     """Each syntax's name with all of its items, nested ones included. Keys are lower case."""
     yield "json-ld", _json_ld_items(page)
     for name, syntax in _SYNTAXES.items():
-        if page.root.find(f".//*[@{syntax.type}]") is not None:
+        if syntax.is_used(page.root):
             yield name, _attribute_items(page, syntax)
 
 
@@ -168,7 +167,7 @@ def _attribute_items(page: Page, syntax: _Syntax) -> list[Item]:
     def is_scope(element: HtmlElement) -> bool:
         return element.get(syntax.scope) is not None or element.get(syntax.type) is not None
 
-    for names in syntax.finder(page.root):
+    for names in page.root.xpath(f"descendant::*/@{syntax.property}"):
         element = names.getparent()
         path, above = [], element.getparent()
         while above not in owners and not is_scope(above):

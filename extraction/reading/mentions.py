@@ -1,6 +1,7 @@
 """The amounts that a page shows, each with what the words and styling around it say it is."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import islice
 
@@ -13,7 +14,7 @@ from extraction.reading.wording import LONGEST_BOX, worded_labels
 from extraction.words import name_words
 from extraction.words.styling import is_crossed_out, is_named_former, lineage
 
-_CLASS_LABELS = {
+CLASS_LABELS = {
     "saving_class": {"save", "saving", "savings", "saved"},
     "instalment_class": {"monthly", "installment", "instalment", "finance", "financing"},
     "unit_price_class": {"unit", "ppu", "unitprice"},
@@ -23,10 +24,11 @@ _CLASS_LABELS = {
     "current_class": {"sale", "special", "current", "final", "now", "actual", "new", "main", "our"},
 }
 _PRICE_NAME = re.compile(r"pri[cxjs]|preis|pre[cz]|cena|amount|money|cost")
+_NUMERIC_RUN = re.compile(r"[\n\x1e\x1f]\d[\d., ]*+[^\n\x1e\x1f]{0,4}(?![^\n\x1e\x1f])")
 _EMPHASIS_TAGS = frozenset(["h1", "h2", "h3", "b", "strong", "ins"])
 _CHOICE_STATES = ("aria-pressed", "aria-checked", "aria-selected")
 _CHOSEN_CLASSES = frozenset(["active", "selected", "checked"])
-_MOST_AMOUNTS, _MOST_MENTIONS = 200, 30
+_MOST_AMOUNTS, _MOST_MENTIONS = 80, 30
 _UNSIGNED_REACH = 1_000
 
 
@@ -42,7 +44,9 @@ class Mention:
 def find_mentions(layout: Layout, signed: list[Amount], locale: Locale) -> list[Mention]:
     """The amounts nearest the title that are not in another product's teaser, in page order."""
     flow = layout.flow
-    amounts = sorted(signed + _unsigned_amounts(layout, locale), key=lambda amount: amount.start)
+    amounts = sorted(
+        signed + _unsigned_amounts(layout, locale, signed), key=lambda amount: amount.start
+    )
     nearest = sorted(range(len(amounts)), key=lambda index: layout.distance(amounts[index].start))
     placed = (
         (index, layout.zones_at(amounts[index].start))
@@ -62,25 +66,29 @@ def find_mentions(layout: Layout, signed: list[Amount], locale: Locale) -> list[
     return mentions
 
 
-def _unsigned_amounts(layout: Layout, locale: Locale) -> list[Amount]:
+def _unsigned_amounts(layout: Layout, locale: Locale, signed: list[Amount]) -> list[Amount]:
     """Numbers near the title that have no sign, but stand alone where a class says "price"."""
-    flow, offset = layout.flow, max(layout.title_start - _UNSIGNED_REACH // 5, 0)
-    window = flow.text[offset : layout.title_end + _UNSIGNED_REACH]
-    found = []
-    for amount in find_amounts(window, locale, bare=True):
-        start, end = offset + amount.start, offset + amount.end
-        element = flow.element_at(start)
-        if amount.sign or flow.length(element) - (end - start) > 5:
+    flow = layout.flow
+    window = (max(layout.title_start - _UNSIGNED_REACH // 5, 0), layout.title_end + _UNSIGNED_REACH)
+    found: list[Amount] = []
+    for run in _NUMERIC_RUN.finditer(flow.text, *window):
+        start = run.start() + 1
+        holders = (each for each in lineage(flow.element_at(start), 2) if flow.length(each) < 40)
+        holder = next(filter(is_named_price, holders), None)
+        if holder is None or layout.prices_within(holder) or (found and start < found[-1].end):
             continue
-        is_named = any(
-            _is_named_price(each) and flow.length(each) < 40 for each in lineage(element, 2)
-        )
-        if is_named and "%" not in flow.text[end : end + 2]:
-            found.append(Amount(amount.value, None, start, end))
+        for amount in find_amounts(flow.text[start : flow.span(holder)[1]], locale, bare=True)[:1]:
+            end = start + amount.end
+            index = bisect_left(signed, end, key=lambda each: each.start)
+            if (
+                not (index and signed[index - 1].end > start)
+                and "%" not in flow.text[end : end + 2]
+            ):
+                found.append(Amount(amount.value, None, start, end))
     return found
 
 
-def _is_named_price(element: HtmlElement) -> bool:
+def is_named_price(element: HtmlElement) -> bool:
     return bool(_PRICE_NAME.search(f"{element.get('class')} {element.get('id')}"[:300].lower()))
 
 
@@ -92,13 +100,13 @@ def _styled_labels(layout: Layout, element: HtmlElement) -> set[str]:
         if layout.flow.length(holder) > LONGEST_BOX:
             break
         found |= layout.sheet_effects(holder) & {"struck"}
-        if _is_named_price(holder):
+        if is_named_price(holder):
             found.add("price_class")
         if holder.tag in _EMPHASIS_TAGS:
             found.add("emphasised")
         if layout.prices_within(holder) <= 1:
             names = name_words(holder)
-            found.update(label for label, words in _CLASS_LABELS.items() if names & words)
+            found.update(label for label, words in CLASS_LABELS.items() if names & words)
         if (is_chosen := _is_chosen(holder)) is not None:
             found.add("selected" if is_chosen else "unselected")
     return found

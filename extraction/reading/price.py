@@ -15,6 +15,8 @@ from extraction.values import Evidence, PriceCandidate, Reading
 LEAST_CONFIDENCE = 0.55
 _LEAST_RIVAL_CONFIDENCE = 0.01
 _MOST_RIVALS = 5
+_TAX_PERCENTAGES = (10, 15, 19, 20, 21, 22, 23, 24, 25, 27)
+_CENT = Decimal("0.01")
 _OLD_PRICE_REACH = 200
 _EXPLANATIONS = OTHER_AMOUNTS | {
     *("net_of_shown_tax", "undercut_usual", "second_hand", "unselected", "without_tax")
@@ -96,14 +98,21 @@ def _is_disputed(
     trusted = [claim for claim in claims if claim.reading.price and claim.source != "script"]
     if any(winner.amount in {claim.reading.price, *claim.other_prices} for claim in trusted):
         return False
-    if "with_tax" in winner.features:
-        explained |= {each.amount for each in candidates if is_taxed(each.amount, winner.amount)}
+    explained |= {each.amount for each in candidates if _is_net_of(each.amount, winner)}
     return any(
         claim.reading.price not in explained
         and claim.reading.currency in (None, currency)
         and not (claim.reading.price_is_from and (claim.reading.price or 0) < winner.amount)
         for claim in trusted
     )
+
+
+def _is_net_of(amount: Decimal, shown: Candidate) -> bool:
+    """Markup often leaves out the tax that the printed price includes."""
+    if not is_taxed(amount, shown.amount):
+        return False
+    added = (amount * (100 + rate) / 100 for rate in _TAX_PERCENTAGES)
+    return "with_tax" in shown.features or any(abs(each - shown.amount) < _CENT for each in added)
 
 
 def _is_from(winner: Candidate, claims: list[Claim]) -> bool:

@@ -46,7 +46,7 @@ def price_candidates(
     shown = [mention for mention in plain if "hidden" not in mention.zones]
     first = next((each for each in shown if each.amount.start >= layout.title_start), None)
     repeats = Counter(mention.amount.value for mention in plain)
-    in_scripts = script_prices(layout.page)
+    in_scripts = script_prices(layout.page) if mentions or claims else set()
     candidates = []
     for mention in mentions:
         value = mention.amount.value

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from itertools import islice
 
 from lxml.html import HtmlElement
@@ -31,7 +32,8 @@ class Sheets:
             sheet = style.text or ""
             if len(sheet) <= budget and style.getparent().tag != "noscript":
                 budget -= len(sheet)
-                self._read(sheet)
+                for steps, effect in _rules(sheet):
+                    self._rules[min(steps[-1])].append((steps, effect))
 
     def effects(self, element: HtmlElement) -> set[str]:
         """Which of "hidden" and "struck" the sheets make of the element itself."""
@@ -46,22 +48,25 @@ class Sheets:
         }
         return found - {"hidden", "shown"} if "shown" in found else found
 
-    def _read(self, sheet: str) -> None:
-        depth = 0
-        for rule in sheet.split("}"):
-            *openers, declarations = rule.split("{")
-            depth += len(openers)
-            stated = _EFFECT.search(declarations) if openers else None
-            # What an `@media` block hides is shown on other screens.
-            if stated and (depth == 1 or not stated["hidden"]):
-                self._add(openers[-1].rpartition("*/")[2], str(stated.lastgroup))
-            depth = max(depth - 1, 0)
 
-    def _add(self, selectors: str, effect: str) -> None:
-        for selector in filter(_PLAIN_SELECTOR.fullmatch, selectors.split(",")):
-            steps = [frozenset(_NAME.findall(step)) for step in selector.replace(">", " ").split()]
-            if steps and all(steps):
-                self._rules[min(steps[-1])].append((steps, effect))
+@lru_cache(maxsize=64)  # a shop repeats its sheets on every page
+def _rules(sheet: str) -> list[tuple[list[_Step], str]]:
+    rules, depth = [], 0
+    for rule in sheet.split("}"):
+        *openers, declarations = rule.split("{")
+        depth += len(openers)
+        stated = _EFFECT.search(declarations) if openers else None
+        # What an `@media` block hides is shown on other screens.
+        if stated and (depth == 1 or not stated["hidden"]):
+            selectors = openers[-1].rpartition("*/")[2].split(",")
+            paths = map(_steps, filter(_PLAIN_SELECTOR.fullmatch, selectors))
+            rules += [(steps, str(stated.lastgroup)) for steps in paths if steps and all(steps)]
+        depth = max(depth - 1, 0)
+    return rules
+
+
+def _steps(selector: str) -> list[_Step]:
+    return [frozenset(_NAME.findall(step)) for step in selector.replace(">", " ").split()]
 
 
 def _names(element: HtmlElement) -> set[str]:

@@ -63,10 +63,10 @@ def printed_name(page: Page, title: HtmlElement) -> str:
 def _candidates(page: Page, names: list[str]) -> Iterator[HtmlElement]:
     for tag in ("h1", "h2"):
         yield from islice(page.root.iter(tag), _MOST_HEADINGS)
-    for name in filter(None, names):
+    for name in dict.fromkeys(name[:20] for name in names if name):
         position = -1
         for _ in range(_MOST_OCCURRENCES):
-            if (position := page.flow.text.find(name[:20], position + 1)) < 0:
+            if (position := page.flow.text.find(name, position + 1)) < 0:
                 break
             element = page.flow.element_at(position)
             yield next(element.iterancestors(*_TAG_WEIGHTS), element)
@@ -86,7 +86,7 @@ def _standing(page: Page, element: HtmlElement, price_starts: list[int]) -> floa
     link = next((each for each in [*lineage[:3], *element[:2]] if each.tag == "a"), None)
     if link is not None and page.flow.length(link) * 2 > page.flow.length(element):
         leads_away = page.absolute(link.get("href", "")) not in (page.url, page.canonical)
-        score -= 1.5 * leads_away + 0.5 * (element.tag not in _TAG_WEIGHTS)
+        score -= leads_away * (1.5 if element.tag in _TAG_WEIGHTS else 2.5)
     end = page.flow.span(element)[1]
     following = bisect_left(price_starts, end)
     if following < len(price_starts):

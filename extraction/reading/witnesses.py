@@ -9,6 +9,7 @@ from extraction.reading.claims import Claim, Markup, open_graph_claim, product_c
 from extraction.reading.layout import Layout
 from extraction.reading.markup import text
 from extraction.reading.mentions import Mention, find_mentions
+from extraction.reading.price_features import Candidate, price_candidates
 from extraction.reading.scripts import script_claim
 from extraction.reading.title import find_title
 
@@ -22,6 +23,9 @@ class Witnesses:
     amounts: list[Amount]
     mentions: list[Mention]
     button: BuyButton | None
+
+    def price_candidates(self) -> list[Candidate]:
+        return price_candidates(self.layout, self.mentions, self.claims, self.button)
 
 
 def gather_witnesses(page: Page, use_markup: bool) -> Witnesses:

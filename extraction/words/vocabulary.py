@@ -18,6 +18,7 @@ _WORD = re.compile(r"[^\W\u3040-\u9fff]+|[\w/+%#]")
 _LISTED_WORD = re.compile(r"\*?[^\W\u3040-\u9fff]+\*?|[\w/+%#]")
 _ACCENT = re.compile("[\u0300-\u036f\u00ad]")
 
+_LONGEST_PHRASE = 80
 _LONGEST_TEXT = 400
 
 
@@ -49,7 +50,12 @@ def labels(text: str) -> frozenset[str]:
 
 def exact_labels(text: str) -> frozenset[str]:
     """The names of the lists that hold the whole text as one phrase, such as "Item no.:"."""
-    words = _WORD.findall(fold(text[:_LONGEST_TEXT]))
+    return _exact_labels(text) if len(text) <= _LONGEST_PHRASE else frozenset()
+
+
+@lru_cache(maxsize=8192)
+def _exact_labels(text: str) -> frozenset[str]:
+    words = _WORD.findall(fold(text))
     end, lists = _longest_phrase(words, 0)
     return lists if end == len(words) else frozenset()
 

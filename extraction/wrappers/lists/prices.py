@@ -8,7 +8,7 @@ from itertools import islice, permutations
 
 from extraction.flow import plain
 from extraction.money import Amount, Locale, find_amounts
-from extraction.reading.mentions import _CLASS_LABELS, _is_named_price
+from extraction.reading.mentions import CLASS_LABELS, is_named_price
 from extraction.reading.wording import worded_labels
 from extraction.words import name_words
 from extraction.words.styling import is_crossed_out, is_named_former
@@ -38,7 +38,7 @@ def amounts_in(record: Record, locale: Locale) -> list[Amount]:
         for amount in find_amounts(flow.text, locale, bare=True)
         if _WITH_CENTS.search(flow.text, amount.start, amount.end)
         and flow.length(owner := flow.element_at(amount.start)) < amount.end - amount.start + 4
-        and any(map(_is_named_price, islice(record.holders(owner), 2)))
+        and any(map(is_named_price, islice(record.holders(owner), 2)))
     ]
     return [amount for amount in found if amount.value][:MOST_AMOUNTS]
 
@@ -90,10 +90,10 @@ def _looks(record: Record, amounts: list[Amount], index: int) -> set[str]:
         start, end = flow.span(holder)
         if end - start > 2 * _LONGEST_PRICE_LINE:
             break
-        if _is_named_price(holder) or holder.get("itemprop") == "price":
+        if is_named_price(holder) or holder.get("itemprop") == "price":
             found.add("price_class")
         if start >= after and end <= before and (words := name_words(holder)):
-            found.update(name for name, own in _CLASS_LABELS.items() if words & own)
+            found.update(name for name, own in CLASS_LABELS.items() if words & own)
     return found
 
 
