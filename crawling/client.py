@@ -45,6 +45,8 @@ class PoliteClient:
             except FetchError as error:
                 self._note_failure(error)
                 raise
+            if crawl_delay := self.known_robots[origin].crawl_delay:
+                self.pace.note_request(time.time(), crawl_delay)
         return self.known_robots[origin]
 
     def refusal(self, url: str, whole_site: bool = False) -> Cause | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 
 LONGEST_PAUSE = 24 * 3600.0
-LONGEST_BACKOFF = 300.0
+LONGEST_BACKOFF = 30.0
 SHORTEST_BACKOFF = 0.25
 
 

@@ -58,7 +58,7 @@ def test_the_longer_of_our_delay_and_the_crawl_delay_is_kept():
         client.fetch(site.url)
         client.fetch(site.url)
     assert waits[0] == 0
-    assert 0 < waits[1] <= 5 < waits[2] <= 20
+    assert all(5 < wait <= 20 for wait in waits[1:])
 
 
 def test_a_long_retry_after_pauses_the_whole_shop():

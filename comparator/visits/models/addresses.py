@@ -1,9 +1,21 @@
+import hashlib
+from typing import Self
+
 from django.db import models
 
 from comparator.catalogue.models import Offer
 from comparator.core.money import AmountField
 from comparator.shops.models import MAX_URL_LENGTH, Shop
 from comparator.visits.models.visits import Visit
+from crawling.addresses import address_key
+
+
+def digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=16).hexdigest()
+
+
+def key_of(url: str) -> str:
+    return digest(address_key(url))
 
 
 class Address(models.Model):
@@ -61,3 +73,15 @@ class Address(models.Model):
 
     def __str__(self) -> str:
         return self.url
+
+    @classmethod
+    def of(cls, shop: Shop, url: str) -> Self:
+        return cls.objects.get_or_create(shop=shop, key=key_of(url), defaults={"url": url})[0]
+
+    def change(self, **fields: object) -> None:
+        """Write just these fields, since other steps may hold an older copy of the row."""
+        changed = {name: value for name, value in fields.items() if getattr(self, name) != value}
+        for name, value in changed.items():
+            setattr(self, name, value)
+        if changed:
+            self.save(update_fields=changed)

@@ -1,0 +1,56 @@
+"""Which product pages are due to be opened, whatever their listings say."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from django.db.models import Count, F, Q, QuerySet
+
+from comparator.catalogue.models import Offer, PriceObservation
+from comparator.catalogue.recording import Origin
+from comparator.shops.models import Shop
+from comparator.visits.models import Address
+
+# Each in visit intervals. Stock shows only on the page, and goes stale after three.
+URGENT_AFTER = 0.25
+WINNING_AFTER = 1.5
+OTHERS_AFTER = 10
+VOLATILE_WITHIN = 7
+VOLATILE_CHANGES = 3
+
+# Apps above this one add a function that gives the ids of the products that people watch.
+watched_products: list[Callable[[], QuerySet]] = []
+
+
+def offer_pages(shop: Shop) -> QuerySet[Address]:
+    return shop.addresses.filter(offer__isnull=False, offer__retired_at=None)
+
+
+def priced_by_feed(shop: Shop, since: datetime) -> QuerySet[Offer]:
+    """A feed knows which variant it means, so no page overrules it within the same visit."""
+    return shop.offers.filter(price_checked_at__gte=since, sources__price__origin=Origin.FEED.value)
+
+
+def urgent_pages(shop: Shop, now: datetime) -> QuerySet[Address]:
+    """Offers that are watched, volatile or held, and so are read between visits too."""
+    recent = PriceObservation.objects.filter(
+        offer__shop=shop, observed_at__gte=now - shop.visit_interval * VOLATILE_WITHIN
+    )
+    volatile = recent.values("offer").annotate(rows=Count("pk")).filter(rows__gt=VOLATILE_CHANGES)
+    is_urgent = Q(offer__in=volatile.values("offer")) | Q(offer__is_held=True)
+    is_urgent |= Q(offer__product__is_tracked=True)
+    for product_ids in watched_products:
+        is_urgent |= Q(offer__product__in=product_ids())
+    return offer_pages(shop).filter(is_urgent, _unread_for(URGENT_AFTER, shop, now))
+
+
+def due_pages(shop: Shop, now: datetime) -> QuerySet[Address]:
+    is_winning = Q(offer__product__summary__best_offer=F("offer"))
+    return offer_pages(shop).filter(
+        Q(pk__in=urgent_pages(shop, now))
+        | (is_winning & _unread_for(WINNING_AFTER, shop, now))
+        | _unread_for(OTHERS_AFTER, shop, now)
+    )
+
+
+def _unread_for(intervals: float, shop: Shop, now: datetime) -> Q:
+    return Q(read_at=None) | Q(read_at__lte=now - shop.visit_interval * intervals)

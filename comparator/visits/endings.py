@@ -1,0 +1,98 @@
+"""Ending a visit: retiring what has vanished, judging the result, and tidying up."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from comparator.catalogue.recording import retire
+from comparator.shops.models import Shop
+from comparator.visits.due import URGENT_AFTER, offer_pages
+from comparator.visits.holding import HeldShop
+from comparator.visits.models import Address, SamplePage, ShopState, Visit
+from comparator.visits.steps import CRASHED
+from crawling.failures import Cause
+
+MISSES_TO_RETIRE = 3
+KEPT_VISITS = 50
+SAMPLE_LIFETIME = timedelta(days=90)
+
+_NEEDS_JAVASCRIPT = (
+    "The shop seems to draw its pages with JavaScript. Install the browser extra"
+    " (pip install 'trinity-comparator[browser]') and Chromium, then turn on 'render JavaScript'"
+    " for the shop, or crawl with --render-javascript."
+)
+
+
+@transaction.atomic
+def finish(visit: Visit, status: Visit.Status, cause: str = "") -> None:
+    shop, now = visit.shop, timezone.now()
+    visit.status, visit.cause, visit.finished_at = status, cause.replace("\0", ""), now
+    visit.pages_queued = 0
+    if visit.started_at:
+        visit.offers_found = (
+            shop.offers.current().filter(last_seen_at__gte=visit.started_at).count()
+        )
+    visit.save()
+    due_times = {"next_check_at": now + shop.visit_interval * URGENT_AFTER}
+    if visit.kind != Visit.Kind.CHECK:
+        due_times["next_visit_at"] = now + shop.visit_interval
+    ShopState.objects.update_or_create(shop=shop, defaults=due_times)
+    _forget_old(shop)
+
+
+@transaction.atomic
+def complete(held: HeldShop, visit: Visit) -> None:
+    """The queue is empty, or the page limit is reached."""
+    remarks = [visit.cause]
+    if left := visit.addresses.filter(state=Address.State.QUEUED).count():
+        visit.count_skip("past the page limit", left)
+        remarks.append(f"The limit of {held.shop.max_pages:,} pages left {left:,} unread.")
+    elif visit.kind != Visit.Kind.CHECK:
+        _retire_missing(visit)
+    if crashed := visit.skipped.get(CRASHED):
+        remarks.append(f"Pages set aside because they crashed the extractor: {crashed}.")
+    has_prices = held.shop.offers.current().exclude(price=None).exists()
+    if has_prices and held.state.needs_javascript:
+        held.save(needs_javascript=False)
+    if held.state.needs_javascript:
+        remarks.append(_NEEDS_JAVASCRIPT)
+    failure = "" if left else _failure(held, visit)
+    status = Visit.Status.FAILED if failure else Visit.Status.DONE
+    finish(visit, status, " ".join(filter(None, [failure, *remarks])))
+    if visit.kind == Visit.Kind.CRAWL and not (left or failure):
+        unlinked = held.shop.addresses.filter(offer=None, is_followed=False).exclude(visit=visit)
+        unlinked.filter(alias_of=None).delete()
+
+
+def _retire_missing(visit: Visit) -> None:
+    """A page that failed says nothing. One that answered without its offer counts against it."""
+    asked = offer_pages(visit.shop).filter(
+        visit=visit, state__in=(Address.State.DONE, Address.State.SKIPPED)
+    )
+    asked.filter(offer__last_seen_at__gte=visit.started_at).exclude(misses=0).update(misses=0)
+    asked.filter(offer__last_seen_at__lt=visit.started_at).update(misses=F("misses") + 1)
+    missing = asked.filter(misses__gte=MISSES_TO_RETIRE)
+    retire(visit.shop, list(missing.values_list("offer__key", flat=True)))
+
+
+def _failure(held: HeldShop, visit: Visit) -> str:
+    """Why the visit gave nothing, if it should have given something."""
+    shop = held.shop
+    if not visit.pages_read and (failed := visit.addresses.filter(state="failed").first()):
+        return f"No page could be read. {failed.note}"
+    is_search = visit.kind == Visit.Kind.CRAWL and shop.depth and not shop.followed_pages_only
+    if not is_search or shop.offers.filter(last_seen_at__gte=visit.started_at).exists():
+        return ""
+    causes = (Cause.ROBOTS.value, Cause.OUTSIDE.value, "past the depth limit", "blocked")
+    left_out = [f"{cause} ({count})" for cause in causes if (count := visit.skipped.get(cause))]
+    message = f"No offer was found on the pages read ({visit.pages_read})."
+    return f"{message} Links left out: {', '.join(left_out)}." if left_out else message
+
+
+def _forget_old(shop: Shop) -> None:
+    old_visits = shop.visits.values_list("pk", flat=True)[KEPT_VISITS:]
+    Visit.objects.filter(pk__in=list(old_visits)).delete()
+    expiry = timezone.now() - SAMPLE_LIFETIME
+    SamplePage.objects.filter(template__shop=shop, template__last_seen_at__lt=expiry).delete()

@@ -1,0 +1,73 @@
+"""Which address owns a product's offer, so that its aliases never make a second one."""
+
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from comparator.catalogue.recording import retire
+from comparator.visits.holding import HeldShop
+from comparator.visits.models import Address
+from comparator.visits.models.addresses import digest
+from crawling.patterns import slug_of
+from extraction.values import PageKind, Reading
+
+ALIAS_LIFETIME = timedelta(days=30)
+
+
+def content_key(reading: Reading) -> str:
+    """Equal for two pages of one product. Without a code, the name alone says too little."""
+    code = reading.gtin or reading.sku or f"{reading.image} {reading.price}"
+    return digest(f"{reading.name}\n{reading.condition}\n{code}".casefold())
+
+
+def slug_key(url: str) -> str:
+    return digest(slug) if (slug := slug_of(url)) else ""
+
+
+def was_read(row: Address, since: datetime) -> bool:
+    return row.read_at is not None and row.read_at >= since
+
+
+def is_own_offer(row: Address) -> bool:
+    """An admin added this address as a variant of its own, so it is nobody's alias."""
+    return row.is_followed and row.offer_id is not None
+
+
+def known_owner(held: HeldShop, row: Address) -> Address | None:
+    """The product page of which this address is an alias, as far as is known without fetching."""
+    if row.offer_id or row.is_followed:
+        return None
+    if row.alias_of and was_read(row, timezone.now() - ALIAS_LIFETIME):
+        return row.alias_of if row.alias_of.kind == PageKind.PRODUCT else None
+    if held.aliases.slug_names_product and (slug := slug_key(row.url)):
+        products = held.shop.addresses.filter(slug_key=slug, kind=PageKind.PRODUCT, alias_of=None)
+        return products.exclude(pk=row.pk).first()
+    return None
+
+
+def find_twin(row: Address, key: str) -> Address | None:
+    """Another address that showed the same when it was last read."""
+    twins = Address.objects.filter(shop=row.shop_id, content_key=key, alias_of=None)
+    return twins.exclude(pk=row.pk).first()
+
+
+def make_alias(alias: Address, owner: Address, name: str | None) -> None:
+    """The owner shows the product called `name`. If that is the alias's offer, it moves over."""
+    offer = alias.offer
+    alias.change(alias_of=owner, offer=None, kind=PageKind.PRODUCT, read_at=timezone.now())
+    owner.change(alias_of=None, is_followed=owner.is_followed or alias.is_followed)
+    alias.change(is_followed=False)
+    hand_over_listing(alias, owner)
+    if offer and owner.offer_id is None and offer.name == name:
+        owner.change(offer=offer)
+    elif offer:
+        retire(offer.shop, [offer.key])
+
+
+def hand_over_listing(alias: Address, owner: Address) -> None:
+    """What a listing said of an alias, it said of the product."""
+    is_deeper = len(alias.listed_category) > len(owner.listed_category)
+    if alias.listed_on_id and (owner.listed_on_id is None or is_deeper):
+        fields = ("listed_on_id", "listed_category", "listed_name", "listed_price")
+        owner.change(**{name: getattr(alias, name) for name in fields})
+    alias.change(listed_on_id=None)

@@ -1,0 +1,177 @@
+"""Turning one fetched page into offers, reviews, new addresses and knowledge of the shop."""
+
+from collections.abc import Iterator
+
+from django.db import transaction
+from django.utils import timezone
+
+from comparator.catalogue.recording import mark_seen, retire
+from comparator.core.batches import batched
+from comparator.visits import identity
+from comparator.visits.frontier import Frontier
+from comparator.visits.holding import HeldShop
+from comparator.visits.listings import Listings
+from comparator.visits.models import Address, Visit
+from comparator.visits.products import Products
+from comparator.visits.reviews import queue_next_reviews, store_reviews
+from comparator.visits.templates import Seen
+from comparator.visits.turns import one_at_a_time
+from crawling.addresses import normalise
+from crawling.appearance import is_drawn_by_script
+from crawling.fetcher import Reply
+from crawling.links import Lead, Role, find_leads
+from crawling.sitemaps import read_sitemap
+from extraction.page import Page
+from extraction.values import PageKind
+from extraction.wrappers.grouping import content_fingerprint
+
+UNCHANGED = "unchanged"
+SITEMAP = "sitemap"
+MAX_SITEMAP_NESTING = 3
+
+_SITEMAP_ENTRY_DEPTH = 2
+
+
+class Pages:
+    """Each method stores one page, all of it or nothing, and closes its address."""
+
+    def __init__(self, held: HeldShop, visit: Visit, frontier: Frontier) -> None:
+        self._held = held
+        self._visit = visit
+        self._frontier = frontier
+        self._since = visit.started_at or visit.created_at
+        self._listings = Listings(held, visit, frontier)
+        self._follows_links = visit.kind == Visit.Kind.CRAWL and not held.shop.followed_pages_only
+        self.products = Products(held, self._since, frontier if held.shop.depth else None)
+
+    def take_page(self, row: Address, reply: Reply, page: Page) -> None:
+        if row.role == Role.REVIEWS:
+            self._take_reviews(row, page)
+            return
+        with one_at_a_time():
+            seen = self.products.templates.read(page, row)
+        resolved = self.products.resolve(row, seen) if seen.is_product else None
+        with one_at_a_time(), transaction.atomic():
+            if resolved:
+                is_fruitful = self.products.store(resolved)
+                self._note_product(row, seen, is_fruitful)
+            else:
+                self._take_other(row, seen)
+            keeps_validators = not (seen.should_wait or row.alias_of_id)
+            self._close(row, seen.reading.kind, reply if keeps_validators else None)
+        if resolved and resolved.seen and resolved.seen.should_wait and resolved.seen.template:
+            with one_at_a_time():
+                self.products.release_waiting(resolved.seen.template)
+
+    @transaction.atomic
+    def take_unchanged(self, row: Address) -> None:
+        if row.offer:
+            mark_seen(self._held.shop, [row.offer.key])
+            self._frontier.note_fruit(row.source_pattern)
+            self._visit.offers_found += 1
+        else:
+            self._listings.confirm_unchanged(row)
+        row.change(read_at=timezone.now(), misses=0)
+        self._visit.count_page(UNCHANGED)
+        self._frontier.close(row, Address.State.DONE)
+
+    @transaction.atomic
+    def take_gone(self, row: Address) -> None:
+        if row.offer:
+            retire(self._held.shop, [row.offer.key])
+        self._held.yields.note_waste(row.pattern)
+        row.change(kind=PageKind.NOT_FOUND, read_at=timezone.now(), alias_of=None)
+        self._close(row, PageKind.NOT_FOUND)
+
+    def take_sitemap(self, row: Address, reply: Reply) -> None:
+        # A large sitemap takes many short transactions; queueing it twice does no harm.
+        for leads in batched(self._sitemap_leads(row, reply), 500):
+            with one_at_a_time(), transaction.atomic():
+                self._frontier.add(leads, SITEMAP)
+                self._held.save()
+        self._close(row, SITEMAP)
+
+    def _sitemap_leads(self, row: Address, reply: Reply) -> Iterator[Lead]:
+        # Nested sitemaps use no depth, so their nesting is counted in the pattern.
+        nesting = row.pattern.count(">") + 1
+        for entry in read_sitemap(reply.body):
+            url = normalise(entry.url)
+            if url and not entry.is_sitemap:
+                yield Lead(url, Role.LINK, _SITEMAP_ENTRY_DEPTH)
+            elif url and nesting < MAX_SITEMAP_NESTING:
+                yield Lead(url, Role.SITEMAP, row.depth, SITEMAP + ">" * nesting)
+
+    def _take_reviews(self, row: Address, page: Page) -> None:
+        with one_at_a_time():
+            reviews = self.products.templates.read_reviews(page)
+            with transaction.atomic():
+                if reviews and (offer := row.reviews_of):
+                    stored_before = offer.reviews.count()
+                    store_reviews(offer, reviews)
+                    self._frontier.note_fruit(row.pattern)
+                    if offer.reviews.count() > stored_before:
+                        queue_next_reviews(row, page, offer, self._frontier)
+                else:
+                    self._held.yields.note_waste(row.pattern)
+                self._close(row, PageKind.REVIEWS)
+
+    def _note_product(self, row: Address, seen: Seen, is_fruitful: bool) -> None:
+        if is_fruitful:
+            self._visit.offers_found += 1
+            self._frontier.note_fruit(row.pattern)
+            self._frontier.note_fruit(row.source_pattern)
+        else:
+            self._held.yields.note_waste(row.pattern)
+        if self._follows_links:
+            leads = find_leads(seen.page, row.depth, may_paginate=False, was_fruitful=False)
+            # This page with one more parameter is a variant of it, which gives no second offer.
+            self._frontier.add((lead for lead in leads if not lead.variation), row.pattern)
+
+    def _take_other(self, row: Address, seen: Seen) -> None:
+        kind = seen.reading.kind
+        row.change(kind=kind, read_at=timezone.now(), alias_of=None)
+        if not (seen.records or self._held.state.needs_javascript) and is_drawn_by_script(
+            seen.page
+        ):
+            self._held.save(needs_javascript=not self._held.shop.render_javascript)
+        if row.role != Role.START and (kind is PageKind.NOT_FOUND or self._is_repeat(row, seen)):
+            self._held.yields.note_waste(row.pattern)
+            return
+        may_queue = not self._held.shop.followed_pages_only and self._visit.kind != Visit.Kind.CHECK
+        is_fruitful = may_queue and self._listings.store(row, seen)
+        new_links = 0
+        if self._follows_links and (is_fruitful or row.role != Role.VARIATION or not seen.records):
+            may_paginate = self._held.shop.depth > 0
+            leads = find_leads(
+                seen.page, row.depth, may_paginate=may_paginate, was_fruitful=is_fruitful
+            )
+            new_links = self._frontier.add(leads, row.pattern)
+        if is_fruitful:
+            self._frontier.note_fruit(row.pattern)
+        else:
+            leads_on = new_links > 0 and not seen.records and row.role != Role.VARIATION
+            self._held.yields.note_waste(row.pattern, leads_on)
+
+    def _is_repeat(self, row: Address, seen: Seen) -> bool:
+        """Whether this visit read the same listing at another address, which teaches a rule."""
+        if not seen.records or row.offer_id or not self._follows_links:
+            return False
+        key = content_fingerprint(seen.page)
+        twin = identity.find_twin(row, key)
+        if twin is None or not identity.was_read(twin, self._since):
+            row.change(content_key=key)
+            return False
+        if proof := self._held.aliases.note_same_page(row.url, twin.url, is_product=False):
+            self._frontier.add([Lead(proof, Role.LISTING, row.depth)])
+        return True
+
+    def _close(self, row: Address, kind: str, reply: Reply | None = None) -> None:
+        etag, modified = (_validator(reply, name) for name in ("ETag", "Last-Modified"))
+        row.change(etag=etag, last_modified=modified)
+        self._visit.count_page(str(kind))
+        self._frontier.close(row, Address.State.DONE)
+
+
+def _validator(reply: Reply | None, name: str) -> str:
+    value = reply.headers.get(name, "") if reply else ""
+    return value if len(value) <= 200 and value.isprintable() else ""

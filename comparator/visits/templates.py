@@ -1,0 +1,230 @@
+"""Reading a shop's pages through its templates, and noticing when a wrapper no longer fits."""
+
+from collections import Counter, deque
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import TypeVar
+
+from django.db.models import F
+from django.utils import timezone
+
+from comparator.shops.models import Shop
+from comparator.visits.learning import learn_list_template, save_sample
+from comparator.visits.models import Address, Template
+from extraction.page import Page
+from extraction.reading import read_page
+from extraction.values import PageKind, Reading, Review
+from extraction.wrappers.combining import RELEARN_BELOW, agreement, combine, needs_reading
+from extraction.wrappers.grouping import Fingerprint, closest_template, template_fingerprint
+from extraction.wrappers.interface import WrapperError
+from extraction.wrappers.lists import ListWrapper, learn_list
+from extraction.wrappers.product import ProductWrapper
+
+MAX_TEMPLATES = 30  # of one kind in one shop
+CHECK_EVERY = 10
+
+_TRUSTED_AFTER = 20  # pages in a row to which the single-page reading added nothing
+_RECENT_CHECKS = 5
+_LEAST_CHECKS = 3
+_LIST_TRIES = 3
+_CHECKED_FIELDS = (
+    "name", "price", "old_price", "availability", "gtin", "sku", "brand", "rating", "review_count",
+    "category", "shipping",
+)  # fmt: skip
+
+Record = TypeVar("Record", Reading, Review)
+
+
+@dataclass(slots=True)
+class Seen:
+    """A page, and what was read from it."""
+
+    page: Page
+    reading: Reading
+    records: list[Reading] = field(default_factory=list)  # of a listing
+    template: Template | None = None
+    should_wait: bool = False  # for its template to be learned, before its offer is recorded
+
+    @property
+    def is_product(self) -> bool:
+        return self.reading.kind is PageKind.PRODUCT
+
+
+@dataclass(slots=True)
+class _Fit:
+    """A product wrapper, and how it has lately compared with single-page readings."""
+
+    wrapper: ProductWrapper | None
+    clean_pages: int = 0
+    recent: deque[tuple[Reading, Reading]] = field(
+        default_factory=lambda: deque(maxlen=_RECENT_CHECKS)
+    )
+
+    @property
+    def is_due_check(self) -> bool:
+        return self.clean_pages < _TRUSTED_AFTER or self.clean_pages % CHECK_EVERY == 0
+
+    @property
+    def has_drifted(self) -> bool:
+        score = agreement(self.recent)
+        return len(self.recent) >= _LEAST_CHECKS and score is not None and score < RELEARN_BELOW
+
+    def note_check(self, wrapped: Reading, single: Reading) -> None:
+        self.recent.append((wrapped, single))
+        has_gap = any(getattr(single, f) and not getattr(wrapped, f) for f in _CHECKED_FIELDS)
+        is_clean = not has_gap and single.price in (None, wrapped.price)
+        self.clean_pages = self.clean_pages + 1 if is_clean else 0
+
+
+class Templates:
+    """A shop's templates for one batch. What was learned after `since` is not learned again."""
+
+    def __init__(self, shop: Shop, since: datetime) -> None:
+        self._shop = shop
+        self._since = since
+        self._all = list(shop.templates.all())
+        self._fits: dict[Template, _Fit] = {}
+        self._lists: dict[Template, ListWrapper | None] = {}
+        self._list_tries: Counter[Template] = Counter()
+        self._pages: Counter[Template] = Counter()
+
+    def read(self, page: Page, row: Address) -> Seen:
+        fingerprint = template_fingerprint(page)
+        template = self._closest(Template.Kind.PRODUCT, fingerprint)
+        seen = self._read_through(template, page, row) if template else Seen(page, read_page(page))
+        if seen.reading.kind is PageKind.OTHER and _is_as_listed(page, row):
+            seen.reading = replace(seen.reading, kind=PageKind.PRODUCT)
+        if seen.is_product:
+            seen.template = template = self._count(Template.Kind.PRODUCT, fingerprint)
+            if template and self._fit(template).wrapper is None:
+                seen.should_wait = not self._is_fresh(template)
+        elif seen.reading.kind is PageKind.LISTING:
+            seen.records = self._read_list(page, Template.Kind.LISTING, ListWrapper.offers)
+        elif seen.reading.kind is PageKind.HOME and (wrapper := learn_list([page], "offers")):
+            seen.records = wrapper.offers(page)
+        return seen
+
+    def read_reviews(self, page: Page) -> list[Review]:
+        return self._read_list(page, Template.Kind.REVIEWS, ListWrapper.reviews)
+
+    def product_templates(self) -> list[Template]:
+        return [template for template in self._all if template.kind == Template.Kind.PRODUCT]
+
+    def wrapper_of(self, template: Template) -> ProductWrapper | None:
+        return self._fit(template).wrapper
+
+    def adopt(self, template: Template, wrapper: ProductWrapper | None) -> None:
+        self._fits[template] = _Fit(wrapper)
+
+    def save_counts(self) -> None:
+        for template, pages in self._pages.items():
+            row = Template.objects.filter(pk=template.pk)
+            row.update(pages=F("pages") + pages, last_seen_at=timezone.now())
+        self._pages.clear()
+
+    def _read_through(self, template: Template, page: Page, row: Address) -> Seen:
+        fit = self._fit(template)
+        if fit.wrapper is None:
+            return Seen(page, read_page(page))
+        wrapped = fit.wrapper.apply(page)
+        is_expected = bool(row.offer_id or row.listed_name)
+        is_as_listed = row.listed_price in (None, wrapped.price)
+        if is_expected and is_as_listed and not (fit.is_due_check or needs_reading(wrapped)):
+            fit.clean_pages += 1
+            return Seen(page, wrapped)
+        single = read_page(page)
+        if single.kind is not PageKind.PRODUCT:
+            is_vouched_for = single.kind is PageKind.OTHER or row.listed_price == wrapped.price
+            return Seen(page, combine(wrapped, single) if is_vouched_for else single)
+        reading = weigh(wrapped, single, row)
+        if wrapped.price and wrapped.price == row.listed_price:
+            single = replace(single, price=wrapped.price)  # two witnesses against one
+        fit.note_check(wrapped, single)
+        if self._is_fresh(template):
+            return Seen(page, reading)
+        if fit.has_drifted:
+            self._forget_wrapper(template)
+        return Seen(page, reading, should_wait=agreement([(wrapped, single)]) not in (None, 1))
+
+    def _forget_wrapper(self, template: Template) -> None:
+        template.samples.filter(is_waiting=False).delete()
+        template.wrapper, template.learner = None, ""
+        template.save(update_fields=["wrapper", "learner"])
+        self.adopt(template, None)
+
+    def _read_list(
+        self, page: Page, kind: Template.Kind, apply: Callable[[ListWrapper, Page], list[Record]]
+    ) -> list[Record]:
+        template = self._count(kind, template_fingerprint(page))
+        if template is None:
+            return []
+        if template not in self._lists:
+            self._lists[template] = _open(ListWrapper.from_json, template)
+        if (wrapper := self._lists[template]) and (records := apply(wrapper, page)):
+            return records
+        self._list_tries[template] += 1
+        if self._list_tries[template] > _LIST_TRIES:
+            return []
+        if (wrapper := learn_list_template(template, [page])) is None:
+            return []
+        self._lists[template] = wrapper
+        save_sample(template, page)
+        return apply(wrapper, page)
+
+    def _fit(self, template: Template) -> _Fit:
+        if template not in self._fits:
+            self.adopt(template, _open(ProductWrapper.from_json, template))
+        return self._fits[template]
+
+    def _is_fresh(self, template: Template) -> bool:
+        return template.learned_at is not None and template.learned_at >= self._since
+
+    def _closest(self, kind: Template.Kind, fingerprint: Fingerprint) -> Template | None:
+        rivals = [template for template in self._all if template.kind == kind]
+        index = closest_template(fingerprint, [template.fingerprint for template in rivals])
+        return None if index is None else rivals[index]
+
+    def _count(self, kind: Template.Kind, fingerprint: Fingerprint) -> Template | None:
+        """The page's template, made if it is new. A full shop's least recent one gives way."""
+        template = self._closest(kind, fingerprint)
+        if template is None:
+            if not self._make_room(kind):
+                return None
+            template = self._shop.templates.create(kind=kind, fingerprint=fingerprint)
+            self._all.append(template)
+        self._pages[template] += 1
+        return template
+
+    def _make_room(self, kind: Template.Kind) -> bool:
+        if sum(template.kind == kind for template in self._all) < MAX_TEMPLATES:
+            return True
+        unused = self._shop.templates.filter(kind=kind, last_seen_at__lt=self._since, lessons=None)
+        oldest = unused.exclude(pk__in=[t.pk for t in self._pages]).order_by("last_seen_at").first()
+        if oldest:
+            self._all.remove(oldest)
+            oldest.delete()
+        return oldest is not None
+
+
+def weigh(wrapped: Reading, single: Reading, row: Address) -> Reading:
+    """Both readings combined. A price that the page and its listing both gainsay is disputed."""
+    reading = combine(wrapped, single)
+    if single.price is not None and row.listed_price == single.price != reading.price:
+        reading.disputed = True
+    return reading
+
+
+def _is_as_listed(page: Page, row: Address) -> bool:
+    """A page that the reader cannot make out is still a product if a listing prices it by name."""
+    return row.listed_price is not None and bool(row.listed_name) and row.listed_name in page.title
+
+
+Opened = TypeVar("Opened", ListWrapper, ProductWrapper)
+
+
+def _open(from_json: Callable[[object], Opened], template: Template) -> Opened | None:
+    try:
+        return from_json(template.wrapper) if template.wrapper else None
+    except WrapperError:
+        return None  # a damaged wrapper is learned again

@@ -1,0 +1,43 @@
+"""Which listings are categories, and which category a product takes."""
+
+import re
+from collections.abc import Sequence
+
+from crawling.addresses import address_key
+from extraction.words import fold
+
+Path = tuple[str, ...]
+
+# Lists that cut across the categories.
+_SELECTION = re.compile(
+    r"(?<![a-z])(brands?|manufacturers?|vendors?|tags?|tagged|search|marken?|hersteller|suche"
+    r"|marques?|recherche|marcas?|buscar?|marchi|marche|ricerca|merk(en)?|zoeken|producent|szukaj)"
+    r"(?![a-z])"
+)
+_WHOLE_SHOP_OR_PROMOTION = re.compile(
+    r"(all |alle |tous les |todos los |tutti i |todos os |wszystkie )?"
+    r"(products?|produkte|produits|productos|prodotti|producten|produtos|produkty|categories)"
+    r"|all|shop|store|catalog(ue|o)?|katalog|boutique|tienda|negozio|winkel|loja|sklep"
+    r"|(on )?sale|specials?( offers?)?|offers|deals|new( in| arrivals| products)?|best ?sellers"
+    r"|angebote|promotions|ofertas|offerte|aanbiedingen|promocje"
+)
+_PAGE_CRUMB = re.compile(r"(page|seite|pagina|strona) \d+")
+
+
+def listing_category(url: str, breadcrumb: Sequence[str]) -> Path:
+    """The category that a listing shows, or nothing for a brand, a search or the whole shop."""
+    folded = [fold(crumb).strip() for crumb in breadcrumb]
+    sections = [part for part in re.split(r"[/?&=]", address_key(url)) if "-" not in part]
+    if any(map(_SELECTION.fullmatch, sections)) or any(map(_SELECTION.match, folded[:1])):
+        return ()
+    return tuple(
+        crumb
+        for crumb, plain in zip(breadcrumb, folded, strict=True)
+        if not (_WHOLE_SHOP_OR_PROMOTION.fullmatch(plain) or _PAGE_CRUMB.fullmatch(plain))
+    )
+
+
+def product_category(own: Path, listed: Path, brand: str | None) -> Path:
+    """The page's own category, unless a listing puts the product deeper within it."""
+    is_brand_list = bool(listed and brand and fold(listed[-1]) == fold(brand))
+    return listed if listed[: len(own)] == own and not is_brand_list else own
