@@ -3,7 +3,7 @@
 Nothing outside the path matters, so a new banner or a moved block costs nothing.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -13,6 +13,8 @@ from extraction.wrappers.interface import Json, expect, expect_strings
 from extraction.wrappers.places import PageIndex, Place, classes_of, lineage, places_in
 from extraction.wrappers.traits import OF_THE_PLACE, TRAITS
 
+ENOUGH_OTHERS = 100  # counter-examples, past which more pages tell nothing new
+SHORT_PATH = 3
 PATH_LENGTHS = (6, 14)  # the longer one only if the shorter cannot single the place out
 
 
@@ -35,8 +37,9 @@ class Condition(NamedTuple):
         return self.value in _trait_values(self.trait, self.level, place)
 
 
-def _trait_values(trait: str, level: int, place: Place) -> list[str]:
-    return list(TRAITS[trait](place, lineage(place.element, level + 1)[-1]))
+def _trait_values(trait: str, level: int, place: Place) -> Collection[str]:
+    element = lineage(place.element, level + 1)[-1] if level else place.element
+    return TRAITS[trait](place, element)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +58,11 @@ class Anchor:
         """The elements at the lowest step of the path that the page still has, if it is near."""
         found = (_follow(self.path[lost:], index) for lost in range(min(3, len(self.path) - 1)))
         return next(filter(None, found), [])
+
+    def shortened(self) -> Self:
+        """The same anchor for pages whose outer layout differs."""
+        near = (condition for condition in self.conditions if condition.level < SHORT_PATH)
+        return replace(self, path=self.path[:SHORT_PATH], conditions=tuple(near))
 
     def __str__(self) -> str:
         path = " > ".join(".".join((s.tag, *s.classes[:1])) for s in reversed(self.path))
@@ -109,14 +117,28 @@ def learn_anchor(examples: Sequence[Example], traits: Sequence[str], keep: Seque
     attempts = []
     for length in PATH_LENGTHS:
         path = _shared_path(places, length)
-        anchor = Anchor(path, places[0].part, tuple(_shared_conditions(places, keep, len(path))))
-        pages = dict.fromkeys(example.index for example in examples)
-        others = {place for index in pages for place in anchor.find(index)}.difference(places)
+        anchor = Anchor(path, places[0].part, _nearest(places, keep, len(path)))
+        others = _other_places(anchor, examples)
         needed, left = _separate(_shared_conditions(places, traits, len(path)), others)
         attempts.append((left, replace(anchor, conditions=anchor.conditions + needed)))
         if not left or len(path) < length:
             break
     return min(attempts, key=lambda attempt: attempt[0])[1]
+
+
+def _other_places(anchor: Anchor, examples: Sequence[Example]) -> set[Place]:
+    wanted = {example.place for example in examples}
+    others: set[Place] = set()
+    for index in dict.fromkeys(example.index for example in examples):
+        others.update(place for place in anchor.find(index) if place not in wanted)
+        if len(others) >= ENOUGH_OTHERS:
+            break
+    return others
+
+
+def _nearest(places: Sequence[Place], traits: Sequence[str], levels: int) -> tuple[Condition, ...]:
+    found = (next(_shared_conditions(places, [trait], levels), None) for trait in traits)
+    return tuple(filter(None, found))
 
 
 def _shared_path(places: Sequence[Place], length: int) -> tuple[Step, ...]:

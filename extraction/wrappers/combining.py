@@ -13,8 +13,8 @@ from extraction.wrappers.samples import stated
 RELEARN_BELOW = 0.6
 _AGREEMENT_WEIGHTS = {"name": 1, "price": 2}
 _PRICE_FIELDS = ("price", "currency", "old_price", "price_is_from")
-# Doubt about these calls for a single-page reading. The others are not worth its cost.
-_DECISIVE = frozenset({"name", *_PRICE_FIELDS, "availability", "condition", "shipping", "gtin"})
+# Doubt about these alone is not worth the cost of a single-page reading.
+_MINOR_FIELDS = frozenset({"sku", "colour", "description", "specs", "review_count"})
 _MARKUP_SOURCES = ("json-ld", "microdata", "rdfa", "opengraph")
 
 
@@ -25,7 +25,7 @@ def unsure_fields(wrapped: Reading) -> list[str]:
 
 def needs_reading(wrapped: Reading) -> bool:
     incomplete = wrapped.name is None or wrapped.price is None
-    return incomplete or not _DECISIVE.isdisjoint(unsure_fields(wrapped))
+    return incomplete or not _MINOR_FIELDS.issuperset(unsure_fields(wrapped))
 
 
 def read_with(wrapper: ProductWrapper | None, page: Page) -> Reading:

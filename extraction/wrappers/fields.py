@@ -12,7 +12,7 @@ from extraction.identifiers import read_gtin
 from extraction.money import Amount, Locale, find_amounts
 from extraction.page import Page
 from extraction.values import Availability
-from extraction.words import read_availability, read_condition, read_rating
+from extraction.words import labels, read_availability, read_condition, read_rating
 from extraction.wrappers.places import WHOLE, Place
 
 LONGEST_AFFIX = 60
@@ -48,7 +48,7 @@ class Field:
     def clue(self, value: Any) -> Callable[[str], bool]:
         """A cheap test for the tokens that may be part of this value."""
         wanted = folded(value)
-        return lambda text: wanted in text.casefold() or wanted.startswith(text.casefold())
+        return lambda text: wanted in (text := text.casefold()) or wanted.startswith(text)
 
     def cut_for(self, place: Place, value: Any, setting: Setting) -> Cut | None:
         """The cut that reads this value from this place, if there is one."""
@@ -118,6 +118,25 @@ class _Phrase(_Parsed):
         return [self.meaning(place.text)]
 
 
+class _Stock(_Phrase):
+    """A statement about stock or, on pages that make none, a buy button that can be pressed."""
+
+    def clue(self, value: Availability) -> Callable[[str], bool]:
+        in_stock = value is Availability.IN_STOCK
+        return lambda text: self.meaning(text) == value or (in_stock and _says_buy(text))
+
+    def values(self, place: Place, setting: Setting) -> Sequence[Availability | None]:
+        if meaning := self.meaning(place.text):
+            return [meaning]
+        is_button = place.element.tag == "button" and place.element.get("disabled") is None
+        return [Availability.IN_STOCK] if is_button and _says_buy(place.text) else []
+
+
+@lru_cache(maxsize=4096)
+def _says_buy(text: str) -> bool:
+    return len(text) < LONGEST_AFFIX and "buy" in labels(text)
+
+
 class _Count(_Parsed):
     def clue(self, value: int) -> Callable[[str], bool]:
         # Zero is also the count in an empty basket, so only other counts show the slot.
@@ -130,7 +149,8 @@ class _Count(_Parsed):
 
 class _Rating(_Parsed):
     def clue(self, value: float) -> Callable[[str], bool]:
-        return re.compile(rf"^<.*(?:star|rat)|^\D*{int(value)}\b|★").search  # type: ignore[return-value]
+        pattern = re.compile(rf"^<.*(?:star|rat)|^\D*{int(value)}\b|★")
+        return lambda text: bool(pattern.search(text))
 
     def values(self, place: Place, setting: Setting) -> Sequence[float | None]:
         if _SCORE.fullmatch(text := place.text):
@@ -150,16 +170,17 @@ class _Image(_Parsed):
         return [setting.page.absolute(place.raw)] if place.part.startswith("@") else []
 
 
-class _Description(_Parsed):
+class _Description(Field):
     def clue(self, value: str) -> Callable[[str], bool]:
         return lambda text: len(text) > 3 and text[:30] in value[:LONGEST_AFFIX]
 
-    def values(self, place: Place, setting: Setting) -> Sequence[str | None]:
-        return [place.text or None]
+    def cut_for(self, place: Place, value: str, setting: Setting) -> Cut | None:
+        text = place.text
+        heading = text[: max(text.find(value[:20], 0, LONGEST_AFFIX), 0)]
+        return Cut(heading) if self.same(text.removeprefix(heading), value) else None
 
-    def same(self, one: str | None, other: str | None) -> bool:
-        starts = [(text or "")[:COMPARED_CHARACTERS] for text in (one, other)]
-        return fuzz.ratio(*starts) >= 90
+    def same(self, one: str, other: str) -> bool:
+        return fuzz.ratio(one[:COMPARED_CHARACTERS], other[:COMPARED_CHARACTERS]) >= 90
 
 
 class ListField(Field):
@@ -210,7 +231,7 @@ class _Specs(ListField):
         return 2 * len(one.items() & other.items()) >= min(len(one), len(other))
 
 
-_STOCK = _Phrase(read_availability)
+_STOCK = _Stock(read_availability)
 FIELDS: dict[str, Field] = {
     "name": Field(),
     "price": _Money(),
@@ -229,6 +250,7 @@ FIELDS: dict[str, Field] = {
     "rating": _Rating(),
     "review_count": _Count(),
 }
+STATED_FIELDS = (*FIELDS, "shipping")  # shipping follows from the price, so no slot holds it
 LABELLED_FIELDS = frozenset({"brand", "sku", "gtin", "mpn", "colour", "condition"})
 
 

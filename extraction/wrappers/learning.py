@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from extraction.values import Condition, PageKind, Reading
+from extraction.values import PageKind, Reading
+from extraction.wrappers.building import build_wrapper
 from extraction.wrappers.combining import agreement
 from extraction.wrappers.fields import FIELDS
 from extraction.wrappers.grouping import similarity, template_fingerprint
@@ -12,11 +13,9 @@ from extraction.wrappers.interface import WrapperError
 from extraction.wrappers.learners import LEARNERS, Slot
 from extraction.wrappers.lessons import Lesson, take_lesson
 from extraction.wrappers.naming import elect
-from extraction.wrappers.product import ProductWrapper, read_slots, surroundings_of
+from extraction.wrappers.product import ProductWrapper
 from extraction.wrappers.rules import Rule
 from extraction.wrappers.samples import Sample, Study, stated, usual_currency
-from extraction.wrappers.surroundings import learn_familiar
-from extraction.wrappers.traits import lead_words
 
 __all__ = [
     "MAX_SAMPLES",
@@ -34,9 +33,7 @@ MAX_SAMPLES = 20
 HOLD_OUT_EVERY = 3
 LEAST_AGREEMENT = 0.5
 STRANGER_BELOW = 0.35  # similarity to the most typical sample
-LANDMARK_SHARE = 0.9
 SHOWN_SAMPLES = 5
-_ALWAYS_STATED = ("price", "availability")
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,12 +114,9 @@ def _of_one_template(samples: list[Sample]) -> list[Sample]:
     """One stray page would leave the samples nothing in common."""
     samples = samples[: 2 * MAX_SAMPLES]
     prints = [template_fingerprint(sample.page) for sample in samples]
-    scores = max(
-        ([similarity(one, other) for other in prints] for one in prints), key=sum, default=[]
-    )
-    return [s for s, score in zip(samples, scores, strict=True) if score >= STRANGER_BELOW][
-        :MAX_SAMPLES
-    ]
+    table = [[similarity(one, other) for other in prints] for one in prints]
+    typical = zip(samples, max(table, key=sum, default=[]), strict=True)
+    return [sample for sample, score in typical if score >= STRANGER_BELOW][:MAX_SAMPLES]
 
 
 def _learn(studies: list[Study], method: str, taught: dict[Lesson, Rule]) -> ProductWrapper:
@@ -136,7 +130,7 @@ def _learn(studies: list[Study], method: str, taught: dict[Lesson, Rule]) -> Pro
     elected = [winner for field in FIELDS for winner in elect(field, studies, template.slots)]
     names = _slot_names([(winner.slot, winner.rule.field) for winner in elected])
     rules = (*reversed(taught.values()), *(winner.rule for winner in elected))
-    return _build(studies, method, template.describe(names), rules)
+    return build_wrapper(studies, method, template.describe(names), rules)
 
 
 def _slot_names(named: list[tuple[Slot, str]]) -> dict[Slot, str]:
@@ -147,49 +141,6 @@ def _slot_names(named: list[tuple[Slot, str]]) -> dict[Slot, str]:
         counts[field] += 1
         names[slot].append(f"{field}{counts[field]}" if counts[field] > 1 else field)
     return {slot: "__".join(fields) for slot, fields in names.items()}
-
-
-def _build(
-    studies: list[Study], method: str, template: str, rules: tuple[Rule, ...]
-) -> ProductWrapper:
-    found = {study: read_slots(rules, study.index, study.setting) for study in studies}
-    priced = {
-        study: around
-        for study, slots in found.items()
-        if (around := surroundings_of(slots, study.setting))
-        and (study.support("price", around.price) or not study.support("old_price", around.price))
-    }
-    ranges = Counter[str]()
-    for study, around in priced.items():
-        ranges[lead_words(around.place.text)] += 1 if study.sample.reading.price_is_from else -1
-    classes = Counter(name for study in studies for name in study.index.classes)
-    return ProductWrapper(
-        method=method,
-        template=template,
-        rules=rules,
-        landmarks=frozenset(c for c, n in classes.items() if n >= LANDMARK_SHARE * len(studies)),
-        familiar=learn_familiar([around.aspects() for around in priced.values()]),
-        currency=studies[0].setting.locale.currency,
-        range_wordings=frozenset(+ranges),
-        expected=frozenset(
-            field
-            for field in _ALWAYS_STATED
-            if any(field in slots for slots in found.values())
-            and all(study.labels[field] for study in studies)
-        ),
-        lacks=_lacking(studies, {rule.field for rule in rules}),
-    )
-
-
-def _lacking(studies: list[Study], given: set[str]) -> frozenset[str]:
-    """Fields with no slot that more than one reading gave. Goods count as new unless told."""
-    counts = Counter(
-        field
-        for study in studies
-        for field in (*FIELDS, "shipping")
-        if field not in given and stated(study.sample.reading, field) not in (None, Condition.NEW)
-    )
-    return frozenset(field for field, count in counts.items() if count > 1)
 
 
 def _score(wrapper: ProductWrapper, studies: list[Study]) -> float:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from extraction.words import is_hidden
 from extraction.wrappers.anchors import Example
 from extraction.wrappers.fields import FIELDS, LABELLED_FIELDS, ListField, amounts_in
 from extraction.wrappers.learners import Slot, Spot
@@ -13,12 +14,12 @@ from extraction.wrappers.places import WHOLE, lineage
 from extraction.wrappers.rules import Found, Rule, learn_rule
 from extraction.wrappers.samples import Sighting, Study
 from extraction.wrappers.tokens import tag_name
-from extraction.wrappers.traits import BY_POSITION, lead_words
+from extraction.wrappers.traits import BY_POSITION, TRAITS, lead_words
 
-MOST_CANDIDATES = {"price": 48, "name": 16}
+MOST_CANDIDATES = {"price": 48, "name": 16, "category": 24}
 MOST_OTHER_CANDIDATES = 10
 MOST_RULES = 6
-# The share of labelled pages that a rule must get right: the first one, and those for other layouts.
+# The share of labelled pages that the first rule must get right, and each further one.
 PLURALITY = 0.4
 MAJORITY = 0.6
 
@@ -42,6 +43,17 @@ class Candidate:
     def wrong(self) -> set[Study]:
         return {study for study in self.found if study.labels[self.rule.field]} - self.right
 
+    @property
+    def is_button(self) -> bool:
+        return self.rule.anchor.path[0].tag == "button"
+
+    def encloses(self, other: "Candidate") -> bool:
+        """Whether this reads the same values from the parent of the other's element."""
+        return self.right >= other.right and all(
+            self.found[study].place.element is other.found[study].place.element.getparent()
+            for study in other.right
+        )
+
     def is_credible(self, share: float) -> bool:
         """One agreeing page may be chance, unless a label backs it or the slot is as rare."""
         labelled = any(condition.trait == "label" for condition in self.rule.anchor.conditions)
@@ -52,12 +64,17 @@ class Candidate:
     def merit(self) -> tuple[float, ...]:
         field, anchor = self.rule.field, self.rule.anchor
         votes = sum(study.support(field, found.value) for study, found in self.found.items())
-        study, (_, place) = next(iter(self.found.items()))
-        amounts = amounts_in(place.raw, study.setting.locale) if "price" in field else ()
+        place = next(iter(self.found.values())).place
+        shows_one_amount = "price" in field and all(
+            [bool(amount.sign) for amount in amounts_in(found.place.raw, study.setting.locale)]
+            == [True]
+            for study, found in self.found.items()
+        )
         return (
             round(votes * len(self.right) / (len(self.right) + len(self.wrong)), 1),
             all(step.tag != "head" for step in anchor.path),
-            any(amount.sign for amount in amounts),
+            not is_hidden(place.element),
+            shows_one_amount,
             field == "name" and any(step.tag == "h1" for step in anchor.path[:2]),
             -sum(condition.trait in BY_POSITION for condition in anchor.conditions),
             -len(place.text),
@@ -78,7 +95,30 @@ def elect(field: str, studies: Sequence[Study], slots: Mapping[Spot, Slot]) -> l
             elected.insert(0, candidate)
         elif len(candidate.right - answers.keys()) > len(candidate.wrong - answers.keys()):
             elected.append(candidate)
-    return elected
+    if field == "availability":  # words about stock outrank the presence of a button
+        elected += [c for c in candidates if not c.is_button and not c.wrong][:1]
+        elected.sort(key=lambda candidate: candidate.is_button)
+    if field == "name" and elected:
+        elected += [other for other in candidates if other.encloses(elected[0])][:1]
+    if field in ("name", "price"):
+        elected += _fallbacks(elected, studies)
+    return list({candidate.rule: candidate for candidate in elected}.values())
+
+
+def _fallbacks(elected: Sequence[Candidate], studies: Sequence[Study]) -> list[Candidate]:
+    """The same slots on a shorter path, where the samples show that to be as good."""
+    fallbacks = []
+    for winner in elected:
+        rule = winner.rule._replace(anchor=winner.rule.anchor.shortened())
+        fallback = _try(rule, winner.slot, studies)
+        if fallback.right >= winner.right and fallback.wrong <= winner.wrong:
+            fallbacks.append(fallback)
+    return fallbacks
+
+
+def _try(rule: Rule, slot: Slot, studies: Sequence[Study]) -> Candidate:
+    read = ((study, rule.read(study.index, study.setting)) for study in studies)
+    return Candidate(rule, slot, {study: found for study, found in read if found})
 
 
 def _corrects(candidate: Candidate, answers: Mapping[Study, Candidate]) -> bool:
@@ -99,8 +139,7 @@ def _candidates(
         rule = _rule_for(field, group)
         if rule not in tried:
             tried.add(rule)
-            read = ((study, rule.read(study.index, study.setting)) for study in studies)
-            yield Candidate(rule, slot, {study: found for study, found in read if found})
+            yield _try(rule, slot, studies)
         if len(tried) == MOST_CANDIDATES.get(field, MOST_OTHER_CANDIDATES):
             return
 
@@ -128,6 +167,8 @@ def _looks(field: str, sighting: Sighting) -> Iterator[Hashable]:
     tags = tuple(element.tag for element in lineage(place.element, 4))
     look = (tags, tag_name(place.element), place.part, cut)
     yield look
+    if field in ("name", "price"):  # a few wrong labels must not hide that it is always the first
+        yield look, *(tuple(TRAITS["after"](place, above)) for above in lineage(place.element, 2))
     if field in LABELLED_FIELDS or field == "availability":
         yield look, place.label
     elif "price" in field:

@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 
 from extraction.flow import build_flow, plain
 from extraction.page import Page
-from extraction.wrappers.tokens import squeeze, stable_names
+from extraction.wrappers.tokens import Token, squeeze, stable_names
 
 WHOLE = "text"  # all the text in an element
 RUN = "run"  # one run of the element's own text; any other part names an attribute, as `@src`
@@ -66,6 +66,10 @@ def _short_text(element: HtmlElement) -> str:
 
 def is_larger(element: HtmlElement, elements: int) -> bool:
     return next(islice(element.iter(), elements, None), None) is not None
+
+
+def run_of(token: Token) -> Place:
+    return Place(token.holder, RUN, token.element if token.is_tail else None)
 
 
 def places_in(element: HtmlElement, part: str) -> list[Place]:

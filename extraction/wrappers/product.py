@@ -1,13 +1,13 @@
 """The wrapper of a shop's product pages."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from extraction.money import Amount
 from extraction.page import Page
 from extraction.values import Availability, Evidence, PageKind, PriceCandidate, Reading
-from extraction.wrappers.fields import Setting, amounts_in
+from extraction.wrappers.fields import STATED_FIELDS, Setting, amounts_in
 from extraction.wrappers.interface import Json, expect, expect_strings, opened, stamp
 from extraction.wrappers.places import PageIndex, is_larger
 from extraction.wrappers.rules import Found, Rule
@@ -28,6 +28,8 @@ LANDMARKS_NEEDED = 0.6
 EVIDENCE_LENGTH = 200
 _KIND = "product wrapper"
 
+FilledSlots = dict[str, tuple[Rule, Found]]
+
 
 @dataclass(frozen=True)
 class ProductWrapper:
@@ -38,8 +40,8 @@ class ProductWrapper:
     familiar: Familiar
     currency: str | None
     range_wordings: frozenset[str]  # such as "from"
-    expected: frozenset[str]  # fields that every sample had
-    lacks: frozenset[str]  # fields that the samples' readings gave, but no slot holds
+    # Fields that a page may have although its slot is empty, each with a text that then shows.
+    lacks: Mapping[str, str]
 
     @property
     def fields(self) -> list[str]:
@@ -63,7 +65,8 @@ class ProductWrapper:
             if value is not None:
                 setattr(reading, field, value)
         doubted = {field for field, (_, slot) in found.items() if slot.value is None}
-        doubted |= (self.expected - found.keys()) | self.lacks
+        hinted = {field for field, hint in self.lacks.items() if hint in page.html}
+        doubted |= hinted - found.keys()
         if around := surroundings_of(found, setting):
             doubted |= self._complete_price(reading, around, found["price"][0])
         else:
@@ -109,8 +112,7 @@ class ProductWrapper:
             "rules": [rule.to_json() for rule in self.rules],
             "currency": self.currency,
             "range_wordings": sorted(self.range_wordings),
-            "expected": sorted(self.expected),
-            "lacks": sorted(self.lacks),
+            "lacks": dict(self.lacks),
             "familiar": {aspect: sorted(known) for aspect, known in self.familiar.items()},
             "landmarks": sorted(self.landmarks),
             "template": self.template,
@@ -128,14 +130,11 @@ class ProductWrapper:
                 familiar={aspect: _strings(known) for aspect, known in body["familiar"].items()},
                 currency=None if body["currency"] is None else expect(str, body["currency"]),
                 range_wordings=_strings(body["range_wordings"]),
-                expected=_field_names(body["expected"]),
-                lacks=_field_names(body["lacks"]),
+                lacks={_field(name): expect(str, hint) for name, hint in body["lacks"].items()},
             )
 
 
-def read_slots(
-    rules: Sequence[Rule], index: PageIndex, setting: Setting
-) -> dict[str, tuple[Rule, Found]]:
+def read_slots(rules: Sequence[Rule], index: PageIndex, setting: Setting) -> FilledSlots:
     """For each field, the first rule that finds anything."""
     found = {}
     for rule in rules:
@@ -144,7 +143,7 @@ def read_slots(
     return found
 
 
-def surroundings_of(found: dict[str, tuple[Rule, Found]], setting: Setting) -> Surroundings | None:
+def surroundings_of(found: FilledSlots, setting: Setting) -> Surroundings | None:
     if "price" not in found or found["price"][1].value is None:
         return None
     price, place = found["price"][1]
@@ -165,8 +164,7 @@ def _strings(value: object) -> frozenset[str]:
     return frozenset(expect_strings(value))
 
 
-def _field_names(value: object) -> frozenset[str]:
-    names = _strings(value)
-    if unknown := names - Reading.__dataclass_fields__.keys():
-        raise ValueError(f"there is no field {min(unknown)!r}")
-    return names
+def _field(name: str) -> str:
+    if name not in STATED_FIELDS:
+        raise ValueError(f"there is no field {name!r}")
+    return name

@@ -11,7 +11,7 @@ from extraction.money import Locale
 from extraction.page import Page
 from extraction.values import Reading
 from extraction.wrappers.fields import FIELDS, Cut, Setting
-from extraction.wrappers.places import RUN, PageIndex, Place, is_larger, lineage
+from extraction.wrappers.places import PageIndex, Place, is_larger, lineage, run_of
 from extraction.wrappers.tokens import Kind, Token, tokenise
 
 MOST_SIGHTINGS = 60  # of one field on one page
@@ -125,7 +125,7 @@ def places_around(token: Token, field: str) -> Iterator[Place]:
     """A token's own run of text, and the elements around it that may be one value."""
     holder = token.holder
     if token.kind is Kind.TEXT and len(holder):
-        yield Place(holder, RUN, token.element if token.is_tail else None)
+        yield run_of(token)
     for element in lineage(holder, ENCLOSING_LEVELS):
         if field != "description" and is_larger(element, SMALL_ELEMENT):
             return

@@ -1,17 +1,19 @@
 """What stands around a price, so that a wrapper notices what its samples never showed."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from itertools import dropwhile, islice
 
 from lxml.html import HtmlElement
 
 from extraction.money import Amount, Locale
-from extraction.words import is_struck
+from extraction.words import is_struck, labels
 from extraction.wrappers.fields import amounts_in, says_unavailable
-from extraction.wrappers.places import Place, classes_of, is_larger, lineage
+from extraction.wrappers.places import Place, classes_of, is_larger, lineage, run_of
 from extraction.wrappers.tokens import Kind, tag_name, tokenise
 from extraction.wrappers.traits import lead_words
 
@@ -20,6 +22,8 @@ PRICE_BOX = (4, 30)  # levels, elements
 OFFER_BOX = (7, 120)
 # An aspect that is new on more samples than this share is page data, and says nothing.
 NOVELTY_LIMIT = 0.34
+_DIGIT = re.compile(r"\d")
+_BARE_NUMBER = re.compile(r"\d[\d., ]*")
 
 Familiar = Mapping[str, frozenset[str]]
 
@@ -34,20 +38,16 @@ def box_around(element: HtmlElement, levels: int, elements: int) -> HtmlElement:
 
 
 def amounts_within(box: HtmlElement, locale: Locale) -> Iterator[tuple[Amount, Place]]:
-    """Each amount that has a currency sign, with the innermost element that shows all of it."""
-    shown: set[HtmlElement] = set()
+    """Each amount that has a currency sign, with the innermost place that shows all of it."""
     for token in tokenise(box):
-        if token.kind is not Kind.TEXT or not any(map(str.isdigit, token.key)):
+        if token.kind is not Kind.TEXT or not _DIGIT.search(token.key):
             continue
-        for element in lineage(token.holder, 2):
-            if element in shown:
-                break
-            place = Place(element)
+        places = [run_of(token)]
+        if _BARE_NUMBER.fullmatch(token.key):
+            places += map(Place, lineage(token.holder, 2))
+        for place in places:
             if signed := [amount for amount in amounts_in(place.raw, locale) if amount.sign]:
-                shown.add(element)
                 yield from ((amount, place) for amount in signed)
-                break
-            if len(element) or len(token.key) > len("1 000 000.00"):
                 break
 
 
@@ -71,16 +71,25 @@ class Surroundings:
             **{f"classes {level}": set(classes_of(above)) for level, above in styled},
             "look": {f"{len(amounts_in(self.place.raw, self.locale))} {is_struck(element)}"},
             "wording": {lead_words(self.place.text)},
-            "distance": {str(self._levels_to_title())},
+            "meaning": set(labels(self.place.text)),
+            "distance": self._distance_to_title(),
             "lower": {_look(place) for amount, place in self.amounts if amount.value < self.price},
             "higher": {_look(place) for amount, place in self.amounts if amount.value > self.price},
             "stock": set(self._stock_warnings()),
         }
 
-    def _levels_to_title(self) -> int:
-        """Another product's price lies further from the name than the page's own."""
-        above = set() if self.title is None else set(self.title.element.iterancestors())
-        return next((n for n, e in enumerate(self.place.element.iterancestors()) if e in above), 0)
+    def _distance_to_title(self) -> set[str]:
+        """The steps up from the price and down to the name: another product's price has others."""
+        if self.title is None:
+            return set()
+        text = self.title.text
+        ancestors = dropwhile(
+            lambda above: not is_larger(above, PRICE_BOX[1]) and Place(above).text == text,
+            self.title.element.iterancestors(),
+        )
+        depths = {above: n for n, above in enumerate(ancestors)}
+        steps = enumerate(self.place.element.iterancestors())
+        return set(islice((f"{n} {depths[above]}" for n, above in steps if above in depths), 1))
 
     def _stock_warnings(self) -> Iterator[str]:
         for token in tokenise(box_around(self.place.element, *OFFER_BOX)):
@@ -92,7 +101,7 @@ class Surroundings:
 
 def _look(place: Place) -> str:
     tags = " ".join(map(tag_name, lineage(place.element, 2)))
-    return f"{tags} {lead_words(place.text)}"
+    return f"{tags} {' '.join(sorted(labels(place.text)))}"
 
 
 def learn_familiar(samples: Sequence[Mapping[str, set[str]]]) -> Familiar:
@@ -102,7 +111,8 @@ def learn_familiar(samples: Sequence[Mapping[str, set[str]]]) -> Familiar:
         shown = [sample.get(aspect, set()) for sample in samples]
         counts = Counter(value for values in shown for value in values)
         novel = sum(any(counts[value] == 1 for value in values) for values in shown)
-        if novel <= max(NOVELTY_LIMIT * len(shown), 2):
+        # Free wording shows itself at once; then only its meaning is watched.
+        if novel <= (0 if aspect == "wording" else max(NOVELTY_LIMIT * len(shown), 2)):
             familiar[aspect] = frozenset(counts)
     return familiar
 

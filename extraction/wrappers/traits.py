@@ -13,13 +13,13 @@ from extraction.wrappers.tokens import stable_names, tag_name
 COUNTED_SIBLINGS = 40
 _NAMING_ATTRIBUTES = ("itemprop", "property", "name", "rel", "data-testid", "data-test")
 _WORD = re.compile(r"[^\W\d_]+")
-_LEAD = re.compile(r"\D{0,80}")
+_LEAD = re.compile(r"[^\d:]{0,80}")
 
 Trait = Callable[[Place, HtmlElement], Collection[str]]
 
 
 def lead_words(text: str) -> str:
-    """The first words before any number: `online price` in `Online Price: $15.57`."""
+    """The first words before a number or colon: `online price` in `Online Price: $15.57`."""
     return " ".join(_WORD.findall(_LEAD.findall(text)[0].casefold())[:3])
 
 

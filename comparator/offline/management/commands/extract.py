@@ -14,6 +14,7 @@ from extraction.page import Page, parse_page
 from extraction.reading import read_page
 from extraction.values import Reading, Review
 from extraction.wrappers.interface import WrapperError
+from extraction.wrappers.lists import METHODS, extract_records
 from extraction.wrappers.product import ProductWrapper
 from extraction.wrappers.shop import read_shop
 
@@ -34,7 +35,7 @@ class Command(FileCommand):
             "--wrapper", type=Path, metavar="FILE", help="take values from this wrapper alone"
         )
         mode.add_argument("--records", choices=("offers", "reviews"), help="read each page's list")
-        parser.add_argument("--method", choices=("suffix", "pat", "tree"), help="the learner for --records")
+        parser.add_argument("--method", choices=METHODS, help="the learner for --records")
         parser.add_argument(
             "--ignore-markup",
             action="store_true",
@@ -64,8 +65,6 @@ class Command(FileCommand):
     ) -> Iterator[Row]:
         pages, use_markup = map(self.load, folder), not options["ignore_markup"]
         if options["records"]:
-            from extraction.wrappers.lists import extract_records
-
             return (
                 {"method": one.method, "pattern": one.pattern, "records": _records(one.records)}
                 for one in extract_records(list(pages), options["records"], options["method"])
