@@ -4,6 +4,8 @@ import pytest
 from django.core.cache import caches
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["tests.support.mail"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

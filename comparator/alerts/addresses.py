@@ -1,0 +1,55 @@
+"""Proving that an email address is the user's, and the signed links in our mail."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core import signing
+from django.core.mail import send_mail
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from comparator.alerts.models import ConfirmedAddress, Watch
+
+CONFIRM_WITHIN = timedelta(days=3)
+
+
+def confirmed_address(user: User) -> str:
+    """Where we may write to this user; empty if nowhere."""
+    is_confirmed = ConfirmedAddress.objects.filter(user=user, address=user.email).exists()
+    return user.email if is_confirmed and user.is_active else ""
+
+
+def send_confirmation(user: User) -> None:
+    """Raises OSError when the mail server does not take it."""
+    link = _link("confirm", [user.pk, user.email])
+    body = render_to_string("alerts/mail/confirm.txt", {"link": link})
+    send_mail(_("Confirm your address"), body, None, [user.email])
+
+
+def confirm(token: str) -> bool:
+    try:
+        user_id, address = signing.loads(token, salt="confirm", max_age=CONFIRM_WITHIN)
+    except signing.BadSignature:
+        return False
+    if user := User.objects.filter(pk=user_id, email=address).first():
+        ConfirmedAddress.objects.update_or_create(user=user, defaults={"address": address})
+    return user is not None
+
+
+def unsubscribe_link(watch: Watch) -> str:
+    return _link("unsubscribe", [watch.user_id, watch.pk])
+
+
+def unsubscribing(token: str) -> tuple[int, int] | None:
+    """The user and the watch that an unsubscribe link names. It never expires."""
+    try:
+        user_id, watch_id = signing.loads(token, salt="unsubscribe")
+    except signing.BadSignature:
+        return None
+    return user_id, watch_id
+
+
+def _link(view: str, payload: list[object]) -> str:
+    return settings.SITE_URL + reverse(f"alerts:{view}", args=[signing.dumps(payload, salt=view)])

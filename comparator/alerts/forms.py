@@ -1,0 +1,93 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm
+from django.contrib.auth.models import User
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from comparator.alerts.models import Watch
+from comparator.alerts.watching import usable_channels
+
+MAX_ADDRESS_LENGTH = 150  # a shopper's address is their user name too
+
+
+def _free_address(address: str, owner: User) -> str:
+    others = User.objects.exclude(pk=owner.pk)
+    if others.filter(Q(username__iexact=address) | Q(email__iexact=address)).exists():
+        raise forms.ValidationError(_("There is an account with this address already."))
+    return address.lower()
+
+
+class SignUpForm(BaseUserCreationForm):
+    email = forms.EmailField(label=_("Email"), max_length=MAX_ADDRESS_LENGTH)
+
+    class Meta:
+        model = User
+        fields = ["email"]
+
+    def clean_email(self) -> str:
+        self.instance.username = _free_address(self.cleaned_data["email"], self.instance)
+        return self.instance.username
+
+
+class SignInForm(AuthenticationForm):
+    username = forms.CharField(label=_("Email or user name"), max_length=MAX_ADDRESS_LENGTH)
+    error_messages = AuthenticationForm.error_messages | {
+        "invalid_login": _("That is not the right email or password.")
+    }
+
+    def clean_username(self) -> str:
+        typed = self.cleaned_data["username"]
+        return typed if User.objects.filter(username=typed).exists() else typed.lower()
+
+
+class PasswordCheckForm(forms.Form):
+    password = forms.CharField(label=_("Your password"), strip=False, widget=forms.PasswordInput)
+
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.user = user
+
+    def clean_password(self) -> None:
+        if not self.user.check_password(self.cleaned_data["password"]):
+            raise forms.ValidationError(_("That is not your password."))
+
+
+class AddressForm(PasswordCheckForm):
+    email = forms.EmailField(label=_("New email"), max_length=MAX_ADDRESS_LENGTH)
+    field_order = ["email", "password"]
+
+    def clean_email(self) -> str:
+        return _free_address(self.cleaned_data["email"], self.user)
+
+    def save(self) -> None:
+        if self.user.username == self.user.email:
+            self.user.username = self.cleaned_data["email"]
+        self.user.email = self.cleaned_data["email"]
+        self.user.save()
+
+
+class DeletionForm(PasswordCheckForm):
+    def clean(self) -> None:
+        other_admins = User.objects.filter(is_superuser=True).exclude(pk=self.user.pk)
+        if self.user.is_superuser and not other_admins.exists():
+            raise forms.ValidationError(_("The site's only admin cannot be deleted."))
+
+
+class WatchForm(forms.ModelForm):
+    class Meta:
+        model = Watch
+        fields = ["target_price", "drop_percent", "back_in_stock", "channels"]
+        widgets = {"channels": forms.CheckboxSelectMultiple}
+        help_texts = {
+            "target_price": _("We tell you when the cheapest offer costs this much or less."),
+            "drop_percent": _("We tell you each time it falls by this much. Empty for never."),
+        }
+
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if channels := usable_channels(user):
+            self.fields["channels"].queryset = channels  # type: ignore[attr-defined]
+        else:
+            del self.fields["channels"]

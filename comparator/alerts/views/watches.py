@@ -1,0 +1,80 @@
+"""The watch list."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+
+from comparator.alerts import addresses
+from comparator.alerts.forms import WatchForm
+from comparator.alerts.models import Alert, Watch
+from comparator.alerts.views.accounts import broken_link, notice, posted, signed_in
+from comparator.alerts.watching import watch_product
+from comparator.catalogue.models import Product, ProductSummary
+from comparator.catalogue.rates import site_currency
+from comparator.catalogue.summaries import refresh_expired_summaries
+from comparator.core.money import plain
+
+ALERTS_SHOWN = 30
+USUAL_WISHES = {"drop_percent": 5, "back_in_stock": True}
+
+
+@login_required
+@never_cache
+def account(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    refresh_expired_summaries()
+    alerts = Alert.objects.filter(watch__user=user).select_related("watch__product")
+    context = {
+        "is_confirmed": bool(addresses.confirmed_address(user)),
+        "watches": user.watches.select_related("product__summary").order_by("-pk"),
+        "alerts": alerts.prefetch_related("deliveries__channel")[:ALERTS_SHOWN],
+    }
+    return render(request, "alerts/account.html", context)
+
+
+@login_required
+@never_cache
+def watch(request: HttpRequest, product_id: int) -> HttpResponse:
+    user, product = signed_in(request), get_object_or_404(Product, pk=product_id).final
+    known = user.watches.filter(product=product).first()
+    shown = {"target_price": plain(known.target_price, known.currency)} if known else USUAL_WISHES
+    form = WatchForm(user, posted(request), instance=known, initial=shown)
+    if form.is_valid():
+        try:
+            watch_product(user, product, **form.cleaned_data)
+        except ValidationError as error:
+            form.add_error(None, error)
+        else:
+            messages.success(request, _("You are watching %s.") % product.name)
+            return redirect("alerts:account")
+    refresh_expired_summaries()
+    summary = ProductSummary.objects.filter(product=product).first()
+    context = {"form": form, "product": product, "summary": summary, "currency": site_currency()}
+    return render(request, "alerts/watch.html", context)
+
+
+@login_required
+@require_POST
+def unwatch(request: HttpRequest, product_id: int) -> HttpResponse:
+    signed_in(request).watches.filter(product=product_id).delete()
+    return redirect("alerts:account")
+
+
+@csrf_exempt  # mail programs post here themselves (RFC 8058); the signed link is the proof
+@never_cache
+def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
+    if (named := addresses.unsubscribing(token)) is None:
+        return broken_link(request)
+    user_id, watch_id = named
+    watches = Watch.objects.filter(user=user_id)
+    if request.method != "POST":  # link scanners must not unsubscribe anyone
+        context = {"watch": watches.filter(pk=watch_id).first()}
+        return render(request, "alerts/unsubscribe.html", context)
+    (watches if "all" in request.POST else watches.filter(pk=watch_id)).delete()
+    return notice(request, _("You are unsubscribed"), _("Those alerts will not come any more."))

@@ -1,0 +1,100 @@
+"""Keeping watch lists, and raising alerts when their products change."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from decimal import Decimal
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from comparator.alerts.events import Memory, Wishes, next_event
+from comparator.alerts.models import Alert, Channel, Delivery, Watch
+from comparator.catalogue.models import Product, ProductSummary
+from comparator.catalogue.ranking import rank_product
+from comparator.catalogue.rates import current_rates, site_currency
+
+MAX_WATCHES = 500
+
+
+def usable_channels(user: User) -> QuerySet[Channel]:
+    return Channel.objects.all() if user.is_staff else Channel.objects.filter(is_shared=True)
+
+
+@transaction.atomic
+def watch_product(
+    user: User,
+    product: Product,
+    *,
+    target_price: Decimal | None = None,
+    drop_percent: int | None = None,
+    back_in_stock: bool = False,
+    channels: Iterable[Channel] = (),
+) -> Watch:
+    """Add the product to the user's watch list, or change what they want to hear of it."""
+    watch, is_new = Watch.objects.select_for_update().get_or_create(
+        user=user, product=product.final
+    )
+    if is_new and user.watches.count() > MAX_WATCHES:
+        raise ValidationError(_("A watch list holds at most %d products.") % MAX_WATCHES)
+    if (target_price, site_currency()) != (watch.target_price, watch.currency):
+        watch.target_price, watch.currency = target_price, site_currency()
+        watch.is_target_met = False
+    watch.drop_percent, watch.back_in_stock = drop_percent, back_in_stock
+    watch.clean_fields(exclude=["seen_summary_at", "high_price"])
+    watch.channels.set(channels)
+    _check(watch)
+    return watch
+
+
+def check_watches() -> None:
+    _follow_merges()
+    summarised_at = F("product__summary__updated_at")
+    changed = Watch.objects.filter(product__summary__isnull=False).filter(
+        Q(seen_summary_at=None) | ~Q(seen_summary_at=summarised_at)
+    )
+    for watch_id in list(changed.values_list("pk", flat=True)):
+        with transaction.atomic():
+            if watch := Watch.objects.select_for_update().filter(pk=watch_id).first():
+                _check(watch)
+
+
+def _follow_merges() -> None:
+    for watch in list(Watch.objects.filter(product__merged_into__isnull=False)):
+        final = watch.product.final
+        # Someone who watched both halves keeps both watches, in case the merge is undone.
+        if not Watch.objects.filter(user=watch.user_id, product=final).exists():
+            moved = {"product": final, "high_price": None, "seen_summary_at": None}
+            Watch.objects.filter(pk=watch.pk).update(**moved)
+
+
+def _check(watch: Watch) -> None:
+    """The watch's row must be locked, so that two workers cannot both raise one event."""
+    summaries = ProductSummary.objects.filter(pk=watch.product_id)
+    watch.seen_summary_at = summaries.values_list("updated_at", flat=True).first()
+    ranking = rank_product(watch.product)
+    target = watch.target_price and current_rates().convert(watch.target_price, watch.currency)
+    kind, memory = next_event(
+        Wishes(target, watch.drop_percent, watch.back_in_stock),
+        Memory(watch.high_price, watch.price_basis, watch.is_target_met, watch.was_sold_out),
+        ranking,
+    )
+    for name, value in asdict(memory).items():
+        setattr(watch, name, value)
+    watch.save()
+    if kind and ranking.winner:
+        alert = Alert.objects.create(
+            watch=watch,
+            kind=kind,
+            offer=ranking.winner.offer,
+            price=ranking.cost(ranking.winner),
+            currency=ranking.currency,
+            includes_shipping=ranking.includes_shipping,
+        )
+        channels = usable_channels(watch.user).filter(watch=watch)
+        by_email = [None] if watch.user.email else []
+        Delivery.objects.bulk_create(
+            Delivery(alert=alert, channel=channel) for channel in [*by_email, *channels]
+        )
