@@ -3,4 +3,4 @@
 import os
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "comparator.settings")
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")

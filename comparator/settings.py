@@ -80,6 +80,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
+    "comparator.operations.middleware.DatabaseFailureMiddleware",
 ]
 ROOT_URLCONF = "comparator.urls"
 WSGI_APPLICATION = "comparator.wsgi.application"

@@ -7,6 +7,7 @@ import tempfile
 
 os.environ["COMPARATOR_HOME"] = tempfile.mkdtemp(prefix="comparator-tests-")
 os.environ["COMPARATOR_RATES_URL"] = ""
+os.environ["OMP_NUM_THREADS"] = "1"
 atexit.register(shutil.rmtree, os.environ["COMPARATOR_HOME"], ignore_errors=True)
 
 from comparator.settings import *  # noqa: E402, F403
