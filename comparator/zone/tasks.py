@@ -1,7 +1,7 @@
 from datetime import timedelta
 
-from comparator.catalogue.locking import exclusive
 from comparator.celery import every
+from comparator.core.locks import exclusive
 from comparator.zone.thumbnails import fetch_due_thumbnails
 
 
