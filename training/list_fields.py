@@ -42,7 +42,7 @@ def example(
     price: Decimal | None,
     old_prices: Collection[Decimal] | None,
 ) -> Example | None:
-    """`old_prices` is None where the data does not label them. None if the truth is no candidate."""
+    """None if the truth is no candidate. `old_prices` is None where the data does not say."""
     amounts = amounts_in(record, locale)
     world, candidates = fields.record_world(record, amounts, fixed)
     names = [squashed(record.flow.text_of(each)) == squashed(name) for each in candidates]

@@ -53,6 +53,8 @@ _PRICES = (
     "<p>Regular price {price}</p><p>Regular price <s>{old}</s> Sale price {price}</p>",
     "<del>{old}</del><span>Original price was: {old}.</span><ins>{price}</ins>"
     "<span>Current price is: {price}.</span>",
+    "<del>{old}</del><span>Original price was: {old}.</span><ins>{price}</ins>"
+    "<span>Current price is: {price}.</span> <small>inc. VAT ({net} ex. VAT)</small>",
     "",
     "<s>{higher}</s>",
     "<p>RRP {higher}</p><p>See price in basket</p>",
@@ -113,7 +115,11 @@ def made_up_record(chance: random.Random) -> MadeUp:
         chance.shuffle(parts)
     html = f"<li>{chance.choice(_HEADS)}{''.join(parts)}<button>Add to cart</button></li>".format(
         **{key: f"£{amount:,.2f}" for key, amount in amounts.items()},
-        name=name, brand=brand, url=url, picture=picture, code=code,
+        name=name,
+        brand=brand,
+        url=url,
+        picture=picture,
+        code=code,
         link=f'<a href="{url}">{name}</a>',
         prose=_PROSE,
     )

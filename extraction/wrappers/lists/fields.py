@@ -29,6 +29,7 @@ FORMULAS = (
     "Amount(x) => !Name(x).",
     "Text(x) => Name(x) | Other(x).",
     "struck(x) => !Price(x).",
+    "net_of_shown(x) => Other(x).",
     "range_end(x) => Other(x).",
     "Larger(x, y) & Price(x) => !OldPrice(y).",
     "Equal(x, y) & Price(x) => !OldPrice(y).",
@@ -90,7 +91,7 @@ def _label_amounts(
     relations: tuple[tuple[str, tuple[tuple[int, int], ...]], ...],
     network: Network,
 ) -> tuple[list[str], float]:
-    """The labels and the price's lead. A list's records show few kinds of evidence, hence a cache."""
+    """The labels and the price's lead. A list shows few kinds of evidence, hence the cache."""
     pairs: Relations = dict(relations)
     world = World(facts, pairs)
     best = network.infer(world)

@@ -15,12 +15,13 @@ from extraction.wrappers.lists.offers import read_offer
 from extraction.wrappers.lists.records import Record
 from extraction.wrappers.lists.reviews import read_review
 from extraction.wrappers.lists.surroundings import is_headed_reviews
-from extraction.wrappers.lists.wrapper import OFFERS, ListWrapper, digest
+from extraction.wrappers.lists.wrapper import OFFERS, REVIEWS, ListWrapper, digest
 
 _REVIEW_WORDS = frozenset(["review", "reviews", "feedback", "opinion", "avis", "bewertung"])
-_BARE_PRICE = re.compile(r"[\n\x1e\x1f]\d[\d.,]*[.,]\d\d(?=[\n\x1e\x1f]|$)")
+_BARE_PRICE = re.compile(r"[\n\x1e\x1f]\W?\w?[\d.,]{1,12}[.,]\d\d(?=[\n\x1e\x1f]|$)")
 _JUDGED_RECORDS = 24
 _SHORTEST_REVIEW_BLOCK = 20
+_LONGEST_BLOCKS = {OFFERS: 4_000, REVIEWS: 15_000}  # characters
 # Below 1, so that a list of rows, each of several records, loses to the list of those records.
 _SIZE_POWER = 0.4
 
@@ -46,6 +47,8 @@ class Sample:
     def may_hold(self, block: Block, wanted: str) -> bool:
         """A quick test that spares reading the menus."""
         start, end = self.page.flow.span(block[0])[0], self.page.flow.span(block[-1])[1]
+        if end - start > _LONGEST_BLOCKS[wanted]:
+            return False
         if wanted != OFFERS:
             return end - start > _SHORTEST_REVIEW_BLOCK and sum(map(len, block)) + len(block) > 2
         has_price = bisect_left(self._price_starts, start) < bisect_left(

@@ -27,7 +27,8 @@ _LEARNERS: dict[str, Callable[[Streams], list[Repeat]]] = {
 }
 METHODS = tuple(_LEARNERS)
 MOST_SAMPLES = 6
-_MOST_JUDGED = 10
+_MOST_JUDGED = 12
+_FAR_SMALLER = 0.15  # a list so much smaller than a good one is not worth reading
 _MOST_LEARNED_RECORDS = 120
 _LONGEST_PATTERN = 4_000
 
@@ -112,26 +113,30 @@ class _Training:
 
     def _best(self, repeats: Iterable[Repeat], method: str) -> ListWrapper | None:
         best: tuple[tuple[int, float], ListWrapper, Repeat] | None = None
-        for locator, repeat in islice(self._candidates(repeats), _MOST_JUDGED):
+        least_promise = 0.0
+        for promise, locator, repeat in islice(self._candidates(repeats), _MOST_JUDGED):
+            if promise < least_promise:
+                break
             if locator not in self._judged:
                 self._judged[locator] = self._fit(locator)
             wrapper, verdict = self._judged[locator]
             rank = (-differences(locator.path, self.lesson), verdict.score)
             if verdict.score and (best is None or rank > best[0]):
                 best = rank, wrapper, repeat
+                least_promise = 0 if self.lesson else promise * verdict.complete * _FAR_SMALLER
         if best is None:
             return None
         return replace(best[1], method=method, pattern=best[2].describe()[:_LONGEST_PATTERN])
 
-    def _candidates(self, repeats: Iterable[Repeat]) -> Iterator[tuple[Locator, Repeat]]:
+    def _candidates(self, repeats: Iterable[Repeat]) -> Iterator[tuple[float, Locator, Repeat]]:
         """The distinct lists that may hold what is wanted, those with the most text first."""
         seen = set()
         promising = [(promise, each) for each in repeats if (promise := self._promise(each))]
-        for _, repeat in sorted(promising, key=lambda pair: -pair[0]):
+        for promise, repeat in sorted(promising, key=lambda pair: -pair[0]):
             locator = locate(repeat.blocks[:_MOST_LEARNED_RECORDS])
             if locator and (key := (locator.path, locator.classes, locator.span)) not in seen:
                 seen.add(key)
-                yield locator, repeat
+                yield promise, locator, repeat
 
     def _promise(self, repeat: Repeat) -> float:
         first = repeat.blocks[0]
@@ -162,15 +167,16 @@ class _Training:
 
 
 def _shop_wide(wrapper: ListWrapper, samples: list[Sample]) -> frozenset[str]:
-    """The reviews on most products' pages. One on two pages alone may be a coincidence."""
+    """Reviews that all products show, or two show as their whole list: one may be a coincidence."""
     by_title: dict[str, set[str]] = {}
     for sample in samples:
         by_title.setdefault(sample.page.title, set()).update(
             map(digest, wrapper.reviews(sample.page))
         )
     counts = Counter(review for shown in by_title.values() for review in shown)
-    shared = {review: n for review, n in counts.items() if n > 1 and 2 * n >= len(by_title)}
-    return frozenset(shared if sum(shared.values()) > 2 else ())
+    everywhere = {review for review, count in counts.items() if count == len(by_title) > 2}
+    lists = Counter(frozenset(shown) for shown in by_title.values() if len(shown) > 1)
+    return frozenset(everywhere.union(*(shown for shown, count in lists.items() if count > 1)))
 
 
 def _lone_reviews(page: Page) -> Iterator[Repeat]:

@@ -46,6 +46,12 @@ def picture_address(record: HtmlElement, address: str) -> str:
     return ""
 
 
+def shows_several(record: HtmlElement) -> bool:
+    """Whether pictures lead to several pages, so that a name and a price may be two products'."""
+    pictured = (link for link in record.iter("a") if next(link.iter("img"), None) is not None)
+    return len(set(filter(None, map(_address, pictured)))) > 1
+
+
 def _address(link: HtmlElement) -> str:
     address = link.get("href", "")
     return "" if _ACTION.search(address.strip()) else address

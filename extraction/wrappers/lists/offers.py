@@ -5,13 +5,12 @@ from math import exp
 
 from lxml.html import HtmlElement
 
-from extraction.flow import plain
 from extraction.money import Amount, Locale
 from extraction.page import Page
 from extraction.values import Availability, Evidence, Reading
 from extraction.words import read_availability
 from extraction.wrappers.lists.fields import infer_name, infer_prices
-from extraction.wrappers.lists.links import picture_address, record_address
+from extraction.wrappers.lists.links import picture_address, record_address, shows_several
 from extraction.wrappers.lists.names import printed_name
 from extraction.wrappers.lists.places import follow, path_to
 from extraction.wrappers.lists.prices import amounts_in
@@ -35,10 +34,11 @@ def learn_slots(records: Sequence[Record], locale: Locale) -> Slots:
 
 
 def read_offer(page: Page, record: Record, slots: Slots, locale: Locale) -> Reading | None:
-    """None for a block with no name, such as a banner between the offers."""
+    """None for a block that is no offer, such as a banner or a carousel between the offers."""
     amounts = amounts_in(record, locale)
     element = _name_in_slot(record, slots)
-    if element is None and amounts:
+    is_usual = element is not None
+    if not is_usual and amounts and not shows_several(record.element):
         element = infer_name(record, amounts, slots.fixed)
     if element is None:
         return None
@@ -51,7 +51,7 @@ def read_offer(page: Page, record: Record, slots: Slots, locale: Locale) -> Read
         offer.rating = round(5 * rating[0] / rating[1], 2)
     in_name = range(*record.flow.span(element))
     _set_prices(offer, record, [each for each in amounts if each.start not in in_name], slots)
-    return offer
+    return offer if offer.price or (is_usual and offer.url) else None
 
 
 def _name_in_slot(record: Record, slots: Slots) -> HtmlElement | None:
@@ -76,8 +76,8 @@ def _set_prices(offer: Reading, record: Record, amounts: list[Amount], slots: Sl
     if price is None:
         return
     offer.price, offer.currency, offer.price_is_from = price.value, price.currency, is_from
-    line = plain(record.flow.text[slice(*record.flow.line_around(price.start))])
-    offer.sources["price"] = Evidence("listing", line, round(1 / (1 + exp(-2 * lead)), 3))
+    confidence = round(1 / (1 + exp(-2 * lead)), 3)
+    offer.sources["price"] = Evidence("listing", record.line_at(price.start), confidence)
     if old_price and old_price.currency == price.currency:
         offer.old_price = old_price.value
 

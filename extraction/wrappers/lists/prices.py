@@ -1,12 +1,11 @@
 """The amounts in a record, and the evidence about each that the network weighs."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from itertools import islice, permutations
 
-from extraction.flow import plain
 from extraction.money import Amount, Locale, find_amounts
 from extraction.reading.mentions import CLASS_LABELS, is_named_price
 from extraction.reading.wording import worded_labels
@@ -21,7 +20,7 @@ Relations = dict[str, tuple[tuple[int, int], ...]]
 _WITH_CENTS = re.compile(r"\d[.,]\d\d$")
 _TAX_RATIOS = (Decimal("1.02"), Decimal("1.28"))
 _FAR_RATIO = 5
-_LONGEST_PRICE_LINE = 70
+_LONGEST_PRICE_LINE = 80
 # Evidence that an amount is something other than today's price.
 _EXPLAINED = frozenset(
     """struck former_class old_price saving saving_class instalment instalment_class unit_price
@@ -31,29 +30,20 @@ _EXPLAINED = frozenset(
 
 
 def amounts_in(record: Record, locale: Locale) -> list[Amount]:
-    """Amounts with a currency sign or, if there is none, numbers that a class calls a price."""
-    flow = record.flow
-    found = find_amounts(flow.text, locale) or [
-        replace(amount, currency=locale.currency)
-        for amount in find_amounts(flow.text, locale, bare=True)
-        if _WITH_CENTS.search(flow.text, amount.start, amount.end)
-        and flow.length(owner := flow.element_at(amount.start)) < amount.end - amount.start + 4
-        and any(map(is_named_price, islice(record.holders(owner), 2)))
-    ]
+    found = find_amounts(record.flow.text, locale) or _unsigned_amounts(record, locale)
     return [amount for amount in found if amount.value][:MOST_AMOUNTS]
 
 
 def price_facts(record: Record, amounts: list[Amount], fixed: Collection[str]) -> list[set[str]]:
+    flow = record.flow
     facts = [
-        {"Amount"} | worded_labels(record.flow, amounts, index) | _looks(record, amounts, index)
+        {"Amount"} | worded_labels(flow, amounts, index) | _looks(record, amounts, index)
         for index in range(len(amounts))
     ]
     for amount, own in zip(amounts, facts, strict=True):
-        line = plain(record.flow.text[slice(*record.flow.line_around(amount.start))])
-        spare = len(line) - sum(other.end - other.start for other in amounts)
-        if spare > _LONGEST_PRICE_LINE:
+        if len(record.run_at(amount.start)) > _LONGEST_PRICE_LINE:
             own.add("in_prose")
-        if line in fixed:
+        if record.line_at(amount.start) in fixed:
             own.add("fixed_line")
     _compare(amounts, facts)
     return facts
@@ -66,11 +56,30 @@ def price_relations(amounts: Sequence[Amount]) -> Relations:
         names = ["Equal"] if one.value == other.value else []
         if one.value > other.value:
             names = ["Larger", "FarAbove" if one.value > _FAR_RATIO * other.value else "Above"]
-            if _TAX_RATIOS[0] < one.value / other.value < _TAX_RATIOS[1]:
+            if _is_taxed(other.value, one.value):
                 names.append("TaxAbove")
         for name in names:
             relations[name] = (*relations.get(name, ()), (x, y))
     return relations
+
+
+def _is_taxed(net: Decimal, gross: Decimal) -> bool:
+    return net * _TAX_RATIOS[0] < gross < net * _TAX_RATIOS[1]
+
+
+def _unsigned_amounts(record: Record, locale: Locale) -> Iterator[Amount]:
+    """Numbers with cents that a class calls a price, or that follow a sign that we do not know."""
+    flow = record.flow
+    for amount in find_amounts(flow.text, locale, bare=True):
+        if not _WITH_CENTS.search(flow.text, amount.start, amount.end):
+            continue
+        owner, before = flow.element_at(amount.start), flow.text[amount.start - 1]
+        if not before.isascii():
+            yield amount
+        elif flow.length(owner) < amount.end - amount.start + 4 and any(
+            map(is_named_price, islice(record.holders(owner), 2))
+        ):
+            yield replace(amount, currency=locale.currency)
 
 
 def _looks(record: Record, amounts: list[Amount], index: int) -> set[str]:
@@ -103,8 +112,12 @@ def _compare(amounts: list[Amount], facts: list[set[str]]) -> None:
     pairs = list(zip(amounts, facts, strict=True))
     unexplained = [amount.value for amount, own in pairs if own.isdisjoint(_EXPLAINED)]
     struck = {amount.value for amount, own in pairs if own & {"struck", "old_price"}}
+    standing = {amount.value for amount, own in pairs if "struck" not in own} - struck
     for amount, own in pairs:
         value = amount.value
+        if "without_tax" in own and any(_is_taxed(value, other) for other in standing):
+            own.add("net_of_shown")
+            own.discard("with_tax")
         if own.isdisjoint(_EXPLAINED):
             own.add("plain")
             own.add("first_plain" if value == unexplained[0] else "later_plain")

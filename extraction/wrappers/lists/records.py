@@ -1,7 +1,8 @@
 """One record's element with its text, and what the records of a list have in common."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from lxml.html import HtmlElement
@@ -35,6 +36,15 @@ class Record:
         ends = [*starts[1:], len(self.flow.text)]
         for owner, start, end in zip(self.flow.owners, starts, ends, strict=False):
             yield owner, self.flow.text[start:end]
+
+    def line_at(self, position: int) -> str:
+        return plain(self.flow.text[slice(*self.flow.line_around(position))])
+
+    def run_at(self, position: int) -> str:
+        starts = self.flow.starts
+        following = bisect_right(starts, position)
+        end = starts[following] if following < len(starts) else None
+        return self.flow.text[starts[following - 1] : end]
 
     def holders(self, element: HtmlElement) -> Iterator[HtmlElement]:
         """The element and its ancestors inside the record."""
@@ -76,6 +86,8 @@ def fixed_texts(records: Sequence[Record]) -> frozenset[str]:
     )
 
 
-def elected(votes: Iterable[Path]) -> tuple[Path, ...]:
-    """The slots by their votes. The winner comes first, so it corrects single records' errors."""
-    return tuple(path for path, _ in Counter(votes).most_common(_MOST_SLOTS))
+def elected(votes: Sequence[Path]) -> tuple[Path, ...]:
+    """The winning slot, which corrects single records' errors, then others with real support."""
+    ranked = Counter(votes).most_common(_MOST_SLOTS)
+    least = max(2, len(votes) / 8)
+    return tuple(path for path, count in ranked if count >= least or path == ranked[0][0])

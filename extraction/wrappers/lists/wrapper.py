@@ -43,7 +43,7 @@ class ListWrapper:
             return []
         locale, category = page_locale(page), category_path(page, self.trail)
         read = (read_offer(page, record, self.slots, locale) for record in records)
-        offers = [offer for offer in read if offer and (offer.url or offer.price)]
+        offers = [offer for offer in read if offer]
         for offer in offers:
             offer.category = category
         return offers
