@@ -52,7 +52,8 @@ class Page:
 
     @cached_property
     def title(self) -> str:
-        return " ".join((self.root.findtext(".//title") or "").split())
+        titles = (each for each in self.root.iter("title") if each.getparent().tag != "svg")
+        return " ".join(next((each.text or "" for each in titles), "").split())
 
     @cached_property
     def meta(self) -> dict[str, str]:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from lxml.html import HtmlElement
 
+from extraction.flow import SPACED_TAG_EDGE, plain
 from extraction.reading.layout import ELSEWHERE, Layout
-from extraction.words import labels, name_words
+from extraction.words import exact_labels, labels
 
 _BUY_NAME = re.compile(
     r"add.{0,4}(?:cart|basket|bag)|(?:cart|basket).?add|buy.?(?:now|btn|button)|(?:btn|button).?buy"
@@ -30,18 +31,19 @@ def find_buy_button(layout: Layout) -> BuyButton | None:
         position = layout.flow.span(control)[0]
         zones = layout.zones(control) | (layout.zones_at(position) & {"related"})
         if zones.isdisjoint(ELSEWHERE):
-            is_disabled = (
-                control.get("disabled") is not None
-                or control.get("aria-disabled") == "true"
-                or "disabled" in control.get("class", "").split()
-                or "disabled" in name_words(control)
-                and ":" not in control.get("class", "")
-            )
-            found.append(BuyButton(position, caption, not is_disabled, "hidden" in zones))
+            found.append(BuyButton(position, caption, not _is_disabled(control), "hidden" in zones))
     return min(
         found,
         key=lambda button: (button.is_hidden, layout.distance(button.position)),
         default=None,
+    )
+
+
+def _is_disabled(control: HtmlElement) -> bool:
+    return (
+        control.get("disabled") is not None
+        or control.get("aria-disabled") == "true"
+        or any(name.endswith("disabled") for name in control.get("class", "").lower().split())
     )
 
 
@@ -67,8 +69,9 @@ def _controls(layout: Layout) -> list[tuple[HtmlElement, str]]:
 def _links_as_buttons(layout: Layout) -> list[tuple[HtmlElement, str]]:
     controls = []
     for position, line in layout.lines(layout.title_start, layout.title_end + _REACH):
-        if len(line) < _LONGEST_CAPTION // 2 and _says_buy(line):
-            controls.append((layout.flow.element_at(position), line))
+        caption = line.partition(SPACED_TAG_EDGE)[0]
+        if len(caption) < _LONGEST_CAPTION // 2 and "buy" in exact_labels(caption):
+            controls.append((layout.flow.element_at(position), plain(caption)))
     for link in layout.page.root.iter("a", "img"):
         if layout.distance(layout.flow.span(link)[0]) < _REACH:
             names = f"{link.get('href')} {link.get('class')} {link.get('id')} {link.get('alt')}"

@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, unquote
 from extraction.identifiers import read_gtin
 from extraction.money import Locale, read_amount, read_currency
 from extraction.page import Page
+from extraction.reading.breadcrumbs import marked_breadcrumbs
 from extraction.reading.markup import Item, children, page_items, text, types, values
 from extraction.reading.names import likeness
 from extraction.values import Availability, Condition, Reading
@@ -38,7 +39,7 @@ class Markup:
     """The products that each syntax describes, before one of them is chosen."""
 
     products: dict[str, list[Item]] = field(default_factory=dict)
-    breadcrumbs: list[str] = field(default_factory=list)
+    breadcrumbs: tuple[str, ...] = ()
     page_types: set[str] = field(default_factory=set)
 
 
@@ -57,10 +58,7 @@ def read_markup(page: Page) -> Markup:
         main = [item for item in products if id(item) not in subordinate]
         markup.products[source] = (main if products else loose)[:_MOST_ITEMS]
         trail = next((item for item, kinds in typed if "breadcrumblist" in kinds), {})
-        steps = (text(step, "name", "item") for step in children(trail, "itemlistelement")[:20])
-        markup.breadcrumbs = markup.breadcrumbs or [
-            step for step in steps if step and "://" not in step
-        ]
+        markup.breadcrumbs = markup.breadcrumbs or marked_breadcrumbs(page, trail)
     return markup
 
 

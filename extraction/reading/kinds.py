@@ -51,7 +51,7 @@ def _says_home(layout: Layout, is_titled: bool) -> bool:
     page = layout.page
     if _is_home(page.url):
         return True
-    return not is_titled and (
+    return not (is_titled or _says_after_title(layout, "listing", _REACH // 2)) and (
         _is_home(page.canonical or page.meta.get("og:url"))
         or (
             "welcome" in labels(" ".join(_headlines(layout)))
@@ -140,5 +140,6 @@ def _opens_with_teasers(seen: Witnesses) -> bool:
 
 def _has_teasers(seen: Witnesses) -> bool:
     """Whether the page's main part has teasers, and not just its side bar."""
-    zones = (seen.layout.zones_at(amount.start) for amount in seen.amounts[:_MOST_AMOUNTS])
+    sample = seen.amounts[:: len(seen.amounts) // _MOST_AMOUNTS + 1]
+    zones = (seen.layout.zones_at(amount.start) for amount in sample)
     return any("card" in each and each.isdisjoint(("frame", "aside", "hidden")) for each in zones)

@@ -27,7 +27,7 @@ _TAG_ZONES = {
     "option": "option",
 }
 _ZONE_WORDS = {
-    "frame": {"footer", "nav", "navbar", "navigation", "minicart", "newsletter", "announcement"},
+    "frame": {"footer", "nav", "navbar", "minicart", "newsletter", "announcement"},
     "related": {
         *("related", "recommended", "recommendations", "recommendation", "similar", "upsell"),
         *("upsells", "crosssell", "recently", "accessories", "suggestions", "sponsored"),
@@ -42,6 +42,7 @@ _ACTION_ADDRESS = re.compile(r"cart|basket|wish|compar|login|\.(?:jpe?g|png|webp
 _TERMS = frozenset(["shipping", "free_shipping", "buy", "reviews", "member", "price", "instalment"])
 # The more alike siblings a teaser has, the more text it may hold.
 _LONGEST_LONE_CARD, _LONGEST_PAIRED_CARD, _LONGEST_CARD = 350, 700, 2_500
+_BUY_BOX_REACH = 100
 _MOST_SIBLINGS = 12
 _MOST_HEADINGS = 200
 _SHORTEST_NAME = 5
@@ -133,7 +134,10 @@ class Layout:
         if not (links := self._teaser_links(element)):
             return False
         length = self.flow.length(element)
-        if self._alike_siblings(element) > (1 if length < _LONGEST_PAIRED_CARD else 2):
+        may_be_buy_box = self.distance(self.flow.span(element)[0]) < _BUY_BOX_REACH
+        if self._alike_siblings(element) > (
+            2 if may_be_buy_box or length > _LONGEST_PAIRED_CARD else 1
+        ):
             return True
         pictured = {link.get("href") for link in links if link.find(".//img") is not None}
         return length < _LONGEST_LONE_CARD and any(
@@ -172,9 +176,11 @@ class Layout:
         address = link.get("href", "").strip().partition("#")[0]
         if address.startswith("javascript") or self.page.url.endswith(address):
             return False
+        start, end = self.flow.span(link)
+        if start > price_position and not _is_heading(link):
+            return False
         if link.find(".//img") is not None:
             return not _ACTION_ADDRESS.search(address)
-        start, end = self.flow.span(link)
         if min(end, price_position) - start < _SHORTEST_NAME and not _is_heading(link):
             return False
         wording = self.flow.text_of(link, 100)

@@ -1,7 +1,7 @@
 """Choosing the price among the candidates, or choosing none."""
 
-import json
 import math
+import tomllib
 from decimal import Decimal
 from functools import cache
 from importlib.resources import files
@@ -12,7 +12,7 @@ from extraction.reading.layout import ELSEWHERE
 from extraction.reading.price_features import FORMER_PRICES, OTHER_AMOUNTS, Candidate, is_taxed
 from extraction.values import Evidence, PriceCandidate, Reading
 
-LEAST_CONFIDENCE = 0.55
+_LEAST_CONFIDENCE = 0.55
 _LEAST_RIVAL_CONFIDENCE = 0.01
 _MOST_RIVALS = 5
 _TAX_PERCENTAGES = (10, 15, 19, 20, 21, 22, 23, 24, 25, 27)
@@ -26,13 +26,14 @@ Ranking = list[tuple[float, Candidate]]
 
 
 @cache
-def shipped_weights() -> dict[str, float]:
-    weights = files("extraction.reading").joinpath("price_weights.json")
-    return dict(json.loads(weights.read_text(encoding="utf-8")))
+def _weights() -> dict[str, float]:
+    weights = files("extraction.reading").joinpath("price_weights.toml")
+    return tomllib.loads(weights.read_text(encoding="utf-8"))
 
 
-def rank(candidates: list[Candidate], weights: dict[str, float]) -> Ranking:
+def _rank(candidates: list[Candidate]) -> Ranking:
     """Each amount's best candidate with its probability, best first. "No price" takes the rest."""
+    weights = _weights()
     best: dict[Decimal, tuple[float, Candidate]] = {}
     for candidate in candidates:
         score = sum(weights.get(name, 0) * value for name, value in candidate.features.items())
@@ -47,14 +48,14 @@ def set_price(
     reading: Reading, candidates: list[Candidate], claims: list[Claim], locale: Locale
 ) -> Candidate | None:
     """Fills in the price with its evidence and rivals, and returns the winner."""
-    ranking = rank(candidates, shipped_weights())
+    ranking = _rank(candidates)
     claimed = {claim.reading.price for claim in claims}
     offers = [
         PriceCandidate(each.amount, _currency(each, claims, locale), _evidence(each, claims, share))
         for share, each in ranking
         if share >= _LEAST_RIVAL_CONFIDENCE or each.amount in claimed
     ]
-    if not ranking or ranking[0][0] < LEAST_CONFIDENCE:
+    if not ranking or ranking[0][0] < _LEAST_CONFIDENCE:
         reading.rivals = offers[:_MOST_RIVALS]
         return None
     winner, chosen = ranking[0][1], offers[0]

@@ -20,10 +20,15 @@ OTHER_AMOUNTS = frozenset(
 FORMER_PRICES = frozenset(["struck", "old_price"])
 _USUAL_PRICES = frozenset(["usual_price", "usual_price_class", "former_class"])
 _SECOND_HAND = frozenset(["used", "refurbished"])
-_NOT_REDUCTIONS = _SECOND_HAND | {
-    *("without_tax", "unselected", "proviso", "rate", "beside_terms", "bid"),
-    *("member_class", "instalment_class", "saving_class", "shipping_class"),
-}
+_TERMS = frozenset(["proviso", "rate", "beside_terms"])
+_NOT_REDUCTIONS = (
+    _SECOND_HAND
+    | _TERMS
+    | {
+        *("without_tax", "unselected", "bid"),
+        *("member_class", "instalment_class", "saving_class", "shipping_class"),
+    }
+)
 _TAX_RATIOS = (Decimal("1.02"), Decimal("1.28"))
 _BESIDE = 60  # characters between two amounts that are read together
 _NEARBY = 250
@@ -127,8 +132,16 @@ def _comparison(mention: Mention, own: list[Mention], shown: list[Mention]) -> F
     return {
         "net_of_shown_tax": is_net and bool(with_tax),
         "undercut_usual": bool(lower) and not mention.labels.isdisjoint(_USUAL_PRICES),
+        # Two bare amounts side by side: the higher is crossed out by a style sheet we do not have.
         "undercut": "with_tax" not in mention.labels
-        and any(abs(other.amount.start - start) < _BESIDE for other in lower),
+        and any(
+            abs(other.amount.start - start) < _BESIDE / 2
+            and other.amount.value > value / 5
+            and "unknown_wording" not in other.labels
+            for other in lower
+        ),
+        "cheaper_on_terms": bool(mention.labels & _TERMS)
+        and any(other.amount.value > value and not other.labels & _TERMS for other in near),
         "struck_elsewhere": bool(lower) and any(twin.labels & FORMER_PRICES for twin in twins),
         "follows_former": any(
             other.labels & (FORMER_PRICES | {"former_class"})

@@ -3,7 +3,7 @@
 from extraction.page import Page
 from extraction.reading import details
 from extraction.reading.blocks import is_block_page
-from extraction.reading.breadcrumbs import shown_breadcrumbs, without_home, without_product
+from extraction.reading.breadcrumbs import shown_breadcrumbs, without_product
 from extraction.reading.facts import listing_number, read_facts, read_specs
 from extraction.reading.kinds import page_kind
 from extraction.reading.names import likeness
@@ -95,7 +95,7 @@ def _set_facts(reading: Reading, seen: Witnesses) -> None:
 
 def _trail(seen: Witnesses) -> tuple[tuple[str, ...], str]:
     """The page's breadcrumbs, and their source."""
-    if steps := without_home(seen.markup.breadcrumbs):
+    if steps := seen.markup.breadcrumbs:
         return steps, "markup"
     return shown_breadcrumbs(seen.layout.page), "text"
 

@@ -12,7 +12,7 @@ from extraction.words import labels, name_words, read_availability
 _Vote = tuple[Availability, float, Evidence]
 
 _STOCK_LABELS = frozenset(["in_stock", "out_of_stock", "preorder", "notify"])
-_OTHER_SUBJECTS = frozenset(["instalment", "extra", "used", "member"])
+_OTHER_SUBJECTS = frozenset(["instalment", "extra", "used", "member", "pickup"])
 _NOT_STATEMENTS = frozenset(["option", "popup", "review", "unspoken"])
 _CHOICE_WORDS = frozenset(["swatch", "size", "sizes", "option", "variant", "store", "pickup"])
 _CLAIM_WEIGHTS = {"json-ld": 2.0, "microdata": 2.0, "rdfa": 2.0, "opengraph": 1.5, "script": 1.5}
@@ -112,7 +112,7 @@ def _weight(
     holders = [element, *([] if element.getparent() is None else [element.getparent()])]
     is_choice = any(each.tag == "label" or name_words(each) & _CHOICE_WORDS for each in holders)
     weight = 2.6 if stated is not Availability.IN_STOCK else 2.0
-    if found & _STOCK_LABELS == {"notify"}:  # only an invitation to be notified
+    if "notify" in found and "out_of_stock" not in found:  # only an invitation to be notified
         weight = 1.1
     elif (
         is_choice

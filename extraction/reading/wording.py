@@ -51,6 +51,8 @@ def worded_labels(flow: Flow, amounts: list[Amount], index: int) -> set[str]:
         found |= _labels_below(flow, line_end, next_start, box_end)
     found |= _head_labels(head) - (_TRAILING if shares_head else set())
     found |= _tail_labels(tail) - (_LEADING if shares_tail else set())
+    if _has_words(head + tail) and not found:
+        found.add("unknown_wording")
     return found - {"member", "proviso"} if "public" in found else found
 
 

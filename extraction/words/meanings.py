@@ -37,7 +37,7 @@ def read_availability(text: str) -> Availability | None:
     if "in_stock" in found:
         # "In stock again soon" is a promise; "In stock, order soon" is not.
         clauses = [each for each in map(labels, _CLAUSE_BREAK.split(text)) if "in_stock" in each]
-        is_promise = clauses and all("later" in clause for clause in clauses)
+        is_promise = clauses and all(clause & {"later", "notify"} for clause in clauses)
         return Availability.OUT_OF_STOCK if is_promise else Availability.IN_STOCK
     return Availability.OUT_OF_STOCK if "notify" in found else None
 
