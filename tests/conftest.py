@@ -4,7 +4,7 @@ import pytest
 from django.core.cache import caches
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.support.mail"]
+pytest_plugins = ["tests.support.installation", "tests.support.mail"]
 
 settings.register_profile(
     "seeded",

@@ -7,6 +7,7 @@ import threading
 from typing import NoReturn
 
 from celery import beat
+from django.conf import settings
 
 from comparator.celery import app
 from comparator.operations.health import beat_in_background
@@ -31,7 +32,7 @@ def stop_when_input_closes() -> None:
     """The parent holds the other end, so that even a killed parent leaves no worker behind."""
 
     def wait() -> None:
-        sys.stdin.buffer.read()
+        os.read(sys.stdin.fileno(), 1)
         _stop()
 
     threading.Thread(target=wait, daemon=True).start()
@@ -46,6 +47,8 @@ def _schedule() -> None:
 def _prepare() -> None:
     for stop_signal in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop_signal, _stop)
+    # Dozens of idle threads must not each keep a connection.
+    settings.DATABASES["default"]["CONN_MAX_AGE"] = 0
     app.loader.import_default_modules()
 
 

@@ -40,7 +40,9 @@ def write_backup(output: BinaryIO) -> int:
     count = 0
     with gzip.open(output, "wt", compresslevel=3, encoding="utf-8") as file, _snapshot():
         migrations = MigrationExecutor(connection).loader.graph.leaf_nodes()
-        print(json.dumps({"format": FORMAT, "version": VERSION, "migrations": migrations}), file=file)
+        print(
+            json.dumps({"format": FORMAT, "version": VERSION, "migrations": migrations}), file=file
+        )
         for model in _tables(current_apps):
             fields = model._meta.concrete_fields
             columns = [field.attname for field in fields]
