@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 import zlib
@@ -23,6 +24,7 @@ HEADER_WITHIN_ROWS = 30
 SEPARATORS = ",;\t|"
 
 _NOTE = re.compile(r"[(\[]([^()\[\]]*)[)\]]\s*$")
+_LONGEST_HEADING = 300
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 csv.field_size_limit(MAX_TABLE_BYTES)
@@ -61,13 +63,20 @@ class _Line(NamedTuple):
 
 def column_name(heading: str) -> str:
     """`Image Link`, `image-link` and `image_link (optional)` are one column."""
-    return re.sub(r"[\s_-]+", "_", _NOTE.sub("", heading).strip().strip("\ufeff*:?").casefold())
+    name = _NOTE.sub("", _plain(heading)).strip().strip("\ufeff*:?")
+    return re.sub(r"[\s_-]+", "_", name.casefold())
+
+
+def _plain(heading: str) -> str:
+    return unicodedata.normalize("NFKC", heading[:_LONGEST_HEADING])
 
 
 def open_table(data: bytes, *headers: Collection[str]) -> Table:
     """The table under the first row that has all the columns of any one of `headers`."""
     if len(data) > MAX_TABLE_BYTES:
         raise TableError(f"The file is larger than the limit of {MAX_TABLE_BYTES:,} bytes.")
+    if not data or data.isspace():
+        raise TableError("The file is empty.")
     if data.startswith(_OLD_EXCEL):
         raise TableError("The file is an old or locked Excel workbook. Save it as XLSX or CSV.")
     for source in _sheets(data) if data.startswith(b"PK\x03\x04") else _splittings(data):
@@ -77,7 +86,7 @@ def open_table(data: bytes, *headers: Collection[str]) -> Table:
             columns = [column_name(heading) for heading in headings]
             if wanted := next((h for h in headers if set(h) <= set(columns)), None):
                 refuse_repeats(columns, wanted)
-                notes = (_NOTE.search(heading) for heading in headings)
+                notes = (_NOTE.search(_plain(heading)) for heading in headings)
                 noted = {name: n[1].strip() for name, n in zip(columns, notes, strict=True) if n}
                 return Table(columns, noted, _records(columns, lines))
     expected = "; or ".join(", ".join(header) for header in headers)

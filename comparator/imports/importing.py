@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
+from comparator.catalogue.cleaning import clean_text
 from comparator.catalogue.recording import BATCH_SIZE, Origin, record_readings
-from comparator.imports.problems import Problems
+from comparator.imports.problems import MAX_MESSAGE_LENGTH, Problems
 from comparator.imports.sellers import OfferKeys, Sellers
 from comparator.shops.models import Shop
 from crawling.failures import FetchError
@@ -26,7 +27,6 @@ class FeedOutcome:
     held: int = 0
     unpriced: int = 0
     shops: list[Shop] = field(default_factory=list)
-    keys: set[str] = field(default_factory=set)
     problems: Problems = field(default_factory=Problems)
     failure: str = ""  # why the feed was not read to its end
 
@@ -43,7 +43,7 @@ class FeedOutcome:
             "Bad rows left out": self.problems.count,
         }
         sentences += [f"{label}: {count:,}." for label, count in counts.items() if count]
-        return " ".join([*sentences, self.failure]).strip().replace("\0", "")
+        return clean_text(" ".join([*sentences, self.failure]), MAX_MESSAGE_LENGTH)
 
     def _imported(self) -> str:
         is_few = len(self.shops) <= SHOPS_NAMED
@@ -82,7 +82,10 @@ def import_entries(
     except (FeedError, FetchError) as error:
         recorder.outcome.failure = str(error)
     recorder.flush()
-    return recorder.outcome
+    outcome = recorder.outcome
+    if not (outcome.offers or outcome.problems.count or outcome.failure):
+        outcome.failure = "The file lists nothing for sale."
+    return outcome
 
 
 class _Recorder:
@@ -103,6 +106,8 @@ class _Recorder:
 
     def _add_item(self, item: Item) -> None:
         shop, reading = self._sellers.of(item), item.reading
+        if not clean_text(reading.name, 100):
+            raise BadRow("It has no name or title.")
         reading.currency = reading.currency or shop.currency
         if reading.price and not reading.currency:
             raise BadRow(f"The price has no currency. {NO_CURRENCY}")
@@ -121,5 +126,4 @@ class _Recorder:
             self.outcome.offers += len(recorded.offers)
             self.outcome.created += len(recorded.created)
             self.outcome.held += len(recorded.held)
-            self.outcome.keys.update(recorded.offers)
         self._waiting.clear()

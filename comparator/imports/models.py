@@ -22,6 +22,11 @@ class FileImport(Job):
     file_name = models.CharField(max_length=255, blank=True)
     upload = models.OneToOneField(Blob, models.SET_NULL, null=True, blank=True, related_name="+")
     url = models.CharField("or feed address", max_length=MAX_URL_LENGTH, blank=True)
+    repeat = models.BooleanField(
+        "read this address regularly",
+        default=False,
+        help_text="It becomes the shop's feed address, read at the shop's visit interval.",
+    )
     shop = models.ForeignKey(
         Shop,
         models.CASCADE,

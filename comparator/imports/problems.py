@@ -2,6 +2,9 @@
 
 from collections import Counter
 
+from comparator.catalogue.cleaning import clean_text
+
+MAX_MESSAGE_LENGTH = 1000
 MAX_CAUSES = 100
 PLACES_SHOWN = 10
 
@@ -14,10 +17,12 @@ class Problems:
 
     def add(self, place: str, message: str) -> None:
         self.count += 1
+        message = clean_text(message, MAX_MESSAGE_LENGTH)
         if message not in self._places and len(self._places) >= MAX_CAUSES:
             message = "Other problems."
-        self._counts[message] += 1
-        if len(places := self._places.setdefault(message, [])) < PLACES_SHOWN:
+        places = self._places.setdefault(message, [])
+        self._counts[message] += place not in places  # a product's variants share its place
+        if place not in places and len(places) < PLACES_SHOWN:
             places.append(place)
 
     def lines(self) -> list[str]:
@@ -25,5 +30,5 @@ class Problems:
         for message, places in self._places.items():
             unlisted = self._counts[message] - len(places)
             more = f" and {unlisted:,} more" if unlisted else ""
-            lines.append(f"{', '.join(places).capitalize()}{more}: {message}".replace("\0", ""))
+            lines.append(f"{', '.join(places).capitalize()}{more}: {message}")
         return lines

@@ -7,11 +7,12 @@ from typing import Any
 
 from django.utils import timezone
 
+from comparator.catalogue.recording import Origin, retire
 from comparator.imports.importing import FeedOutcome, import_entries, import_file
 from comparator.imports.sellers import Sellers, site_name
 from comparator.shops.models import Shop
 from crawling.client import PoliteClient
-from crawling.failures import FetchError
+from crawling.failures import Cause, FetchError
 from crawling.fetcher import Reply
 from crawling.roaming import Roamer
 from extraction.feeds import MAX_FEED_BYTES, Context, Entries, FeedError
@@ -28,10 +29,26 @@ _SHOPIFY_CURRENCY = re.compile(r"""Shopify\.currency\s*=\s*\{\s*"active"\s*:\s*"
 def read_shop_feed(shop: Shop, client: PoliteClient, home: Page | None) -> FeedOutcome | None:
     """Record the offers, or give None if the shop has no feed. Call `settle` afterwards."""
     if shop.feed_url:
-        own = client if client.scope.same_site(shop.feed_url) else None
-        return import_address(shop.feed_url, shop, allow_private=shop.allow_private, client=own)
-    endpoint = _hinted_endpoint(client, home) if home else None
-    if home is None or endpoint is None:
+        outcome: FeedOutcome | None = import_address(
+            shop.feed_url, shop, "", shop.allow_private, client
+        )
+    else:
+        outcome = _read_endpoint(shop, client, home) if home else None
+    if outcome and outcome.complete:
+        _retire_vanished(shop)
+    return outcome
+
+
+def _retire_vanished(shop: Shop) -> None:
+    """Offers that the feed has not listed for several visits, and no page has shown either."""
+    unseen = shop.offers.current().filter(last_seen_at__lt=timezone.now() - shop.fresh_for)
+    from_feed = unseen.filter(sources__price__origin=Origin.FEED.value)
+    retire(shop, list(from_feed.values_list("key", flat=True)))
+
+
+def _read_endpoint(shop: Shop, client: PoliteClient, home: Page) -> FeedOutcome | None:
+    endpoint = _hinted_endpoint(client, home)
+    if endpoint is None:
         return None
     pages = _endpoint_pages(client, endpoint)
     try:
@@ -53,15 +70,23 @@ def import_address(
 ) -> FeedOutcome:
     """Download a feed, through the shop's own client if given, and record its offers."""
     try:
-        if client:
-            reply = client.fetch(url, max_bytes=MAX_FEED_BYTES, whole_site=True)
-        else:
-            with Roamer(0, url if allow_private else None, DOWNLOAD_SECONDS) as roamer:
-                reply = roamer.fetch(url, max_bytes=MAX_FEED_BYTES)
-        body = _body(reply)
+        body = _body(_download(url, allow_private, client))
     except (FeedError, FetchError) as error:
         return FeedOutcome(failure=str(error))
     return import_file(body, site_name(url), shop, currency, on_batch)
+
+
+def _download(url: str, allow_private: bool, client: PoliteClient | None) -> Reply:
+    """Feeds are often kept on another host, or redirect to one."""
+    if client:
+        try:
+            return client.fetch(url, max_bytes=MAX_FEED_BYTES, whole_site=True)
+        except FetchError as error:
+            if error.cause != Cause.OUTSIDE:
+                raise
+    delay = client.pace.delay if client else 0
+    with Roamer(delay, url if allow_private else None, DOWNLOAD_SECONDS) as roamer:
+        return roamer.fetch(url, max_bytes=MAX_FEED_BYTES)
 
 
 def _hinted_endpoint(client: PoliteClient, home: Page) -> str | None:

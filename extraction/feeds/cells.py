@@ -1,6 +1,7 @@
 """Amounts and dates in a feed. A page is read as well as can be; a cell is clear or refused."""
 
 import re
+import unicodedata
 from datetime import UTC, datetime, time
 from decimal import Decimal
 from typing import NamedTuple
@@ -16,6 +17,7 @@ NO_CURRENCY = "Give it in a currency column, with --currency, or as the shop's c
 _AMOUNT = re.compile(r"([^\d()+−-]*?)\s*([.,]?\d(?:[\d.,'’\s]*\d)?)(?:[.,]-{0,2})?\s*([^\d()-]*)")
 _GROUPED = re.compile(r"\d+|[1-9]\d{0,2}([.,'’ ])(?:\d{2,3}\1)*\d{3}")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_FLAGS = {"true": True, "yes": True, "y": True, "false": False, "no": False, "n": False}
 _LONGEST_AMOUNT = 40
 _LARGEST_AMOUNT = 10**11
 
@@ -26,7 +28,8 @@ class Money(NamedTuple):
 
 
 def read_money(text: str, usual_currency: str | None) -> Money:
-    parts = _AMOUNT.fullmatch(text.strip()) if len(text) <= _LONGEST_AMOUNT else None
+    is_short = len(text) <= _LONGEST_AMOUNT
+    parts = _AMOUNT.fullmatch(unicodedata.normalize("NFKC", text).strip()) if is_short else None
     if not parts:
         raise BadRow(f"'{text[:_LONGEST_AMOUNT]}' is not an amount.")
     currency = usual_currency
@@ -82,6 +85,16 @@ def set_price(reading: Reading, price: str, former: str, usual_currency: str | N
             reading.old_price = was.amount
 
 
+def set_sale_price(reading: Reading, sale: str, regular: str, usual_currency: str | None) -> None:
+    """Shop software leaves zero, or an outdated higher price, where there is no sale."""
+    usual = read_money(regular, usual_currency) if regular else None
+    currency = usual.currency if usual else usual_currency
+    if usual and not 0 < read_money(sale, currency).amount < usual.amount:
+        set_price(reading, regular, "", currency)
+    else:
+        set_price(reading, sale, regular, currency)
+
+
 def is_during(now: datetime, start: str, end: str) -> bool:
     """Either bound may be empty. Times are UTC unless they say otherwise; a day is a whole day."""
     has_begun = not start or _read_moment(start, time.min) <= now
@@ -100,10 +113,15 @@ def _read_moment(text: str, default_time: time) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
+def read_id(text: str) -> str:
+    """Some programs save a whole number with a decimal point."""
+    return re.sub(r"^(\d+)\.0$", r"\1", text)
+
+
 def read_flag(text: str) -> bool | None:
-    if text.casefold() in ("1", "true", "yes", "y"):
-        return True
-    return False if text.casefold() in ("0", "-1", "'-1", "false", "no", "n") else None
+    if (figure := read_figure(text)) is not None:
+        return figure > 0
+    return _FLAGS.get(text.casefold())
 
 
 def read_figure(text: str) -> float | None:

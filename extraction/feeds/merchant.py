@@ -9,9 +9,11 @@ from extraction.feeds.cells import (
     is_during,
     read_figure,
     read_flag,
+    read_id,
     read_money,
     read_sign,
     set_price,
+    set_sale_price,
 )
 from extraction.feeds.items import (
     BadRow,
@@ -42,16 +44,17 @@ _FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")
 
 def read_merchant_table(table: Table, context: Context) -> Entries:
     refuse_repeats(table.columns, ("price", "sale_price", "currency"))
-    currency = read_currency(table.notes.get("price", "")) or context.currency
-    if table.notes.get("price") == "$":
-        currency = context.currency
+    note = table.notes.get("price", "")
+    heading_sign = note if read_currency(note) else ""
     # Repeated shipping columns are for different countries, and we cannot tell which is ours.
     has_shipping = table.columns.count("shipping") == 1
     parts = table.notes.get("shipping", "").lower()
 
     def read(row: Row) -> Item:
         rates = list(_text_rates(row["shipping"], parts)) if has_shipping else []
-        return read_item(row, rates, Context(context.now, currency))
+        if heading_sign and not row["currency"]:
+            row.cells["currency"] = heading_sign
+        return read_item(row, rates, context)
 
     return read_rows(table.rows, read)
 
@@ -60,25 +63,22 @@ def read_item(row: Row, rates: Sequence[Rate], context: Context) -> Item:
     reading = _description(row)
     currency = read_sign(row["currency"], context.currency) if row["currency"] else context.currency
     if row["sale_price"] and _is_sale_on(row, context):
-        regular = read_money(row["price"], currency).currency if row["price"] else currency
-        set_price(reading, row["sale_price"], row["price"], regular)
+        set_sale_price(reading, row["sale_price"], row["price"], currency)
     elif row["price"]:
         set_price(reading, row["price"], row["old_price"], currency)
     if row["currency"] and reading.price and reading.currency != currency:
         raise BadRow(f"The price is in {reading.currency}, but the currency is {currency}.")
     reading.price_is_from = bool(read_flag(row["price_is_from"]))
     reading.shipping = _shipping(rates, reading.currency)
-    return Item(line_of(row), row["id"], reading, _FORMULA_GUARD.sub("", row["shop"]))
+    return Item(line_of(row), read_id(row["id"]), reading, _FORMULA_GUARD.sub("", row["shop"]))
 
 
 def _description(row: Row) -> Reading:
     by_code = f"{row['brand']} {row['mpn']}".strip() if row["mpn"] else ""
-    if not (name := row.first(*NAME_COLUMNS) or by_code):
-        raise BadRow("It has no name or title.")
     category = row.first("category", "product_type") or row["google_product_category"]
     reviews = read_figure(row["review_count"])
     reading = Reading(
-        name=_FORMULA_GUARD.sub("", name),
+        name=_FORMULA_GUARD.sub("", row.first(*NAME_COLUMNS) or by_code),
         url=row.first("url", "link", "product_url") or None,
         image=row.first("image_link", "image", "image_url") or None,
         description=plain_text(row["description"]),
@@ -103,9 +103,7 @@ def _gtin(text: str) -> str | None:
 
 def _availability(row: Row) -> Availability | None:
     text = row.first("availability", "in_stock", "stock")
-    if (quantity := read_figure(text)) is not None:
-        in_stock: bool | None = quantity > 0
-    elif (in_stock := read_flag(text)) is None:
+    if (in_stock := read_flag(text)) is None:
         return read_availability(text) if text else None
     return Availability.IN_STOCK if in_stock else Availability.OUT_OF_STOCK
 
@@ -115,8 +113,7 @@ def _is_sale_on(row: Row, context: Context) -> bool:
     if period and period.count("/") != 1:
         raise BadRow(f"Write the sale's period '{period[:60]}' as 2030-01-01/2030-01-31.")
     start, _, end = period.partition("/")
-    # Shop software fills the column with zero when there is no sale.
-    return bool(re.search("[1-9]", row["sale_price"])) and is_during(context.now, start, end)
+    return is_during(context.now, start, end)
 
 
 def _text_rates(text: str, named_parts: str) -> Iterator[Rate]:

@@ -5,9 +5,16 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import Any
 
-from extraction.feeds.cells import is_during, read_figure, read_flag, read_sign, set_price
+from extraction.feeds.cells import (
+    is_during,
+    read_figure,
+    read_flag,
+    read_id,
+    read_sign,
+    set_price,
+    set_sale_price,
+)
 from extraction.feeds.items import (
-    BadRow,
     Context,
     Entries,
     Item,
@@ -68,7 +75,7 @@ def read_export(table: Table, context: Context) -> Entries:
     def read(row: Row) -> Item | None:
         if "variable" in row["type"].casefold():
             inherited = {column: row[column] for column in _INHERITED}
-            parents[f"id:{row['id']}"] = parents[row["sku"]] = inherited
+            parents[f"id:{read_id(row['id'])}"] = parents[row["sku"]] = inherited
         parent = parents.get(row["parent"], {}) if row["parent"] else {}
         is_hidden = False in (read_flag(row["published"]), read_flag(parent.get("published", "")))
         if is_hidden or not (row["regular_price"] or row["sale_price"]):
@@ -80,12 +87,11 @@ def read_export(table: Table, context: Context) -> Entries:
 
 
 def _export_item(row: Row, context: Context) -> Item:
-    if not row["name"]:
-        raise BadRow("It has no name.")
+    number = read_id(row["id"])
     is_backorder = row["in_stock"].casefold() == "backorder"
     reading = Reading(
         name=plain_text(row["name"]),
-        url=row["external_url"] or (f"?p={row['id']}" if row["id"].isdecimal() else None),
+        url=f"?p={number}" if number.isdecimal() else None,
         sku=row["sku"] or None,
         gtin=read_gtin(row["gtin,_upc,_ean,_or_isbn"]),
         brand=_first_listed(row["brands"]) or None,
@@ -100,10 +106,10 @@ def _export_item(row: Row, context: Context) -> Item:
     describe_variant(reading, ((name, value) for name, value in attributes if "," not in value))
     starts, ends = row["date_sale_price_starts"], row["date_sale_price_ends"]
     if row["sale_price"] and is_during(context.now, starts, ends):
-        set_price(reading, row["sale_price"], row["regular_price"], context.currency)
+        set_sale_price(reading, row["sale_price"], row["regular_price"], context.currency)
     else:
         set_price(reading, row["regular_price"], "", context.currency)
-    return Item(line_of(row), row["id"] or row["sku"], reading)
+    return Item(line_of(row), number or row["sku"], reading)
 
 
 def _first_listed(cell: str) -> str:

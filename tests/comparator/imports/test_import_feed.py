@@ -1,0 +1,107 @@
+import json
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from comparator.catalogue.models import Offer
+from comparator.shops.models import Shop
+from tests.extraction.feeds.samples import rss, rss_item, shopify_product
+from tests.factories import make_shop
+from tests.support.server import Site, redirect
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def import_feed(tmp_path):
+    def run(content, *arguments):
+        path = tmp_path / "spring.feed"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        call_command("import_feed", path, *arguments)
+
+    return run
+
+
+def offers(*fields):
+    return list(Offer.objects.order_by("pk").values_list(*fields))
+
+
+def test_offers_of_several_shops_are_imported_and_matched(import_feed):
+    import_feed(
+        "id,shop,name,gtin,price,currency\n"
+        "1,North,Norvik K200 kettle,4006381333931,30,EUR\n"
+        "1,South,Kettle Norvik K200 1.7 l,4006381333931,28,EUR\n"
+    )
+
+    assert offers("shop__name", "price") == [("North", 30), ("South", 28)]
+    assert Offer.objects.first().product.summary.best_shop.name == "South"
+
+
+def test_importing_again_updates_the_same_offers(import_feed):
+    import_feed(rss(rss_item()))
+    import_feed(rss(rss_item(price="27.00 EUR", title="Norvik K200 kettle, steel")))
+
+    assert offers("shop__name", "shop__url", "price") == [("norvik.example", "", 27)]
+
+
+def test_bad_rows_are_reported_by_line_and_the_rest_load(import_feed, capsys):
+    import_feed("id,name,price\n1,Mug,5\n2,Jug,ask\n1,Urn,9\n3,Pan,20", "--currency", "gbp")
+
+    assert offers("shop__name", "name", "currency") == [
+        ("spring", "Mug", "GBP"),
+        ("spring", "Pan", "GBP"),
+    ]
+    report = capsys.readouterr().err
+    assert "Line 3: 'ask' is not an amount." in report
+    assert "Line 4: It repeats line 2." in report
+
+
+def test_prices_without_a_currency_say_how_to_give_one(import_feed, capsys):
+    with pytest.raises(CommandError, match="No offer was imported"):
+        import_feed("name,price\nMug,5\nJug,6")
+
+    assert "Line 2, line 3: The price has no currency. Give it" in capsys.readouterr().err
+    assert not Shop.objects.exists()
+
+
+def test_a_named_shop_lends_its_currency_and_address(import_feed):
+    make_shop("Pots", url="https://pots.example/", currency="CAD")
+
+    import_feed(json.dumps({"products": [shopify_product()]}), "--shop", "pots")
+
+    assert offers("currency", "url") == [("CAD", "https://pots.example/products/mug")]
+
+
+def test_one_variant_shares_its_pages_key_and_keeps_it_when_the_order_changes(import_feed):
+    make_shop(url="https://www.norvik.example/")
+    link = "https://norvik.example/jug?utm_source=feed"
+    small, large = rss_item("s", "10 EUR", link=link), rss_item("l", "14 EUR", link=link)
+
+    import_feed(rss(small, large))
+    import_feed(rss(large, small))
+
+    assert offers("key", "price") == [("/jug", 10), ("l", 14)]
+
+
+def test_a_feed_cut_short_keeps_its_first_items_and_fails(import_feed):
+    with pytest.raises(CommandError, match=r"Imported 1 offer .* XML is broken"):
+        import_feed(rss(rss_item("a"), rss_item("b"))[:-60])
+
+    assert offers("key") == [("a",)]
+
+
+def test_a_feed_address_is_guarded_and_obeys_robots():
+    pages = {
+        "/robots.txt": "User-agent: *\nDisallow: /closed",
+        "/moved": redirect("/feed"),
+        "/feed": rss(rss_item()),
+    }
+    with Site(pages) as site:
+        with pytest.raises(CommandError, match="private address"):
+            call_command("import_feed", f"{site.url}feed")
+        with pytest.raises(CommandError, match=r"robots\.txt"):
+            call_command("import_feed", f"{site.url}closed", "--allow-private")
+        call_command("import_feed", f"{site.url}moved", "--allow-private")
+
+    assert offers("price") == [(30,)]
+    assert "/closed" not in site.targets

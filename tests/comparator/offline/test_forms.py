@@ -1,0 +1,17 @@
+import json
+
+from django.core.management import call_command
+
+
+def test_each_form_of_a_saved_page_gets_a_line(tmp_path):
+    (tmp_path / "home.html").write_text(
+        '<form action="/search"><input name="q"></form> <p>Jug €12, mug €8, urn €40</p>'
+        '<form method="post"><input name="email"><input type="password" name="pw"></form>',
+        encoding="utf-8",
+    )
+
+    call_command("forms", tmp_path, output=tmp_path / "out")
+
+    search, login = map(json.loads, (tmp_path / "out").read_text().splitlines())
+    assert (search["searchable"], search["shopping"], search["query_field"]) == (True, True, "q")
+    assert (login["searchable"], login["file"]) == (False, str(tmp_path / "home.html"))
