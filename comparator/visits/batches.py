@@ -23,6 +23,7 @@ BATCH_SECONDS = 30.0
 PAUSE = timedelta(minutes=5)
 MAX_PAUSES = 5
 
+_SAVE_EVERY_SECONDS = 0.5
 _PROGRESS_FIELDS = (
     "status", "cause", "started_at", "resume_at", "requests", "pages_read", "pages_queued",
     "offers_found", "pages_by_kind", "skipped", "failures_in_a_row", "blocks_in_a_row", "pauses",
@@ -52,6 +53,7 @@ class _Batch:
         self._frontier = Frontier(held, visit)
         self._requests_before = visit.requests
         self._ends_at = time.time() + BATCH_SECONDS
+        self._save_at = 0.0
 
     def run(self, folder: FolderFetcher | None) -> None:
         visit = self._visit
@@ -61,6 +63,9 @@ class _Batch:
         if visit.started_at is None:
             self._begin(folder)
         steps = Steps(self._held, visit, self._frontier)
+        self._frontier.recount()
+        if self._held.was_abandoned:
+            steps.blame_next()
         try:
             self._work(steps)
         except Interrupted as interruption:
@@ -80,7 +85,7 @@ class _Batch:
 
     def _work(self, steps: Steps) -> None:
         visit, shop = self._visit, self._held.shop
-        while self._save_progress():
+        while time.time() < self._save_at or self._save_progress():
             row = self._frontier.next() if visit.pages_read < shop.max_pages else None
             if row is None:
                 with one_at_a_time():
@@ -145,6 +150,7 @@ class _Batch:
         with one_at_a_time(), transaction.atomic():
             self._held.save()
             wanted = Visit.objects.filter(pk=visit.pk, stop_requested=False).update(**progress)
+        self._save_at = time.time() + _SAVE_EVERY_SECONDS
         if self._on_progress:
             self._on_progress(visit)
         return bool(wanted)

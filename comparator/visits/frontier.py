@@ -1,8 +1,9 @@
 """A visit's queue of addresses, which lives in the database."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 
 from comparator.core.batches import batched
 from comparator.visits.holding import HeldShop
@@ -17,6 +18,11 @@ QUEUE_FACTOR = 10
 _MAX_REMEMBERED = 10_000
 _BATCH_SIZE = 500
 _QUEUE_FIELDS = ["visit", "state", "note", "role", "depth", "attempts", "pattern", "source_pattern"]
+# Asked once a page, and the ORM takes several times longer to write it than the database to run it.
+_NEXT = f"""
+    SELECT * FROM {Address._meta.db_table} WHERE visit_id = %s AND state = %s
+    ORDER BY attempts, role, depth, id LIMIT 1
+"""
 
 
 class Frontier:
@@ -28,7 +34,12 @@ class Frontier:
 
     def next(self) -> Address | None:
         """Retries come last; otherwise the most promising role, breadth-first."""
-        return self._queued().order_by("attempts", "role", "depth", "pk").first()
+        return next(
+            iter(Address.objects.raw(_NEXT, [self._visit.pk, Address.State.QUEUED.value])), None
+        )
+
+    def recount(self) -> None:
+        self._visit.pages_queued = self._visit.addresses.filter(state=Address.State.QUEUED).count()
 
     def add(self, leads: Iterable[Lead], source_pattern: str = "") -> int:
         """Queue the leads that the rules allow. Returns how many were new to this visit."""
@@ -54,14 +65,8 @@ class Frontier:
             visit=self._visit, state=Address.State.QUEUED, note="", role=role, attempts=0
         )
 
-    def start(self, row: Address) -> None:
-        """Counted beforehand, so that a page that kills the process cannot do so for ever."""
-        Address.objects.filter(pk=row.pk).update(attempts=F("attempts") + 1)
-        row.attempts += 1
-
     def close(self, row: Address, state: Address.State, note: str = "") -> None:
-        row.state, row.note = state, note.replace("\0", "")[:500]
-        row.save(update_fields=["state", "note"])
+        row.change(state=state, note=note.replace("\0", "")[:500])
         self._visit.pages_queued = max(self._visit.pages_queued - 1, 0)
 
     def skip(self, row: Address, reason: str) -> None:
@@ -77,9 +82,6 @@ class Frontier:
             self._visit.pages_queued += restored
             self._visit.count_skip(FRUITLESS, -restored)
 
-    def _queued(self) -> QuerySet[Address]:
-        return Address.objects.filter(visit=self._visit, state=Address.State.QUEUED)
-
     def _admit(self, lead: Lead) -> Lead | None:
         before = self._offered.get(lead.url)
         if before and before[0] <= lead.role and before[1] <= lead.depth:
@@ -90,7 +92,8 @@ class Frontier:
         self._offered[lead.url] = (min(role, lead.role), min(depth, lead.depth))
         url = self._held.client.scope.adopt(lead.url)
         url = self._held.aliases.plain(url) if lead.role.may_be_alias else url
-        lead = Lead(url, lead.role, lead.depth, lead.variation)
+        if url != lead.url:
+            return self._admit(replace(lead, url=url))
         reason = self._refusal(lead)
         if reason and not before:
             self._visit.count_skip(reason)

@@ -38,6 +38,7 @@ class HeldShop:
         self.aliases = AliasRules.from_json(state.aliases)
         self.yields = Yields.from_json(state.patterns)
         self.is_folder = isinstance(fetcher, FolderFetcher)
+        self.was_abandoned = lease.was_abandoned
         self._lease = lease
         self._renewed_at = time.monotonic()
 

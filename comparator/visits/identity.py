@@ -16,7 +16,8 @@ ALIAS_LIFETIME = timedelta(days=30)
 
 def content_key(reading: Reading) -> str:
     """Equal for two pages of one product. Without a code, the name alone says too little."""
-    code = reading.gtin or reading.sku or f"{reading.image} {reading.price}"
+    is_sku_stated = "sku" in reading.sources and reading.sources["sku"].source != "address"
+    code = reading.gtin or (is_sku_stated and reading.sku) or f"{reading.image} {reading.price}"
     return digest(f"{reading.name}\n{reading.condition}\n{code}".casefold())
 
 
@@ -48,15 +49,16 @@ def known_owner(held: HeldShop, row: Address) -> Address | None:
 def find_twin(row: Address, key: str) -> Address | None:
     """Another address that showed the same when it was last read."""
     twins = Address.objects.filter(shop=row.shop_id, content_key=key, alias_of=None)
-    return twins.exclude(pk=row.pk).first()
+    found = [pk for pk in twins.values_list("pk", flat=True)[:2] if pk != row.pk]
+    return Address.objects.get(pk=found[0]) if found else None
 
 
 def make_alias(alias: Address, owner: Address, name: str | None) -> None:
     """The owner shows the product called `name`. If that is the alias's offer, it moves over."""
     offer = alias.offer
-    alias.change(alias_of=owner, offer=None, kind=PageKind.PRODUCT, read_at=timezone.now())
-    owner.change(alias_of=None, is_followed=owner.is_followed or alias.is_followed)
-    alias.change(is_followed=False)
+    owner.stage(alias_of=None, is_followed=owner.is_followed or alias.is_followed)
+    alias.stage(alias_of=owner, offer=None, is_followed=False, content_key="")
+    alias.stage(kind=PageKind.PRODUCT, read_at=timezone.now())
     hand_over_listing(alias, owner)
     if offer and owner.offer_id is None and offer.name == name:
         owner.change(offer=offer)
@@ -69,5 +71,6 @@ def hand_over_listing(alias: Address, owner: Address) -> None:
     is_deeper = len(alias.listed_category) > len(owner.listed_category)
     if alias.listed_on_id and (owner.listed_on_id is None or is_deeper):
         fields = ("listed_on_id", "listed_category", "listed_name", "listed_price")
-        owner.change(**{name: getattr(alias, name) for name in fields})
+        owner.stage(**{name: getattr(alias, name) for name in fields})
     alias.change(listed_on_id=None)
+    owner.change()

@@ -4,7 +4,9 @@ A listing never changes a price. It confirms the one we have, or has the product
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from operator import attrgetter
+from typing import NamedTuple
 
 from django.db.models import F
 
@@ -21,12 +23,17 @@ from comparator.visits.templates import Seen
 from crawling.addresses import normalise
 from crawling.categories import Path, listing_category, product_category
 from crawling.links import Lead, Role
-from extraction.values import Reading
+from extraction.values import PageKind, Reading
 
 _LISTED_FIELDS = [
     "listed_on_id", "listed_category", "listed_name", "listed_price", "etag", "last_modified",
 ]  # fmt: skip
 _listed_state = attrgetter(*_LISTED_FIELDS)
+
+
+class Harvest(NamedTuple):
+    has_new_links: bool = False  # to products, which may yet turn out to be aliases
+    is_best_for_some: bool = False  # no other listing gives those products a deeper category
 
 
 class Listings:
@@ -35,11 +42,10 @@ class Listings:
         self._visit = visit
         self._frontier = frontier
 
-    def store(self, listing: Address, seen: Seen) -> bool:
-        """Returns whether the listing showed a new product, or is the best one for any."""
+    def store(self, listing: Address, seen: Seen) -> Harvest:
         records = self._by_address(seen.records)
         if not records:
-            return False
+            return Harvest()
         is_crawl = self._visit.kind == Visit.Kind.CRAWL
         rows = self._rows(records)
         unsettled = {
@@ -51,14 +57,15 @@ class Listings:
         wanted = (rows[url].url if url in rows else url for url in records if url in unsettled)
         leads = [Lead(url, Role.PRODUCT, depth) for url in wanted]
         new_products = self._frontier.add(leads, listing.pattern)
-        category = clean_path(listing_category(seen.page.url, seen.reading.category))
-        shown = {row: records[url] for url, row in self._rows(records).items()}
+        category = clean_path(listing_category(seen.page.url, seen.records[0].category))
+        rows |= self._rows(records.keys() - rows.keys())
+        shown = {row: records[url] for url, row in rows.items()}
         is_best = self._note_shown(listing, shown, category)
         if not is_crawl:
             settled = ((rows[url].offer, records[url]) for url in records.keys() - unsettled)
             readings = {offer.key: _confirmation(record) for offer, record in settled if offer}
             record_readings(self._held.shop, readings, Origin.LISTING)
-        return is_best or new_products > 0
+        return Harvest(new_products > 0, is_best)
 
     def confirm_unchanged(self, listing: Address) -> None:
         """The listing answered 304, so the prices that it confirmed before still stand."""
@@ -75,10 +82,10 @@ class Listings:
                 found[self._held.aliases.plain(scope.adopt(url))] = record
         return found
 
-    def _rows(self, records: dict[str, Reading]) -> dict[str, Address]:
+    def _rows(self, addresses: Iterable[str]) -> dict[str, Address]:
         """The stored address for each record: its product's own, where it links to an alias."""
         rows = {}
-        for urls in batched(records, 500):
+        for urls in batched(addresses, 500):
             by_key = {key_of(url): url for url in urls}
             stored = self._held.shop.addresses.filter(key__in=by_key).select_related("offer")
             rows |= {by_key[row.key]: known_owner(self._held, row) or row for row in stored}
@@ -93,7 +100,7 @@ class Listings:
             if row.offer and not _confirms(record, row.offer):
                 row.etag = row.last_modified = ""  # whatever the server's validators say
             if row.listed_on_id in (None, listing.pk) or len(category) > len(row.listed_category):
-                is_best = True
+                is_best |= row.kind == PageKind.PRODUCT
                 if row.offer and list(category) != row.listed_category:
                     was_listed = row.offer.category_path == PATH_SEPARATOR.join(row.listed_category)
                     path = product_category((), category, row.offer.brand)

@@ -62,6 +62,7 @@ class Lookup:
         resolved = self._products.resolve(row, seen)
         with transaction.atomic():
             self._products.store(resolved)
+            resolved.owner.change()
             owner = resolved.owner.alias_of or resolved.owner
             if follow and owner.offer_id:
                 Address.objects.filter(pk=owner.pk).update(is_followed=True)

@@ -10,7 +10,7 @@ from comparator.core.batches import batched
 from comparator.visits import identity
 from comparator.visits.frontier import Frontier
 from comparator.visits.holding import HeldShop
-from comparator.visits.listings import Listings
+from comparator.visits.listings import Harvest, Listings
 from comparator.visits.models import Address, Visit
 from comparator.visits.products import Products
 from comparator.visits.reviews import queue_next_reviews, store_reviews
@@ -54,6 +54,8 @@ class Pages:
         with one_at_a_time(), transaction.atomic():
             if resolved:
                 is_fruitful = self.products.store(resolved)
+                if resolved.owner is not row:
+                    resolved.owner.change()
                 self._note_product(row, seen, is_fruitful)
             else:
                 self._take_other(row, seen)
@@ -71,7 +73,7 @@ class Pages:
             self._visit.offers_found += 1
         else:
             self._listings.confirm_unchanged(row)
-        row.change(read_at=timezone.now(), misses=0)
+        row.stage(read_at=timezone.now(), misses=0)
         self._visit.count_page(UNCHANGED)
         self._frontier.close(row, Address.State.DONE)
 
@@ -80,7 +82,7 @@ class Pages:
         if row.offer:
             retire(self._held.shop, [row.offer.key])
         self._held.yields.note_waste(row.pattern)
-        row.change(kind=PageKind.NOT_FOUND, read_at=timezone.now(), alias_of=None)
+        row.stage(kind=PageKind.NOT_FOUND, read_at=timezone.now(), alias_of=None)
         self._close(row, PageKind.NOT_FOUND)
 
     def take_sitemap(self, row: Address, reply: Reply) -> None:
@@ -129,7 +131,7 @@ class Pages:
 
     def _take_other(self, row: Address, seen: Seen) -> None:
         kind = seen.reading.kind
-        row.change(kind=kind, read_at=timezone.now(), alias_of=None)
+        row.stage(kind=kind, read_at=timezone.now(), alias_of=None)
         if not (seen.records or self._held.state.needs_javascript) and is_drawn_by_script(
             seen.page
         ):
@@ -138,7 +140,8 @@ class Pages:
             self._held.yields.note_waste(row.pattern)
             return
         may_queue = not self._held.shop.followed_pages_only and self._visit.kind != Visit.Kind.CHECK
-        is_fruitful = may_queue and self._listings.store(row, seen)
+        harvest = self._listings.store(row, seen) if may_queue else Harvest()
+        is_fruitful = any(harvest)
         new_links = 0
         if self._follows_links and (is_fruitful or row.role != Role.VARIATION or not seen.records):
             may_paginate = self._held.shop.depth > 0
@@ -146,9 +149,9 @@ class Pages:
                 seen.page, row.depth, may_paginate=may_paginate, was_fruitful=is_fruitful
             )
             new_links = self._frontier.add(leads, row.pattern)
-        if is_fruitful:
+        if harvest.is_best_for_some:
             self._frontier.note_fruit(row.pattern)
-        else:
+        elif not is_fruitful:
             leads_on = new_links > 0 and not seen.records and row.role != Role.VARIATION
             self._held.yields.note_waste(row.pattern, leads_on)
 
@@ -159,7 +162,7 @@ class Pages:
         key = content_fingerprint(seen.page)
         twin = identity.find_twin(row, key)
         if twin is None or not identity.was_read(twin, self._since):
-            row.change(content_key=key)
+            row.stage(content_key=key)
             return False
         if proof := self._held.aliases.note_same_page(row.url, twin.url, is_product=False):
             self._frontier.add([Lead(proof, Role.LISTING, row.depth)])
@@ -167,7 +170,7 @@ class Pages:
 
     def _close(self, row: Address, kind: str, reply: Reply | None = None) -> None:
         etag, modified = (_validator(reply, name) for name in ("ETag", "Last-Modified"))
-        row.change(etag=etag, last_modified=modified)
+        row.stage(etag=etag, last_modified=modified)
         self._visit.count_page(str(kind))
         self._frontier.close(row, Address.State.DONE)
 

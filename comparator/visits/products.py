@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 from urllib.parse import urlsplit
 
 from django.db import transaction
@@ -25,7 +26,7 @@ from crawling.links import Lead, Role
 from extraction.page import Page
 from extraction.values import Availability, PageKind, Reading
 
-SAMPLES_TO_LEARN = 10
+SAMPLES_TO_LEARN = 8
 
 
 @dataclass(slots=True)
@@ -46,6 +47,10 @@ class Products:
         self._since = since
         self._frontier = frontier
 
+    @cached_property
+    def _has_feed(self) -> bool:
+        return priced_by_feed(self._held.shop, self._since).exists()
+
     def resolve(self, row: Address, seen: Seen) -> Resolved:
         """Follow redirects and the canonical link. This may fetch, so keep it out of atomic()."""
         resolved = Resolved(row, seen)
@@ -58,7 +63,10 @@ class Products:
         return resolved
 
     def store(self, resolved: Resolved) -> bool:
-        """Record the offer, or set the page to wait. Returns whether it is new to this visit."""
+        """Record the offer, or set the page to wait. Returns whether it is new to this visit.
+
+        The caller writes the owner's staged fields.
+        """
         owner, seen = resolved.owner, resolved.seen
         for alias in resolved.aliases:
             self._held.aliases.note_same_page(alias.url, owner.url, is_product=True)
@@ -67,7 +75,7 @@ class Products:
             return False
         is_new = not (owner.kind == PageKind.PRODUCT and identity.was_read(owner, self._since))
         slug = identity.slug_key(owner.url)
-        owner.change(kind=PageKind.PRODUCT, read_at=timezone.now(), alias_of=None, slug_key=slug)
+        owner.stage(kind=PageKind.PRODUCT, read_at=timezone.now(), alias_of=None, slug_key=slug)
         if seen.should_wait and seen.template and self._frontier:
             save_sample(seen.template, seen.page, owner, is_waiting=True)
             return is_new
@@ -97,6 +105,7 @@ class Products:
                     single = sample.reading
                     reading = weigh(wrapper.apply(sample.page), single, row) if wrapper else single
                     self._record(row, sample.page, reading, saved.saved_at)
+                    row.change()
                 SamplePage.objects.filter(pk=saved.pk).update(is_waiting=False)
 
     def _canonical(self, page: Page) -> str | None:
@@ -150,9 +159,8 @@ class Products:
         offer = self._write_offer(row, page, reading, now)
         if offer is None:
             return False
-        Address.objects.filter(offer=offer).exclude(pk=row.pk).update(offer=None)
-        row.change(offer=offer, content_key=key, misses=0)
-        collect_reviews(row, page, before, self._frontier)
+        row.stage(offer=offer, content_key=key, misses=0)
+        collect_reviews(row, page, before, self.templates, self._frontier)
         return True
 
     def _keeps_offer(self, row: Address, key: str, reading: Reading) -> bool:
@@ -180,10 +188,13 @@ class Products:
         category = product_category(reading.category, tuple(row.listed_category), reading.brand)
         reading = replace(reading, url=url, category=category)
         origin = Origin.PAGE
-        if priced_by_feed(shop, self._since).filter(key=key).exists():
+        if self._has_feed and priced_by_feed(shop, self._since).filter(key=key).exists():
             reading, origin = replace(reading, price=None, availability=None), Origin.LISTING
         recorded = record_readings(shop, {key: reading}, origin, now)
         if recorded.held and reading.price and reading.price == row.listed_price:
             second_reading = Reading(price=row.listed_price, currency=reading.currency)
             recorded = record_readings(shop, {key: second_reading}, Origin.LISTING, now)
+        if row.offer is None and key in recorded.offers and not recorded.created:
+            # The offer began at this address, and has been with another one since.
+            Address.objects.filter(offer=recorded.offers[key]).update(offer=None)
         return recorded.offers.get(key)

@@ -7,6 +7,7 @@ from comparator.catalogue.recording import Origin, record_readings, record_revie
 from comparator.visits.frontier import Frontier
 from comparator.visits.models import Address
 from comparator.visits.models.addresses import key_of
+from comparator.visits.templates import Templates
 from crawling.links import Lead, Role, find_leads
 from crawling.reviews import review_addresses
 from extraction.page import Page
@@ -15,7 +16,7 @@ from extraction.wrappers.lists import read_reviews
 
 
 def collect_reviews(
-    row: Address, page: Page, before: Offer | None, frontier: Frontier | None
+    row: Address, page: Page, before: Offer | None, templates: Templates, frontier: Frontier | None
 ) -> None:
     """Store the reviews on a product's page and queue the rest, unless there are no new ones."""
     offer = row.offer
@@ -24,7 +25,7 @@ def collect_reviews(
     is_same_count = before and offer.review_count and before.review_count == offer.review_count
     if is_same_count and offer.reviews.exists():
         return
-    reviews = read_reviews(page)
+    reviews = templates.read_reviews(page) if offer.review_count else read_reviews(page)
     store_reviews(offer, reviews)
     may_have_more = len(reviews) < offer.review_count if offer.review_count else offer.rating
     if frontier and may_have_more:

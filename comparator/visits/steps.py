@@ -3,7 +3,7 @@
 import logging
 from datetime import timedelta
 
-from django.db import DataError, transaction
+from django.db import DataError
 from django.db import Error as DatabaseError
 
 from comparator.imports.shop_feeds import read_shop_feed
@@ -55,15 +55,19 @@ class Steps:
         except FetchError as error:
             self._fail_without_robots(error)
             return
-        with one_at_a_time(), transaction.atomic():
+        with one_at_a_time():
             if reason := reason_to_skip(self._held, self._visit, self._frontier, row):
                 self._frontier.skip(row, reason)
                 return
-            self._frontier.start(row)
-        if row.attempts > MAX_ATTEMPTS + 1:
+        if row.attempts > MAX_ATTEMPTS:
             self._set_aside(row, "The crawler was interrupted each time it read this page.")
         else:
             self._try(row)
+
+    def blame_next(self) -> None:
+        """The last batch died. A page that kills the process must not do so for ever."""
+        if (row := self._frontier.next()) and row.role != Role.START:
+            row.change(attempts=row.attempts + 1)
 
     def read_feed(self, home: Page | None) -> None:
         if self._held.shop.feed_url:
@@ -85,6 +89,7 @@ class Steps:
             if is_ours and not isinstance(error, DataError):
                 raise
             logger.exception("Setting aside %s", row.url)
+            row.discard_staged()
             self._set_aside(row, f"{type(error).__name__}: {error}")
 
     def _fetch_and_store(self, row: Address) -> None:
@@ -157,13 +162,12 @@ class Steps:
 
     def _fail(self, row: Address, error: FetchError) -> None:
         if error.cause == Cause.PAUSED:
-            row.change(attempts=row.attempts - 1)
             raise Interrupted(Visit.Status.PAUSED, str(error))
-        if error.may_pass and row.attempts < MAX_ATTEMPTS:
-            if row.role == Role.START:  # nothing else may go first, so it keeps its place
-                row.change(attempts=0)
-                self._count_failure(error, MAX_ATTEMPTS, Visit.Status.FAILED)
-            elif row.attempts == 1:
+        if error.may_pass and row.role == Role.START:
+            self._count_failure(error, MAX_ATTEMPTS, Visit.Status.FAILED)
+        elif error.may_pass and row.attempts + 1 < MAX_ATTEMPTS:
+            row.change(attempts=row.attempts + 1)
+            if row.attempts == 1:  # a few broken pages, retried at the end, are no outage
                 self._count_failure(error, MAX_FAILURES_IN_A_ROW, Visit.Status.PAUSED)
         elif row.role == Role.START:
             advice = " Register that address instead." if error.cause == Cause.OUTSIDE else ""

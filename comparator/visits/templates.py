@@ -4,6 +4,7 @@ from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import lru_cache
 from typing import TypeVar
 
 from django.db.models import F
@@ -12,13 +13,14 @@ from django.utils import timezone
 from comparator.shops.models import Shop
 from comparator.visits.learning import learn_list_template, save_sample
 from comparator.visits.models import Address, Template
+from crawling.links import Role
 from extraction.page import Page
 from extraction.reading import read_page
 from extraction.values import PageKind, Reading, Review
 from extraction.wrappers.combining import RELEARN_BELOW, agreement, combine, needs_reading
 from extraction.wrappers.grouping import Fingerprint, closest_template, template_fingerprint
 from extraction.wrappers.interface import WrapperError
-from extraction.wrappers.lists import ListWrapper, learn_list
+from extraction.wrappers.lists import METHODS, ListWrapper, learn_list
 from extraction.wrappers.product import ProductWrapper
 
 MAX_TEMPLATES = 30  # of one kind in one shop
@@ -29,7 +31,7 @@ _RECENT_CHECKS = 5
 _LEAST_CHECKS = 3
 _LIST_TRIES = 3
 _CHECKED_FIELDS = (
-    "name", "price", "old_price", "availability", "gtin", "sku", "brand", "rating", "review_count",
+    "name", "price", "old_price", "availability", "gtin", "brand", "rating", "review_count",
     "category", "shipping",
 )  # fmt: skip
 
@@ -88,9 +90,12 @@ class Templates:
         self._lists: dict[Template, ListWrapper | None] = {}
         self._list_tries: Counter[Template] = Counter()
         self._pages: Counter[Template] = Counter()
+        self._fingerprint = lru_cache(maxsize=1)(template_fingerprint)
 
     def read(self, page: Page, row: Address) -> Seen:
-        fingerprint = template_fingerprint(page)
+        fingerprint = self._fingerprint(page)
+        if row.role in (Role.LISTING, Role.NEXT_PAGE) and (known := self._read_known_listing(page)):
+            return known
         template = self._closest(Template.Kind.PRODUCT, fingerprint)
         seen = self._read_through(template, page, row) if template else Seen(page, read_page(page))
         if seen.reading.kind is PageKind.OTHER and _is_as_listed(page, row):
@@ -101,8 +106,10 @@ class Templates:
                 seen.should_wait = not self._is_fresh(template)
         elif seen.reading.kind is PageKind.LISTING:
             seen.records = self._read_list(page, Template.Kind.LISTING, ListWrapper.offers)
-        elif seen.reading.kind is PageKind.HOME and (wrapper := learn_list([page], "offers")):
-            seen.records = wrapper.offers(page)
+        elif seen.reading.kind is PageKind.HOME and row.role == Role.START:
+            # A small shop may have no other listing. One page is not worth a contest of learners.
+            wrapper = learn_list([page], "offers", method=METHODS[0])
+            seen.records = wrapper.offers(page) if wrapper else []
         return seen
 
     def read_reviews(self, page: Page) -> list[Review]:
@@ -156,21 +163,33 @@ class Templates:
     def _read_list(
         self, page: Page, kind: Template.Kind, apply: Callable[[ListWrapper, Page], list[Record]]
     ) -> list[Record]:
-        template = self._count(kind, template_fingerprint(page))
+        template = self._count(kind, self._fingerprint(page))
         if template is None:
             return []
-        if template not in self._lists:
-            self._lists[template] = _open(ListWrapper.from_json, template)
-        if (wrapper := self._lists[template]) and (records := apply(wrapper, page)):
+        if (wrapper := self._list_wrapper(template)) and (records := apply(wrapper, page)):
             return records
         self._list_tries[template] += 1
         if self._list_tries[template] > _LIST_TRIES:
             return []
         if (wrapper := learn_list_template(template, [page])) is None:
             return []
-        self._lists[template] = wrapper
+        self._lists[template], self._list_tries[template] = wrapper, 0
         save_sample(template, page)
         return apply(wrapper, page)
+
+    def _read_known_listing(self, page: Page) -> Seen | None:
+        template = self._closest(Template.Kind.LISTING, self._fingerprint(page))
+        if not (template and (wrapper := self._list_wrapper(template))):
+            return None
+        if not (records := wrapper.offers(page)):
+            return None
+        self._pages[template] += 1
+        return Seen(page, Reading(PageKind.LISTING, page.url), records)
+
+    def _list_wrapper(self, template: Template) -> ListWrapper | None:
+        if template not in self._lists:
+            self._lists[template] = _open(ListWrapper.from_json, template)
+        return self._lists[template]
 
     def _fit(self, template: Template) -> _Fit:
         if template not in self._fits:

@@ -1,4 +1,5 @@
 import hashlib
+from functools import cached_property
 from typing import Self
 
 from django.db import models
@@ -80,8 +81,20 @@ class Address(models.Model):
 
     def change(self, **fields: object) -> None:
         """Write just these fields, since other steps may hold an older copy of the row."""
-        changed = {name: value for name, value in fields.items() if getattr(self, name) != value}
-        for name, value in changed.items():
+        self.stage(**fields)
+        if self._staged:
+            Address.objects.filter(pk=self.pk).update(**self._staged)
+            self._staged.clear()
+
+    def stage(self, **fields: object) -> None:
+        """Set these fields, to be written along with the next change."""
+        for name, value in fields.items():
             setattr(self, name, value)
-        if changed:
-            self.save(update_fields=changed)
+        self._staged.update(fields)
+
+    @cached_property
+    def _staged(self) -> dict[str, object]:
+        return {}
+
+    def discard_staged(self) -> None:
+        self._staged.clear()
