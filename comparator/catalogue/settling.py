@@ -2,12 +2,12 @@
 
 from comparator.catalogue.categories.mapping import map_shop_categories
 from comparator.catalogue.categories.placing import place_uncategorised
-from comparator.catalogue.locking import exclusive
 from comparator.catalogue.models import Offer, PendingOffer, SiteCurrency
 from comparator.catalogue.products.assigning import assign_products
 from comparator.catalogue.products.defining import attach_to_defined
 from comparator.catalogue.products.describing import describe_products
 from comparator.catalogue.summaries import choose_site_currency, refresh_expired_summaries
+from comparator.core.locks import exclusive
 
 BATCH_SIZE = 3000
 MOST_PLACED = 20_000

@@ -2,10 +2,10 @@ from datetime import timedelta
 
 from comparator.catalogue import ecb
 from comparator.catalogue.categories.placing import place_uncategorised
-from comparator.catalogue.locking import exclusive
 from comparator.catalogue.settling import settle
 from comparator.catalogue.summaries import choose_site_currency, refresh_expired_summaries
 from comparator.celery import every
+from comparator.core.locks import exclusive
 
 
 @every(timedelta(seconds=30))

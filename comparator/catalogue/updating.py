@@ -35,6 +35,8 @@ class OfferUpdate:
         is_priced = self._take_price(reading, reading.currency or offer.currency or usual_currency)
         if self.origin != Origin.LISTING:
             offer.lacks_price = not is_priced
+        elif Price.of(offer) != before[0]:
+            offer.lacks_price = True  # so an unchanged page does not vouch for the listing's price
         if (price := Price.of(offer)) and _observed_state(offer) != before:
             self.added.append(observation(offer, price, self.now))
 

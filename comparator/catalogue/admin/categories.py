@@ -80,7 +80,7 @@ class ShopCategoryAdmin(CatalogueAdmin):
     fields = ["shop", "path", "category"]
     readonly_fields = ["shop", "path"]
     autocomplete_fields = ["category"]
-    list_display = ["path", "shop", "category", "is_pinned"]
+    list_display = ["path", "shop", "category"]
     list_select_related = ["shop", "category"]
     search_fields = ["path", "shop__name"]
     actions = None

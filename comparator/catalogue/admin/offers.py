@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.utils import unquote
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import URLPattern
 
@@ -12,6 +13,7 @@ from comparator.catalogue.corrections import strike_price
 from comparator.catalogue.doubts import Price
 from comparator.catalogue.models import Offer, PriceObservation
 from comparator.core.money import plain
+from extraction.values import Availability
 
 HISTORY_PER_PAGE = 50
 _AMOUNTS = ("price", "old_price", "shipping")
@@ -19,17 +21,29 @@ _READ_FIELDS = (
     "name", *_AMOUNTS, "availability", "condition", "brand", "sku", "gtin", "mpn", "colour",
     "category_path", "rating", "review_count", "image_url", "description",
 )  # fmt: skip
+_STATES = {
+    "current": Q(retired_at=None),
+    "held": Q(retired_at=None, is_held=True),
+    "unpriced": Q(retired_at=None, price=None),
+    "sold-out": Q(retired_at=None, availability=Availability.OUT_OF_STOCK),
+    "retired": Q(retired_at__isnull=False),
+}
+
+
+class StateFilter(admin.SimpleListFilter):
+    title = parameter_name = "state"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(state, state.capitalize()) for state in _STATES]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Offer]) -> QuerySet[Offer]:
+        return queryset.filter(_STATES.get(self.value() or "", Q()))
 
 
 @admin.register(Offer)
 class OfferAdmin(RecordAdmin):
-    list_display = ["name", "shop", "shown_price", "state", "last_seen_at"]
-    list_filter = [
-        "is_held",
-        "availability",
-        "condition",
-        ("retired_at", admin.EmptyFieldListFilter),
-    ]
+    list_display = ["name", "shop", "shown_price", "state"]
+    list_filter = [StateFilter]
     list_select_related = ["shop"]
     search_fields = ["name", "gtin__exact", "url__exact"]
     search_help_text = "Words of the name, a GTIN or the page's address."

@@ -11,7 +11,7 @@ from extraction.titles.words import fold, has_digit, words
 
 SMOOTHING = 0.01
 # Naive Bayes is sure even of goods that it has never met, so ask how much of the title it knows.
-LEAST_FAMILIAR_SHARE = 0.25
+LEAST_FAMILIAR_SHARE = 0.42
 LEAST_LOG_ODDS = 1.0
 
 

@@ -110,9 +110,9 @@ class ProductSummary(models.Model):
             models.Index(fields=["-drop_share"]),
             models.Index(fields=["-shop_count", "product"]),
             models.Index(fields=["total", "product"]),
-            models.Index(fields=["brand", "-shop_count"]),
+            models.Index(fields=["-rating", "product"]),
             models.Index(fields=["category", "-shop_count", "product"]),
-            models.Index(fields=["category", "-saving_share"]),
+            models.Index(fields=["name", "product"]),
             models.Index(fields=["best_shop", "-saving_share"]),
         ]
 

@@ -16,6 +16,7 @@ from comparator.core.batches import batched
 from comparator.matching import KeyCounts, Matching, Pair, match, search_keys
 
 NEIGHBOURS = 12  # for each offer; their products' other offers come too
+NEAR_ENOUGH = 0.6  # as a share of the nearest neighbour's votes
 QUERY_SIZE = 2000
 
 
@@ -38,7 +39,6 @@ def assign_products(offer_ids: Collection[int]) -> set[int]:
                 index.add_to_index(state, plan.keys)
                 changed = _apply(plan)
                 _queue_unsure(plan.offers, plan.matching.unsure)
-                refresh_summaries(changed)
                 return changed
 
 
@@ -56,7 +56,7 @@ def _plan(offer_ids: Collection[int]) -> _Plan:
     )
     apart = _kept_apart([*offers.values(), *neighbours])
     new = [index.record_of(offer) for offer in offers.values()]
-    return _Plan(offers, keys, match(new, known, apart, counts))
+    return _Plan(offers, keys, match(new, known, apart, counts) if new else Matching([], []))
 
 
 def _neighbours(offers: dict[int, Offer], keys: index.KeysByOffer) -> list[Offer]:
@@ -65,7 +65,8 @@ def _neighbours(offers: dict[int, Offer], keys: index.KeysByOffer) -> list[Offer
     near: set[int] = set()
     for offer in offers.values() if rows else ():
         wanted = search_keys(index.record_of(offer), counts)
-        near.update(index.nearest((rows[key] for key in wanted if key in rows), NEIGHBOURS))
+        votes = index.nearest((rows[key] for key in wanted if key in rows), NEIGHBOURS)
+        near.update(pk for pk in votes if votes[pk] >= NEAR_ENOUGH * max(votes.values()))
     product_ids = {offer.product_id for offer in offers.values()}
     for ids in batched(near, QUERY_SIZE):
         product_ids.update(Offer.objects.filter(pk__in=ids).values_list("product", flat=True))
@@ -106,8 +107,10 @@ def _apply(plan: _Plan) -> set[int]:
     Product.objects.bulk_create([keep for _, keep, same in homes if not same])
     move_offers({offer.pk: keep.pk for offers, keep, _ in homes for offer in offers})
     for _, keep, same in homes:
-        if len(same) > 1:
-            absorb(keep, [product for product in same if product != keep])
+        if others := [product for product in same if product != keep]:
+            absorb(keep, others)
+            former.update(product.pk for product in same)
+    refresh_summaries(former)  # at once, since they may name an offer that has just left
     return set(products)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q
+from stdnum import ean
 
 from comparator.catalogue.cleaning import TEXT_LIMITS, clean_text
 from comparator.catalogue.locking import restructuring
@@ -13,10 +14,11 @@ from comparator.catalogue.products import index
 from comparator.catalogue.products.describing import describe_products
 from comparator.catalogue.products.merging import absorb, are_kept_apart
 from comparator.matching import Record, is_product, keys, rules
-from comparator.matching.profiles import Profile, read_profile, valid_gtin
+from comparator.matching.profiles import Profile, read_profile
 from extraction.titles.words import fold, has_digit, words
 
 MOST_CANDIDATES = 300
+LEAST_SHARED_KEYS = 0.3
 SPECIFIC_WORDS = 3
 
 
@@ -37,7 +39,7 @@ def define_product(
         product = known.product.final if known else matches[0].product if matches else None
         product = product or Product(name=query or model_code or gtin)
         product.is_tracked = True
-        product.gtin = gtin.replace(" ", "").replace("-", "") or product.gtin
+        product.gtin = ean.compact(gtin) or product.gtin
         product.model_code = model_code or product.model_code
         if name:
             product.name, product.is_named = name, True
@@ -68,8 +70,10 @@ def attach_to_defined(offer_ids: Collection[int]) -> None:
         for key in own:
             holders[key].append(offer_id)
     for query in queries:
-        shared = Counter(pk for key in _query_keys(query.text) for pk in holders.get(key, ()))
-        near = (offers[pk] for pk, _ in shared.most_common(MOST_CANDIDATES))
+        wanted = _query_keys(query.text)
+        shared = Counter(pk for key in wanted for pk in holders.get(key, ()))
+        enough = 1 if query.text.isdigit() else len(wanted) * LEAST_SHARED_KEYS
+        near = (offers[pk] for pk, count in shared.most_common(MOST_CANDIDATES) if count >= enough)
         if found := [offer.pk for offer in _true_matches(query.text, near)]:
             with restructuring():
                 product = Product.objects.get(pk=query.product_id).final
@@ -77,15 +81,19 @@ def attach_to_defined(offer_ids: Collection[int]) -> None:
 
 
 def _query_texts(query: str, name: str, gtin: str, model_code: str) -> list[str]:
-    if gtin and not valid_gtin(gtin):
+    if gtin and not ean.is_valid(gtin):
         raise ValidationError(f"'{gtin}' is not a GTIN: its length or check digit is wrong.")
     # Beside a GTIN or a code, a vague name is only a label.
     is_label = (gtin and not _is_specific(name)) or model_code
     typed = (gtin, model_code, query, "" if is_label else name)
-    texts = [valid_gtin(text) or text.lower()[:500] for text in typed if words(fold(text))]
+    texts = [_spelling(text) for text in typed if words(fold(text))]
     if not texts:
         raise ValidationError("A product needs a name, a GTIN or a model code.")
     return list(dict.fromkeys(texts))
+
+
+def _spelling(text: str) -> str:
+    return ean.compact(text).zfill(14) if ean.is_valid(text) else text.lower()[:500]
 
 
 def _is_specific(text: str) -> bool:
@@ -94,13 +102,14 @@ def _is_specific(text: str) -> bool:
 
 def _query_keys(text: str) -> set[str]:
     # Titles print a GTIN without its leading zeros.
-    spelled = f"{text} {text[1:]} {text[2:]}" if valid_gtin(text) else text
+    spelled = f"{text} {text[1:]} {text[2:]}" if ean.is_valid(text) else text
     return keys(Record(id="", shop="", name=spelled, gtin=text))
 
 
 def _candidates(text: str) -> Iterable[Offer]:
-    near = index.nearest(index.load_keys(_query_keys(text)).values(), MOST_CANDIDATES)
-    return Offer.objects.filter(pk__in=near)
+    votes = index.nearest(index.load_keys(_query_keys(text)).values(), MOST_CANDIDATES)
+    enough = LEAST_SHARED_KEYS * max(votes.values(), default=0)
+    return Offer.objects.filter(pk__in=[pk for pk in votes if votes[pk] >= enough])
 
 
 def _true_matches(text: str, offers: Iterable[Offer]) -> list[Offer]:

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from heapq import nlargest
+from operator import itemgetter
 
 from django.db.models import QuerySet
 
@@ -57,14 +59,14 @@ def count_keys(wanted: Iterable[str], unindexed: KeysByOffer) -> KeyCounts:
     return KeyCounts(size + len(unindexed), counts)
 
 
-def nearest(rows: Iterable[CandidateKey], limit: int) -> list[int]:
-    """The ids of the offers that have most of these keys, rare keys counting for more."""
+def nearest(rows: Iterable[CandidateKey], limit: int) -> dict[int, float]:
+    """The offers that have most of these keys, with their votes. Rare keys count for more."""
     votes: dict[int, float] = defaultdict(float)
     for row in rows:
         weight = row.count**-0.25
         for offer_id in row.offer_ids:
             votes[offer_id] += weight
-    return sorted(votes, key=votes.__getitem__, reverse=True)[:limit]
+    return dict(nlargest(limit, votes.items(), key=itemgetter(1, 0)))
 
 
 def add_to_index(state: MatchingState, offers: KeysByOffer) -> None:
