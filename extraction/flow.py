@@ -50,6 +50,12 @@ class Flow:
         return earliest if start < 0 else start + 1, latest if end < 0 else end
 
 
+def parent(element: HtmlElement) -> HtmlElement:
+    """The element's parent; the root stands for its own."""
+    above = element.getparent()
+    return element if above is None else above
+
+
 def plain(text: str) -> str:
     """Part of a flow's text as a browser would print it on one line."""
     return " ".join(text.replace(TAG_EDGE, "").split())

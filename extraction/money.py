@@ -33,10 +33,11 @@ __all__ = [
 
 _EDGE = f"[{TAG_EDGE}{SPACED_TAG_EDGE}{LINE_BREAK}]"
 _DIGIT = re.compile(r"\d")
+_LEADING_POINT = re.compile(r"(?<![^ $£€])\.\d\d(?![\d.,])")  # as in "$.75"
 _NUMBER = re.compile(
     rf"""
     (?P<whole> \d{{1,3}} (?: (?:,\d\d){{1,3}},\d{{3}} | (?:[ \xa0\u202f\u2009'’]\d{{3}}){{1,3}}
-                           | (?:{TAG_EDGE}?[.,]{TAG_EDGE}?\d{{3}}){{1,4}} ) (?!\d) | \d+ )
+                           | (?:{TAG_EDGE}?[.,]{TAG_EDGE}?\d{{3}}){{1,4}} ) (?!\d) | \d* )
     (?: (?P<fraction> [.,]\d{{1,24}} | {_EDGE}?[.,]{_EDGE}?\d\d
                     | [.,][ ]\d\d (?=$|{_EDGE}|[ ]?(?:€|zł)) ) (?!\d)
       | [.,:][-–—]{{1,2}} )?""",
@@ -44,7 +45,7 @@ _NUMBER = re.compile(
 )
 _RAISED_CENTS = re.compile(rf"{_EDGE}(\d\d)(?=(?P<alone>$|{_EDGE})|\*| ?(?:€|zł|Kč|kr|lei))")
 _CENTS_AFTER_SIGN = re.compile(rf"{TAG_EDGE}?(\d\d)(?![\d.,%]|\s?[%€])")
-_RANGE_DASH = re.compile(r"[^\S\n]?[-–—][^\S\n]?")
+_RANGE_DASH = re.compile(r"[^\S\n]?[-–—][^\S\n]?(?=\d)")
 _GAP_WIDTHS = {"": 0, TAG_EDGE: 2, SPACED_TAG_EDGE: 3, LINE_BREAK: 4}  # a plain space is 1
 _NO_SPACES = str.maketrans("", "", f" \xa0\u202f\u2009'’{TAG_EDGE}")
 _NO_MARKS = str.maketrans("", "", ".,")
@@ -120,7 +121,10 @@ def _sign_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
 def _scan(text: str, locale: Locale, bare: bool) -> Iterator[Amount]:
     taken = position = 0
     while digit := _DIGIT.search(text, position):
-        number = _NUMBER.match(text, digit.start())
+        start = digit.start()
+        if start > position and text[start - 1] == "." and _LEADING_POINT.match(text, start - 1):
+            start -= 1
+        number = _NUMBER.match(text, start)
         assert number  # any digit is a number
         position = number.end()
         if len(number["whole"]) > 2 * _MOST_DIGITS:

@@ -1,7 +1,9 @@
 """A page, parsed once and shared by every reader."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 from urllib.parse import urljoin
 
 import lxml.html
@@ -9,12 +11,16 @@ from lxml import etree
 from lxml.html import HtmlElement
 from w3lib.encoding import html_to_unicode
 
-from extraction.flow import Flow, build_flow
+from extraction.flow import Flow, build_flow, parent
 
 MAX_PAGE_BYTES = 10_000_000
 MAX_PAGE_DEPTH = 1_000
+MAX_TAG_ATTRIBUTES = 1_000
 
 _TOO_DEEP = etree.XPath(f"boolean({'/*' * (MAX_PAGE_DEPTH + 1)})")
+# Browsers read on after these end tags; libxml2 drops the rest of the page.
+_PAGE_END = re.compile(rb"</(?:body|html)\s{0,9}>", re.IGNORECASE)
+_LARGEST_UNCHECKED_PAGE = 100_000  # too small to be slow, whatever its tags
 _LONGEST_LINK_TEXT = 300
 
 
@@ -52,7 +58,7 @@ class Page:
 
     @cached_property
     def title(self) -> str:
-        titles = (each for each in self.root.iter("title") if each.getparent().tag != "svg")
+        titles = (each for each in self.root.iter("title") if parent(each).tag != "svg")
         return " ".join(next((each.text or "" for each in titles), "").split())
 
     @cached_property
@@ -121,13 +127,31 @@ def _join(base: str, address: str) -> str | None:
     return joined if not colon or scheme.lower() in ("http", "https") else None
 
 
+class _AttributeLimit:
+    """A parser target. Building a tree takes time by the square of a tag's attributes."""
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if len(attributes) > MAX_TAG_ATTRIBUTES:
+            raise PageRefused(
+                f"A tag has more than the limit of {MAX_TAG_ATTRIBUTES:,} attributes."
+            )
+
+    def close(self) -> None:
+        return None
+
+
 def parse_page(body: bytes | str, url: str = "", content_type: str | None = None) -> Page:
     if len(body) > MAX_PAGE_BYTES:
         raise PageRefused(f"The page is larger than the limit of {MAX_PAGE_BYTES:,} bytes.")
     html = body if isinstance(body, str) else html_to_unicode(content_type, body, url=url)[1]
+    source = _PAGE_END.sub(b"", html.encode(errors="replace")) or b" "
+    if len(source) > _LARGEST_UNCHECKED_PAGE:
+        limit: Any = _AttributeLimit()  # lxml's stubs ask for methods that a target may omit
+        checker = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=limit)
+        etree.fromstring(source, checker)
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
     parser.set_element_class_lookup(_ELEMENT_CLASSES)
-    root = etree.fromstring(html.encode(errors="replace") or b" ", parser)
+    root = etree.fromstring(source, parser)
     if root is None:
         root = lxml.html.Element("html")
     if _TOO_DEEP(root):

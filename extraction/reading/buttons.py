@@ -25,7 +25,7 @@ class BuyButton:
 
 
 def find_buy_button(layout: Layout) -> BuyButton | None:
-    """Of the buy buttons outside other products' teasers: one in view, usable, nearest the title."""
+    """Of the buy buttons outside other products' teasers, the one in view nearest the title."""
     found = []
     for control, caption in _controls(layout):
         position = layout.flow.span(control)[0]

@@ -163,7 +163,7 @@ def _preference(offer: Reading, is_selected: bool, locale: Locale) -> tuple[obje
 
 
 def _offers(product: Item) -> list[Item]:
-    offers = []
+    offers: list[Item] = []
     for offer in children(product, "offers")[:_MOST_ITEMS]:
         inherited = {key: offer[key] for key in ("pricecurrency", "availability") if key in offer}
         listed = children(offer, "offers")[: _MOST_ITEMS - min(len(offers), _MOST_ITEMS)]

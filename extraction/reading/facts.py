@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from extraction.flow import plain
+from extraction.flow import parent, plain
 from extraction.identifiers import read_gtin
 from extraction.reading.layout import ELSEWHERE, Layout
 from extraction.words import exact_labels, fold, labels, name_words, read_condition
@@ -33,8 +33,13 @@ def read_specs(layout: Layout) -> dict[str, str]:
     flow = layout.flow
     specs: dict[str, str] = {}
     for row in islice(layout.page.root.iter("tr", "dt"), _MOST_ROWS):
-        cells = list(row.iterchildren("th", "td")) if row.tag == "tr" else [row, row.getnext()]
-        if len(cells) != 2 or cells[1] is None or cells[1].tag == "th":
+        is_term = row.tag == "dt"
+        cells = (
+            [row, *islice(row.itersiblings("*"), 1)]
+            if is_term
+            else list(row.iterchildren("th", "td"))
+        )
+        if len(cells) != 2 or cells[1].tag == "th":
             continue
         label, value = cells
         if not (
@@ -81,7 +86,7 @@ def _brand_beside_title(layout: Layout) -> str | None:
             element = layout.flow.element_at(position)
             is_named = any(name_words(each) & _BRAND_CLASSES for each in lineage(element, 1))
             opens_name = element.tag == "a" and fold(layout.name).startswith(f"{fold(words)} ")
-            is_category = element.getparent() is not None and element.getparent().tag == "li"
+            is_category = parent(element).tag == "li"
             if (is_named or (opens_name and not is_category)) and layout.is_own(position):
                 return words
     return None

@@ -13,6 +13,7 @@ from extraction.words import exact_labels, labels
 
 _HOME_PATH = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?/?(?:(?:index|home|default)(?:\.\w+)?)?")
 _TRACKING = re.compile(r"(?:^|&)(?:utm_\w+|gclid|fbclid|ref|lang)=[^&]*")
+_COUNT = re.compile(r"\(?\d{2,6}\s([^\d()]{4,25})\)?")
 _ARTICLE_TYPES = frozenset(["article", "blogposting", "newsarticle"])
 _LISTING_TYPES = frozenset(["collectionpage", "searchresultspage"])
 _LEAST_PRODUCT_EVIDENCE = 3.0
@@ -51,7 +52,7 @@ def _says_home(layout: Layout, is_titled: bool) -> bool:
     page = layout.page
     if _is_home(page.url):
         return True
-    return not (is_titled or _says_after_title(layout, "listing", _REACH // 2)) and (
+    return not (is_titled or _has_list_controls(layout)) and (
         _is_home(page.canonical or page.meta.get("og:url"))
         or (
             "welcome" in labels(" ".join(_headlines(layout)))
@@ -91,6 +92,14 @@ def _says_after_title(layout: Layout, label: str, reach: int) -> bool:
     )
 
 
+def _has_list_controls(layout: Layout) -> bool:
+    """Whether "Sort by" or "120 products" follows the title."""
+    lines = layout.lines(layout.title_end, layout.title_end + _LONGEST_LABEL)
+    counts = filter(None, (_COUNT.fullmatch(line) for _, line in lines))
+    is_counted = any("goods" in exact_labels(count[1]) for count in counts)
+    return is_counted or _says_after_title(layout, "listing", _REACH // 2)
+
+
 def _product_evidence(seen: Witnesses, reading: Reading, price_position: int | None) -> float:
     layout, stock = seen.layout, reading.sources.get("availability")
     signs = [
@@ -119,7 +128,7 @@ def _other_evidence(seen: Witnesses, reading: Reading, price_position: int | Non
     layout, kinds = seen.layout, seen.markup.page_types
     is_sold_out = reading.availability is Availability.OUT_OF_STOCK
     signs = [
-        (2.0, len(seen.amounts) > 1 and _says_after_title(layout, "listing", _REACH // 2)),
+        (2.0, len(seen.amounts) > 1 and _has_list_controls(layout)),
         (2.5, seen.button is None and not is_sold_out and _opens_with_teasers(seen)),
         (2.0, seen.button is None and bool(kinds & _LISTING_TYPES)),
         (2.0, seen.button is None and not is_sold_out and bool(kinds & _ARTICLE_TYPES)),

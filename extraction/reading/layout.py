@@ -1,4 +1,4 @@
-"""Where on the page an element stands: with the product, or in a menu, a review or another offer."""
+"""Where an element stands: with the product, or in a menu, a review or another offer."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -9,7 +9,7 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from extraction.flow import LINE_BREAK
+from extraction.flow import LINE_BREAK, parent
 from extraction.page import Page
 from extraction.reading.sheets import Sheets
 from extraction.reading.title import printed_name
@@ -40,6 +40,7 @@ _ZONE_WORDS = {
 _HEADING_TAGS = ("h2", "h3", "h4", "h5")
 _ACTION_ADDRESS = re.compile(r"cart|basket|wish|compar|login|\.(?:jpe?g|png|webp|gif|pdf)\b", re.I)
 _TERMS = frozenset(["shipping", "free_shipping", "buy", "reviews", "member", "price", "instalment"])
+_PARTIES = frozenset(["seller", "merchant", "vendor", "brand", "manufacturer", "author"])
 # The more alike siblings a teaser has, the more text it may hold.
 _LONGEST_LONE_CARD, _LONGEST_PAIRED_CARD, _LONGEST_CARD = 350, 700, 2_500
 _BUY_BOX_REACH = 100
@@ -125,8 +126,7 @@ class Layout:
 
     def _is_beside_title(self, element: HtmlElement) -> bool:
         """A `header` or `footer` of the product's own box is not the site's."""
-        parent = element.getparent()
-        start, end = self.flow.span(parent)
+        start, end = self.flow.span(parent(element))
         return start <= self.title_start < end and (end - start) * 2 < len(self.flow.text)
 
     def _is_card(self, element: HtmlElement) -> bool:
@@ -149,15 +149,17 @@ class Layout:
         )
 
     def _alike_siblings(self, element: HtmlElement) -> int:
-        parent = element.getparent()
-        if parent not in self._repeated:
+        row = parent(element)
+        if row not in self._repeated:
             teasers = {
                 (_shape(sibling), links[0].get("href"))
-                for sibling in islice(filter(self.prices_within, parent), _MOST_SIBLINGS)
+                for sibling in islice(
+                    filter(self.prices_within, row.iterchildren("*")), _MOST_SIBLINGS
+                )
                 if (links := self._teaser_links(sibling))
             }
-            self._repeated[parent] = Counter(shape for shape, _ in teasers)
-        return self._repeated[parent][_shape(element)]
+            self._repeated[row] = Counter(shape for shape, _ in teasers)
+        return self._repeated[row][_shape(element)]
 
     def _teaser_links(self, element: HtmlElement) -> list[HtmlElement]:
 
@@ -177,7 +179,7 @@ class Layout:
         if address.startswith("javascript") or self.page.url.endswith(address):
             return False
         start, end = self.flow.span(link)
-        if start > price_position and not _is_heading(link):
+        if (start > price_position and not _is_heading(link)) or name_words(link) & _PARTIES:
             return False
         if link.find(".//img") is not None:
             return not _ACTION_ADDRESS.search(address)
@@ -185,7 +187,8 @@ class Layout:
             return False
         wording = self.flow.text_of(link, 100)
         is_about_terms = len(wording) < 30 and labels(wording) & _TERMS
-        return not is_about_terms and wording != self.name
+        is_brand = len(wording.split()) < 3 and self.name.lower().startswith(wording.lower())
+        return not (is_about_terms or is_brand or wording == self.name)
 
     @cached_property
     def _sections(self) -> list[tuple[int, int, str]]:
@@ -208,9 +211,8 @@ class Layout:
             for sibling in holder.itersiblings("*"):
                 if sibling.tag == heading.tag:
                     return self.flow.span(sibling)[0]
-            parent = holder.getparent()
-            if parent is not None and self.flow.span(parent)[1] > end + 10:
-                return self.flow.span(parent)[1]
+            if (stop := self.flow.span(parent(holder))[1]) > end + 10:
+                return stop
         return end
 
 
@@ -225,7 +227,7 @@ def _shape(element: HtmlElement) -> object:
 
 def _is_heading(link: HtmlElement) -> bool:
     return (
-        link.getparent().tag in _HEADING_TAGS
+        str(parent(link).tag) in _HEADING_TAGS
         or next(link.iter(*_HEADING_TAGS), None) is not None
         or not name_words(link).isdisjoint(("name", "title"))
     )

@@ -25,6 +25,7 @@ _STRING_OR_FAULT = re.compile(
 _QUOTE = re.compile(r'(\\.)|"', re.DOTALL)
 _ESCAPE = re.compile(r'(\\["\\/bfnrtu])|\\')
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\ud800-\udfff]")  # JSON can spell what no database will take
 _ADDRESS_PROPERTIES = frozenset(["url", "image", "availability", "itemcondition", "item"])
 
 
@@ -71,7 +72,7 @@ def text(item: Item, *keys: str) -> str | None:
                 value = next((found[0] for found in inner if found), None)
             if isinstance(value, str | int | Decimal) and not isinstance(value, bool):
                 unescaped = str(value)[:5000] if key in _ADDRESS_PROPERTIES else _plain(value)
-                if words := unescaped.split():
+                if words := _UNPRINTABLE.sub(" ", unescaped).split():
                     return " ".join(words)
     return None
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from extraction.flow import plain
+from extraction.flow import parent, plain
 from extraction.money import Amount, Locale, find_amounts
 from extraction.reading.layout import Layout, Zones
 from extraction.reading.wording import LONGEST_BOX, worded_labels
@@ -116,7 +116,7 @@ def _is_chosen(element: HtmlElement) -> bool | None:
     """Whether this choice among variants is the selected one; None if it is no such choice."""
     previous = element.getprevious()
     if element.tag == "option":
-        is_default = previous is None and element.getparent().find("*[@selected]") is None
+        is_default = previous is None and parent(element).find("*[@selected]") is None
         return is_default or element.get("selected") is not None
     if state := next(filter(None, map(element.get, _CHOICE_STATES)), None):
         return state == "true"

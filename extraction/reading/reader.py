@@ -79,7 +79,7 @@ def _set_name(reading: Reading, seen: Witnesses) -> None:
 
 def _set_facts(reading: Reading, seen: Witnesses) -> None:
     # Themes mark everything up as new, so a name that says otherwise outranks them.
-    names = f"{reading.name} {seen.layout.name}"
+    names = " | ".join(dict.fromkeys([reading.name or "", seen.layout.name]))
     if (named := read_condition(names)) in (Condition.USED, Condition.REFURBISHED):
         _suggest(reading, "condition", named, "text", names)
     for claim in seen.claims:

@@ -7,6 +7,7 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
+from extraction.flow import parent
 from extraction.page import Page
 
 _Step = frozenset[str]  # what one element must have, such as {"p", ".old"}
@@ -30,7 +31,7 @@ class Sheets:
         budget = _MOST_SHEET_TEXT
         for style in page.root.iter("style"):
             sheet = style.text or ""
-            if len(sheet) <= budget and style.getparent().tag != "noscript":
+            if len(sheet) <= budget and parent(style).tag != "noscript":
                 budget -= len(sheet)
                 for steps, effect in _rules(sheet):
                     self._rules[min(steps[-1])].append((steps, effect))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from extraction.flow import plain
+from extraction.flow import parent, plain
 from extraction.reading.buttons import BuyButton
 from extraction.reading.claims import Claim
 from extraction.reading.layout import Layout
@@ -39,7 +39,7 @@ def read_stock(
 
 
 def _claimed(claims: list[Claim]) -> Iterator[_Vote]:
-    """One vote for each answer: the syntaxes all come from the same field in the shop's database."""
+    """One vote for each answer: the syntaxes all come from one field in the shop's database."""
     seen = set()
     for claim in claims:
         if (stated := claim.reading.availability) and stated not in seen:
@@ -71,7 +71,10 @@ def _worded(
     layout: Layout, button: BuyButton | None, price_position: int | None
 ) -> Iterator[_Vote]:
     """The strongest statement for each answer, near the title, the price or the button."""
-    anchors = [layout.title_end, *filter(None, [price_position, button and button.position])]
+    anchors = [
+        layout.title_end,
+        *filter(None, [price_position, button.position if button else None]),
+    ]
     lines = {
         position: line
         for anchor in anchors
@@ -109,7 +112,7 @@ def _weight(
 ) -> float:
     found = labels(statement)
     element = layout.flow.element_at(position)
-    holders = [element, *([] if element.getparent() is None else [element.getparent()])]
+    holders = [element, parent(element)]
     is_choice = any(each.tag == "label" or name_words(each) & _CHOICE_WORDS for each in holders)
     weight = 2.6 if stated is not Availability.IN_STOCK else 2.0
     if "notify" in found and "out_of_stock" not in found:  # only an invitation to be notified

@@ -3,9 +3,10 @@
 import re
 
 from extraction.values import Availability, Condition
-from extraction.words.vocabulary import labels
+from extraction.words.vocabulary import exact_labels, labels
 
 _CLAUSE_BREAK = re.compile(r"[.,;!(|·]|\s(?:[-–—]|and|und|et|y)\s")
+_NAME_BREAK = re.compile(r"[(),:|\[\]]| [-–—] ")
 # schema.org's ItemAvailability, which OpenGraph and merchant feeds follow with other spacing.
 _STOCK_CODES = {
     **dict.fromkeys(
@@ -22,6 +23,7 @@ _CONDITION_CODES = {
     "refurbishedcondition": Condition.REFURBISHED,
     "usedcondition": Condition.USED,
     "damagedcondition": Condition.USED,
+    "damaged": Condition.USED,
 }
 
 
@@ -46,7 +48,11 @@ def read_condition(text: str) -> Condition | None:
     """Reads a shop's wording, a product's name or a schema.org code."""
     if coded := _CONDITION_CODES.get(_code(text)):
         return coded
-    found = labels(text)
+    # Inside a name, "used" and "new" are ordinary words. They count set apart, or at an end.
+    words = text[:400].split()
+    ends = [" ".join(end) for end in (words[:1], words[:2], words[-1:], words[-2:])]
+    parts = [*_NAME_BREAK.split(" ".join(words)), *ends]
+    found = (labels(text) & {"refurbished"}).union(*map(exact_labels, parts))
     worst_first = (Condition.REFURBISHED, Condition.USED, Condition.NEW)
     return next((condition for condition in worst_first if condition.value in found), None)
 

@@ -57,7 +57,8 @@ def product(offers, name=NAME, **more):
 
 def teasers(*prices, heading=""):
     cards = "".join(
-        f'<li><a href="/p/other-{number}">Other thing {number}</a> <span class="price">{price}</span>'
+        f'<li><a href="/p/other-{number}">Other thing {number}</a> '
+        f'<span class="price">{price}</span>'
         " <span>In stock</span> <button>Add to basket</button></li>"
         for number, price in enumerate(prices)
     )

@@ -57,8 +57,16 @@ SHOWN = {
         ("pt", "<p>De R$ 90,00 por R$ 63,00</p>", "63"),
         ("pt", "<p>De: R$ 90,00</p><p>Por: R$ 63,00</p>", "63"),
         ("pl", "<p>63,00 zł</p><p>Najniższa cena z 30 dni przed obniżką: 59,00 zł</p>", "63"),
-        ("en", "<style>.a1{text-decoration:line-through}</style><p class=a1>$90</p><p>$63</p>", "63"),
-        ("en", "<style>.b .c{text-decoration:line-through}</style><p class=b><i class=c>$90</i> $63", "63"),
+        (
+            "en",
+            "<style>.a1{text-decoration:line-through}</style><p class=a1>$90</p><p>$63</p>",
+            "63",
+        ),
+        (
+            "en",
+            "<style>.b .c{text-decoration:line-through}</style><p class=b><i class=c>$90</i> $63",
+            "63",
+        ),
     ],
     "instalment": [
         ("en", "<h2>£21.50 a month</h2><p>Or pay £516.00 today</p>", "516"),
@@ -92,7 +100,11 @@ SHOWN = {
         ("en", "<p>£30.00 with Tarncard</p><p>£38.00</p>", "38"),
         ("en", "<p>Members pay $30.00</p><p>Regular price $38.00</p>", "38"),
         ("en", "<p>$30.00 with code SPRING</p><p>$38.00</p>", "38"),
-        ("en", "<div><h3>Subscribe &amp; save</h3><b>$30</b></div><div>One-time <b>$38</b></div>", "38"),
+        (
+            "en",
+            "<div><h3>Subscribe &amp; save</h3><b>$30</b></div><div>One-time <b>$38</b></div>",
+            "38",
+        ),
         ("de", "<p>Mitgliederpreis 30,00 €</p><p>Normalpreis 38,00 €</p>", "38"),
         ("de", "<p>30,00 € nur für Clubmitglieder</p><p>38,00 €</p>", "38"),
         ("fr", "<p>Prix adhérent : 30,00 €</p><p>Prix public : 38,00 €</p>", "38"),
@@ -108,7 +120,11 @@ SHOWN = {
         ("en", "<h2>£50.00</h2><p>£60.00 including VAT</p>", "60"),
         ("en", "<p>£50.00 excl. VAT</p>", "50"),
         ("de", "<p>50,00 € zzgl. 19% MwSt.</p><p>59,50 € inkl. 19% MwSt.</p>", "59.50"),
-        ("de", "<table><tr><td>Netto<td>50,00 €<tr><td>MwSt.<td>9,50 €<tr><td>Brutto<td>59,50 €</table>", "59.50"),
+        (
+            "de",
+            "<table><tr><td>Netto<td>50,00 €<tr><td>MwSt.<td>9,50 €<tr><td>Brutto<td>59,50 €</table>",
+            "59.50",
+        ),
         ("fr", "<p>50,00 € HT 60,00 € TTC</p>", "60"),
         ("es", "<p>50,00 € (IVA no incluido)</p><p>60,50 € (IVA incluido)</p>", "60.50"),
         ("it", "<p>€ 50,00 + IVA</p><p>€ 61,00</p>", "61"),
@@ -132,7 +148,11 @@ SHOWN = {
     ],
     "used offer": [
         ("en", "<p>Pre-owned from $140.00</p><p>$210.00</p>", "210"),
-        ("en", "<div><h3>Open box</h3><b>$140.00</b></div><div><h3>New</h3><b>$210.00</b></div>", "210"),
+        (
+            "en",
+            "<div><h3>Open box</h3><b>$140.00</b></div><div><h3>New</h3><b>$210.00</b></div>",
+            "210",
+        ),
         ("de", "<p>Gebraucht ab 140,00 €</p><p>Neu: 210,00 €</p>", "210"),
         ("fr", "<p>3 occasions dès 140,00 €</p><p>Neuf 210,00 €</p>", "210"),
         ("es", "<p>140,00 € reacondicionado</p><p>210,00 € nuevo</p>", "210"),
@@ -142,12 +162,26 @@ SHOWN = {
     ],
     "selected variant": [
         ("en", "<select><option>S – £20<option selected>M – £24<option>L – £28</select>", "24"),
-        ("de", "<label><input type=radio>1 l 20,00 €</label><label><input type=radio checked>2 l 24,00 €</label>", "24"),
-        ("fr", "<input type=radio id=a><label for=a>S 20 €</label><input type=radio id=b checked><label for=b>M 24 €</label>", "24"),
-        ("en", "<button aria-pressed=false>S $20</button><button aria-pressed=true>M $24</button>", "24"),
+        (
+            "de",
+            "<label><input type=radio>1 l 20,00 €</label>"
+            "<label><input type=radio checked>2 l 24,00 €</label>",
+            "24",
+        ),
+        (
+            "fr",
+            "<input type=radio id=a><label for=a>S 20 €</label>"
+            "<input type=radio id=b checked><label for=b>M 24 €</label>",
+            "24",
+        ),
+        (
+            "en",
+            "<button aria-pressed=false>S $20</button><button aria-pressed=true>M $24</button>",
+            "24",
+        ),
         ("it", "<ul><li class=size>S 20,00 €<li class='size active'>M 24,00 €</ul>", "24"),
     ],
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(
