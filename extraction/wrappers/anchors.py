@@ -3,6 +3,7 @@
 Nothing outside the path matters, so a new banner or a moved block costs nothing.
 """
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
@@ -10,12 +11,13 @@ from typing import NamedTuple, Self
 from lxml.html import HtmlElement
 
 from extraction.wrappers.interface import Json, expect, expect_strings
-from extraction.wrappers.places import PageIndex, Place, classes_of, lineage, places_in
+from extraction.wrappers.places import RUN, WHOLE, PageIndex, Place, classes_of, lineage, places_in
 from extraction.wrappers.traits import OF_THE_PLACE, TRAITS
 
 ENOUGH_OTHERS = 100  # counter-examples, past which more pages tell nothing new
 SHORT_PATH = 3
 PATH_LENGTHS = (6, 14)  # the longer one only if the shorter cannot single the place out
+_PART = re.compile(rf"{WHOLE}|{RUN}|@[\w-]+")
 
 
 class Step(NamedTuple):
@@ -84,9 +86,12 @@ class Anchor:
             for trait, level, value in data["conditions"]
         )
         known = all(c.trait in TRAITS and 0 <= c.level < len(path) for c in conditions)
-        if not (path and known and all(step.tag for step in path)):
-            raise ValueError("an anchor has no path, or an unknown condition")
-        return cls(path, expect(str, data["part"]), conditions)
+        part = expect(str, data["part"])
+        if not (path and known and _PART.fullmatch(part)):
+            raise ValueError("an anchor has no path, or an unknown part or condition")
+        if not all(step.tag[:1].isalpha() for step in path):
+            raise ValueError("an anchor's path has something other than a tag")
+        return cls(path, part, conditions)
 
 
 def _follow(path: Sequence[Step], index: PageIndex) -> list[HtmlElement]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from os.path import commonprefix
 
 from extraction.values import Availability, Condition
 from extraction.wrappers.fields import STATED_FIELDS
@@ -80,10 +79,10 @@ def _lacking(found: dict[Study, FilledSlots]) -> dict[str, str]:
 
 def _hint(field: str, studies: list[Study]) -> str:
     """A text that all these pages show the field by: its markup's key, or its opening words."""
-    sources = [study.sample.reading.sources.get(field) for study in studies]
-    key = _MARKUP_KEYS.get(field, field)
-    texts = [one.text if one and one.source == "text" else key for one in sources]
-    hint = "" if field in _NEVER_HINTED else commonprefix(texts)[:LONGEST_HINT]
+    evidence = studies[0].sample.reading.sources.get(field)
+    hint = _MARKUP_KEYS.get(field, field)
+    if evidence and evidence.source == "text":
+        hint = evidence.text[:LONGEST_HINT]
     while not all(hint in study.sample.page.html for study in studies):
         hint = hint[:-1]
-    return hint
+    return "" if field in _NEVER_HINTED else hint

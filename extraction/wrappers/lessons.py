@@ -74,6 +74,11 @@ def _caption(place: Place) -> str:
     return lead_words(place.label) if is_cell or place.label.endswith(":") else ""
 
 
+def _is_captioned(place: Place, lesson: Lesson) -> bool:
+    """The caption must also stand where it stood: inside the element, or before it."""
+    return _caption(place) == lesson.caption and (":" in place.text) == (":" in lesson.text)
+
+
 def take_lesson(lesson: Lesson, studies: Sequence[Study]) -> Rule | None:
     """Relabel the samples as the lesson says. Gives its rule, or None if it fits none of them."""
     for rule in _rules(lesson, studies):
@@ -96,7 +101,7 @@ def _rules(lesson: Lesson, studies: Sequence[Study]) -> Iterator[Rule]:
         holders = {token.holder for token in study.tokens if token.kind is Kind.TEXT}
         places = [Place(holder) for holder in holders]
         if lesson.caption:
-            places = [place for place in places if _caption(place) == lesson.caption]
+            places = [place for place in places if _is_captioned(place, lesson)]
         else:
             places = [place for place in places if place.text == lesson.text]
         if len(places) == 1:

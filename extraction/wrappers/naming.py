@@ -118,7 +118,10 @@ def _fallbacks(elected: Sequence[Candidate], studies: Sequence[Study]) -> list[C
 
 def _try(rule: Rule, slot: Slot, studies: Sequence[Study]) -> Candidate:
     read = ((study, rule.read(study.index, study.setting)) for study in studies)
-    return Candidate(rule, slot, {study: found for study, found in read if found})
+    found = {study: one for study, one in read if one}
+    if rule.field == "old_price":  # its slot may hold the price itself when there is no sale
+        found = {s: one for s, one in found.items() if not s.support("price", one.value)}
+    return Candidate(rule, slot, found)
 
 
 def _corrects(candidate: Candidate, answers: Mapping[Study, Candidate]) -> bool:
@@ -149,12 +152,14 @@ def _groups(
 ) -> list[tuple[Slot, _Group]]:
     """The sightings by slot, most votes first. A slot that holds several things is divided."""
     groups: dict[tuple[Slot, Hashable], _Group] = defaultdict(list)
+    list_slots: dict[Hashable, Slot] = {}  # Trinity often cuts one list into several slots
+    is_list = FIELDS[field].is_list
     for number, study in enumerate(studies):
         for sighting in study.sightings[field]:
             slot = slots.get((number, sighting.position))
             for look in _looks(field, sighting) if slot else ():
-                group = groups[slot, look]
-                if FIELDS[field].is_list or not group or group[-1][0] is not study:
+                group = groups[list_slots.setdefault(look, slot) if is_list else slot, look]
+                if is_list or not group or group[-1][0] is not study:
                     group.append((study, sighting))
     distinct = {tuple(group): slot for (slot, _), group in groups.items()}
     ranked = sorted(distinct, key=lambda group: -len({study for study, _ in group}))

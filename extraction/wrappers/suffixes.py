@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydivsufsort import divsufsort, kasai
 
+SHORT_TEXT = 400  # up to here a plain sort takes less time than divsufsort needs to set up
+
 Numbers = NDArray[np.int32]
 
 
@@ -20,6 +22,13 @@ class Interval(NamedTuple):
     @property
     def occurrences(self) -> int:
         return self.last - self.first + 1
+
+
+def _sort_suffixes(text: Numbers) -> Numbers:
+    if len(text) > SHORT_TEXT:
+        return divsufsort(text)
+    packed = text.astype(">u4").tobytes()
+    return np.array(sorted(range(len(text)), key=lambda start: packed[4 * start :]), np.int32)
 
 
 class SuffixArray:
@@ -37,7 +46,7 @@ class SuffixArray:
             self.text[start + len(sequence)] = -1 - number
         self.text += len(sequences)
         self.owners = np.repeat(np.arange(len(sequences)), sizes)
-        self.order = divsufsort(self.text)
+        self.order = _sort_suffixes(self.text)
         self.lcp = kasai(self.text, self.order)  # between each rank and the next
 
     def positions(self, interval: Interval) -> list[int]:
