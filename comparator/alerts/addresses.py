@@ -42,6 +42,11 @@ def unsubscribe_link(watch: Watch) -> str:
     return _link("unsubscribe", [watch.user_id, watch.pk])
 
 
+def unsubscribe_headers(link: str) -> dict[str, str]:
+    """What makes mail programs show their own unsubscribe button (RFC 8058)."""
+    return {"List-Unsubscribe": f"<{link}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
+
+
 def unsubscribing(token: str) -> tuple[int, int] | None:
     """The user and the watch that an unsubscribe link names. It never expires."""
     try:

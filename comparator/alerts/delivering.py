@@ -9,7 +9,7 @@ from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from comparator.alerts.addresses import confirmed_address, unsubscribe_link
+from comparator.alerts.addresses import confirmed_address, unsubscribe_headers, unsubscribe_link
 from comparator.alerts.models import Alert, Channel, Delivery
 from comparator.catalogue.ranking import rank_product
 
@@ -63,10 +63,7 @@ def _send(delivery: Delivery) -> Delivery.State:
         notify(delivery.channel, title, _body(alert))
     elif address := confirmed_address(alert.watch.user):
         link = unsubscribe_link(alert.watch)
-        headers = {
-            "List-Unsubscribe": f"<{link}>",
-            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
-        }
+        headers = unsubscribe_headers(link)
         EmailMessage(title, _body(alert, link), to=[address], headers=headers).send()
     else:
         raise Undelivered("The email address is not confirmed yet.")

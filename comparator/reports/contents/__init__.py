@@ -1,0 +1,92 @@
+"""What each report holds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
+
+from comparator.reports.contents import (
+    basket,
+    catalogue,
+    categories,
+    changes,
+    offers,
+    reviews,
+    shops,
+)
+from comparator.reports.selection import Selection
+from comparator.reports.table import Report, Table
+
+FILTERS = ("q", "category", "shop", "since", "until", "watch_list")
+
+
+@dataclass(frozen=True)
+class Kind:
+    title: Promise
+    description: Promise
+    tabulate: Callable[[Selection], Table]
+    fields: tuple[str, ...] = FILTERS  # those that its page shows
+
+
+KINDS = {
+    "cheapest": Kind(
+        _("Cheapest offers"),
+        _("Each product’s winner, the runner-up, and what you save."),
+        offers.cheapest,
+    ),
+    "matrix": Kind(
+        _("Price matrix"),
+        _("Products by shops, with the cheapest marked."),
+        offers.matrix,
+    ),
+    "changes": Kind(
+        _("Price changes"),
+        _("Every rise and fall in a period; by default the last 30 days."),
+        changes.changes,
+    ),
+    "history": Kind(
+        _("Price history"),
+        _("One product’s prices in every shop over time."),
+        changes.history,
+        ("product", "shop", "since", "until"),
+    ),
+    "shops": Kind(
+        _("Shop suggestion"),
+        _("Which shop to buy from in each category, on like-for-like products."),
+        categories.suggestion,
+    ),
+    "basket": Kind(
+        _("Basket"),
+        _("The best single shop and the cheapest split for a list."),
+        basket.basket,
+        ("items", "shops", *FILTERS),
+    ),
+    "categories": Kind(
+        _("Category summary"),
+        _("Each category’s size, prices and savings."),
+        categories.summary,
+    ),
+    "reviews": Kind(
+        _("Review summary"),
+        _("Ratings, and what people praise and complain about."),
+        reviews.summary,
+    ),
+    "evaluator": Kind(
+        _("Site evaluator"),
+        _("Each shop’s links, meta tags, keywords and last visit."),
+        shops.evaluator,
+    ),
+    "catalogue": Kind(
+        _("Consolidated catalogue"),
+        _("Every product with all its offers. The XML has a schema."),
+        catalogue.catalogue,
+    ),
+}
+
+
+def make_report(name: str, selection: Selection) -> Report:
+    """Raises ReportRefused. The rows are read only when they are asked for."""
+    selection.require_valid()
+    kind = KINDS[name]
+    return Report(name, str(kind.title), selection.in_words(), kind.tabulate(selection))

@@ -1,0 +1,108 @@
+"""Every offer: ranked under its product in the catalogue, and as the shop shows it in the export."""
+
+from collections.abc import Iterator
+
+from django.db.models import QuerySet, Sum
+from django.utils.translation import gettext_lazy as _
+
+from comparator.catalogue.models import Offer, ProductSummary
+from comparator.reports.contents.common import category_names, product_link, rankings
+from comparator.reports.contents.offers import overview_of_wins
+from comparator.reports.selection import BATCH_SIZE, Selection
+from comparator.reports.table import Column, Money, Row, Table, link, money
+
+CATALOGUE = [
+    Column("product"),
+    Column("name", _("Product")),
+    Column("brand"),
+    Column("gtin"),
+    Column("category", _("Category")),
+    Column("shop", _("Shop")),
+    Column("title"),
+    Column("url"),
+    Column("price", _("Price")),
+    Column("price_is_from"),
+    Column("shipping", _("Shipping")),
+    Column("currency"),
+    Column("condition"),
+    Column("availability"),
+    Column("cheapest", _("Cheapest")),
+    Column("not_ranked", _("Not ranked")),
+    Column("checked_at", _("Checked")),
+]
+_EXPORTED = (
+    "url", "shop", "name", "price", "currency", "old_price", "availability", "category", "rating",
+    "review_count", "product", "brand", "gtin", "mpn", "sku", "colour", "condition", "shipping",
+    "image", "price_is_from", "held", "checked_at",
+)  # fmt: skip
+
+
+def catalogue(selection: Selection) -> Table:
+    summaries = selection.summaries()
+    return Table(
+        CATALOGUE,
+        _catalogue_rows(summaries),
+        lambda: summaries.aggregate(offers=Sum("offer_count"))["offers"] or 0,
+        lambda: overview_of_wins(summaries.filter(best_offer__isnull=False)),
+    )
+
+
+def _catalogue_rows(summaries: QuerySet[ProductSummary]) -> Iterator[Row]:
+    categories = category_names()
+    for product, ranking in rankings(summaries, "brand", "product__gtin", "category"):
+        for priced in ranking.ranked + ranking.unranked:
+            offer, is_winner = priced.offer, priced is ranking.winner
+            price, currency = priced.price, ranking.currency
+            if price is None:  # without a rate, as the shop shows it
+                price, currency = offer.price, offer.currency
+            yield {
+                "product": product["pk"],
+                "name": product_link(product["pk"], product["name"]),
+                "brand": product["brand"],
+                "gtin": product["product__gtin"],
+                "category": categories.get(product["category"]),
+                "shop": link(offer.shop.name, offer.url),
+                "title": offer.name,
+                "url": link(offer.url, offer.url),
+                "price": price and Money(price, currency, is_winner, offer.price_is_from),
+                "price_is_from": offer.price_is_from,
+                "shipping": money(priced.shipping, currency),
+                "currency": currency,
+                "condition": offer.condition,
+                "availability": priced.availability,
+                "cheapest": is_winner,
+                "not_ranked": priced.exclusion and priced.exclusion.value,
+                "checked_at": offer.price_checked_at,
+            }
+
+
+def export() -> Table:
+    offers = Offer.objects.current()
+    return Table([Column(key) for key in _EXPORTED], _export_rows(offers), offers.count)
+
+
+def _export_rows(offers: QuerySet[Offer]) -> Iterator[Row]:
+    ordered = rest = offers.defer("description", "specs", "sources").order_by("pk")
+    while batch := list(rest.prefetch_related("shop")[:BATCH_SIZE]):
+        yield from map(_export_row, batch)
+        rest = ordered.filter(pk__gt=batch[-1].pk)
+
+
+def _export_row(offer: Offer) -> Row:
+    as_stored = (
+        "name", "currency", "availability", "rating", "review_count", "brand", "gtin", "mpn",
+        "sku", "colour", "condition", "price_is_from",
+    )  # fmt: skip
+    return {
+        **{key: getattr(offer, key) for key in as_stored},
+        "url": link(offer.url, offer.url),
+        "shop": offer.shop.name,
+        "price": money(offer.price, offer.currency),
+        "old_price": money(offer.old_price, offer.currency),
+        "shipping": money(offer.shipping, offer.currency),
+        "category": offer.category_path,
+        "product": offer.product_id,
+        "image": offer.image_url,
+        "held": offer.is_held,
+        "checked_at": offer.price_checked_at,
+    }

@@ -1,0 +1,42 @@
+"""Pieces that several reports share."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from comparator.catalogue.categories.tree import paths
+from comparator.catalogue.models import Offer, ProductSummary
+from comparator.catalogue.ranking import Ranking, rank_offers
+from comparator.catalogue.rates import current_rates
+from comparator.reports.selection import by_name
+from comparator.reports.table import Link
+
+
+def product_link(product_id: int, name: str) -> Link:
+    return Link(name, settings.SITE_URL + f"/products/{product_id}/")
+
+
+def category_names() -> dict[int | None, str]:
+    return {pk: " > ".join(step.name for step in line) for pk, line in paths().items()}
+
+
+def shipping_label(is_included: bool) -> str:
+    return _("with shipping") if is_included else _("before shipping")
+
+
+def rankings(
+    summaries: QuerySet[ProductSummary], *columns: str
+) -> Iterator[tuple[dict[str, Any], Ranking]]:
+    rates, now = current_rates(), timezone.now()
+    current = Offer.objects.current().defer("description", "specs", "sources", "rulings")
+    for batch in by_name(summaries, *columns):
+        offers = defaultdict(list)
+        for offer in current.filter(product__in=[p["pk"] for p in batch]).prefetch_related("shop"):
+            offers[offer.product_id].append(offer)
+        for product in batch:
+            yield product, rank_offers(offers[product["pk"]], rates, now)

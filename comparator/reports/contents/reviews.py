@@ -1,0 +1,59 @@
+"""What each product's reviews add up to."""
+
+from collections.abc import Iterator
+
+from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models.functions import Round
+from django.utils.translation import gettext_lazy as _
+
+from comparator.analysis.reviews import analyse_reviews
+from comparator.catalogue.models import Product, ProductSummary, Review
+from comparator.reports.contents.common import product_link
+from comparator.reports.selection import Selection, by_name
+from comparator.reports.table import Chart, Column, Overview, Row, Table
+
+COLUMNS = [
+    Column("product"),
+    Column("name", _("Product")),
+    Column("reviews", _("Reviews")),
+    Column("mean", _("Mean")),
+    Column("adjusted_mean", _("Adjusted")),
+    Column("positive", _("Positive")),
+    Column("neutral"),
+    Column("negative", _("Negative")),
+    Column("unjudged"),
+    Column("praised", _("Praised")),
+    Column("criticised", _("Criticised")),
+]
+
+
+def summary(selection: Selection) -> Table:
+    has_reviews = Exists(Review.objects.filter(offer__product=OuterRef("pk")))
+    reviewed = selection.summaries().filter(has_reviews)
+    return Table(COLUMNS, _rows(reviewed), reviewed.count, lambda: _overview(reviewed))
+
+
+def _rows(reviewed: QuerySet[ProductSummary]) -> Iterator[Row]:
+    for batch in by_name(reviewed):
+        for product in batch:
+            found = analyse_reviews(Product(pk=product["pk"]))
+            yield {
+                "product": product["pk"],
+                "name": product_link(product["pk"], product["name"]),
+                "reviews": found.count,
+                "mean": found.mean and round(found.mean, 2),
+                "adjusted_mean": found.adjusted_mean and round(found.adjusted_mean, 2),
+                **found.sentiments,
+                "unjudged": found.unjudged,
+                "praised": ", ".join(aspect.name for aspect in found.praised),
+                "criticised": ", ".join(aspect.name for aspect in found.criticised),
+            }
+
+
+def _overview(reviewed: QuerySet[ProductSummary]) -> Overview:
+    rated = reviewed.exclude(rating=None).annotate(stars=Round("rating"))
+    counts = rated.values_list("stars").annotate(Count("pk")).order_by("-stars")
+    return Overview(
+        [str(_("The adjusted mean allows for few reviews. Only English reviews are judged."))],
+        Chart(str(_("Products by stars")), [(f"{stars:.0f} / 5", n) for stars, n in counts]),
+    )

@@ -1,0 +1,74 @@
+"""Mailing saved reports."""
+
+import logging
+from datetime import timedelta
+
+from django.conf import settings
+from django.core import signing
+from django.core.mail import EmailMessage
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from comparator.alerts.addresses import confirmed_address, unsubscribe_headers
+from comparator.reports.building import stored_report
+from comparator.reports.formats import FORMATS
+from comparator.reports.models import SavedReport
+from comparator.reports.table import Report, ReportRefused
+
+MAX_ATTACHMENT_BYTES = 10_000_000
+RETRY_AFTER = timedelta(hours=1)
+SIGNER = signing.Signer(salt=__name__)
+
+logger = logging.getLogger(__name__)
+
+
+def mail_due_reports() -> None:
+    now = timezone.now()
+    for saved in list(SavedReport.objects.filter(due_at__lte=now).select_related("user")):
+        row = SavedReport.objects.filter(pk=saved.pk)
+        # Moving the date on first means that no two workers, and no crash, can mail it twice.
+        if row.filter(due_at=saved.due_at).update(due_at=now + timedelta(days=saved.every_days)):
+            try:
+                _mail(saved)
+            except ReportRefused as error:
+                row.update(error=str(error))
+            except OSError as error:
+                logger.warning("Could not mail saved report %s: %s", saved.pk, error)
+                row.update(error=str(error), due_at=now + RETRY_AFTER)
+            else:
+                row.update(error="", sent_at=timezone.now())
+
+
+def _mail(saved: SavedReport) -> None:
+    if not (address := confirmed_address(saved.user)):
+        raise ReportRefused(_("The email address is not confirmed yet."))
+    report = stored_report(saved)
+    content = _small_enough(report, saved.format)
+    unsubscribe = settings.SITE_URL + reverse(
+        "reports:unsubscribe", args=[SIGNER.sign(str(saved.pk))]
+    )
+    preview = f"{settings.SITE_URL}{reverse('reports:preview', args=[saved.name])}?{saved.query}"
+    context = {
+        "report": report,
+        "is_attached": content,
+        "link": preview,
+        "unsubscribe": unsubscribe,
+    }
+    body = render_to_string("reports/mail.txt", context)
+    message = EmailMessage(
+        report.title, body, to=[address], headers=unsubscribe_headers(unsubscribe)
+    )
+    if content:
+        message.attach(str(saved), content, FORMATS[saved.format].content_type.partition(";")[0])
+    message.send()
+
+
+def _small_enough(report: Report, format_name: str) -> bytes | None:
+    content = bytearray()
+    for chunk in FORMATS[format_name].write(report):
+        content += chunk
+        if len(content) > MAX_ATTACHMENT_BYTES:
+            return None
+    return bytes(content)

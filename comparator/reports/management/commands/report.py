@@ -1,0 +1,62 @@
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.management.base import CommandParser
+from django.db.models import QuerySet
+from django.http import QueryDict
+
+from comparator.catalogue.models import Category
+from comparator.core.commands import DatabaseCommand, WrongCall
+from comparator.reports.command_line import add_format_options, write_out
+from comparator.reports.contents import KINDS, make_report
+from comparator.reports.formats import FORMATS
+from comparator.reports.selection import Selection
+from comparator.reports.table import ReportRefused
+from comparator.shops.models import Shop
+
+
+class Command(DatabaseCommand):
+    help = "Print a report, such as `report cheapest`."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", choices=KINDS)
+        add_format_options(parser, FORMATS)
+        parser.add_argument("--search", dest="q", metavar="WORDS")
+        parser.add_argument("--category", help="its name or id")
+        parser.add_argument("--shop", help="its name or id")
+        parser.add_argument("--watch-list", metavar="USER", help="only what this user watches")
+        parser.add_argument("--since", metavar="YYYY-MM-DD")
+        parser.add_argument("--until", metavar="YYYY-MM-DD")
+        parser.add_argument("--product", metavar="ID")
+        parser.add_argument("--items", metavar="ID:QUANTITY,...", help="for `basket`")
+        parser.add_argument("--max-shops", dest="shops", metavar="N", help="for `basket`")
+
+    def handle(self, *args: Any, name: str, **options: Any) -> None:
+        user = _user(options["watch_list"])
+        options["watch_list"] = "on" if user else None
+        options["category"] = _id(Category.objects.all(), options["category"])
+        options["shop"] = _id(Shop.objects.all(), options["shop"])
+        parameters = QueryDict(mutable=True)
+        parameters.update({key: options[key] for key in Selection.base_fields if options.get(key)})
+        try:
+            report = make_report(name, Selection(parameters, user))
+        except ReportRefused as error:
+            raise WrongCall(str(error)) from error
+        write_out(report, options["format"], options["output"])
+
+
+def _user(name: str | None) -> User | None:
+    user = User.objects.filter(username__iexact=name).first() if name else None
+    if name and user is None:
+        raise WrongCall(f"There is no user '{name}'.")
+    return user
+
+
+def _id(rows: QuerySet[Any], given: str | None) -> str | None:
+    if not given or given.isdecimal():
+        return given
+    ids = [str(pk) for pk in rows.filter(name__iexact=given).values_list("pk", flat=True)]
+    if len(ids) != 1:
+        advice = f" Give one of these ids: {', '.join(ids)}." if ids else ""
+        raise WrongCall(f"No single {rows.model._meta.verbose_name} is called '{given}'.{advice}")
+    return ids[0]

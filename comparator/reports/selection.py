@@ -1,0 +1,132 @@
+"""The filters that every report takes, and the products that they choose."""
+
+import datetime
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import User
+from django.db.models import Q, QuerySet
+from django.http import QueryDict
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from comparator.analysis.search.filtering import Found, ProductFilter, find_products
+from comparator.analysis.search.forms import SearchForm
+from comparator.catalogue.models import Product, ProductSummary
+from comparator.catalogue.summaries import refresh_expired_summaries
+from comparator.reports.table import ReportRefused
+
+BATCH_SIZE = 1000
+LATEST_DAY = datetime.date(9000, 1, 1)
+EARLIEST_DAY = datetime.date(1970, 1, 1)
+
+
+class _DayField(forms.DateField):
+    """Only ISO dates, because 01/02/2026 is another day in another country."""
+
+    input_formats = ["%Y-%m-%d"]
+    widget = forms.DateInput({"type": "date"})
+    default_error_messages = {"invalid": _("Write the date as 2026-01-31.")}
+
+    def validate(self, day: datetime.date | None) -> None:
+        if day and not EARLIEST_DAY <= day <= LATEST_DAY:
+            raise forms.ValidationError(self.error_messages["invalid"])
+
+
+class Selection(SearchForm):
+    watch_list = forms.BooleanField(label=_("Only my watch list"), required=False)
+    since = _DayField(label=_("From"), required=False)
+    until = _DayField(label=_("To"), required=False)
+    product = forms.ModelChoiceField(
+        Product.objects.all(), label=_("Product number"), required=False, widget=forms.NumberInput
+    )
+    items = forms.CharField(label=_("Basket"), required=False, max_length=3000)
+    shops = forms.IntegerField(label=_("Most shops"), required=False, min_value=1, max_value=1000)
+
+    def __init__(self, parameters: QueryDict, user: User | None = None) -> None:
+        self.user = user
+        super().__init__(parameters)
+
+    def clean_watch_list(self) -> bool:
+        if self.cleaned_data["watch_list"] and self.user is None:
+            raise forms.ValidationError(_("Sign in to use your watch list."))
+        return self.cleaned_data["watch_list"]
+
+    def clean_items(self) -> dict[int, int]:
+        quantities: dict[int, int] = {}
+        for item in filter(None, self.cleaned_data["items"].replace(" ", "").split(",")):
+            if not (line := re.fullmatch(r"([0-9]{1,15})(?::([0-9]{1,6}))?", item)):
+                raise forms.ValidationError(_("Write product:quantity pairs, such as 12:2,15:1."))
+            quantities[int(line[1])] = quantities.get(int(line[1]), 0) + int(line[2] or 1)
+        return quantities
+
+    def clean(self) -> dict[str, Any]:
+        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
+        if since and until and since > until:
+            self.add_error("until", _("The period ends before it starts."))
+        return self.cleaned_data
+
+    def require_valid(self) -> None:
+        if self.errors:
+            raise ReportRefused(" ".join(f"{name}: {e[0]}" for name, e in self.errors.items()))
+
+    def in_words(self) -> list[str]:
+        given = self.cleaned_data | {"q": self._found.corrected_query or self.cleaned_data["q"]}
+        given["attribute"] = ", ".join(map(" ".join, given["attribute"]))
+        return [
+            f"{self[name].label}" if value is True else f"{self[name].label}: {value}"
+            for name, value in given.items()
+            if value and name not in ("sort", "items")
+        ]
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether it leaves out any product, dates aside."""
+        by_list = self.cleaned_data["watch_list"] or self.cleaned_data["product"]
+        return bool(by_list) or self._filter != ProductFilter()
+
+    def period(self, column: str) -> Q:
+        """Whole days, in the site's time zone."""
+        since, until = self.cleaned_data["since"], self.cleaned_data["until"]
+        bounds = {"gte": since, "lt": until and until + datetime.timedelta(days=1)}
+        return Q(**{f"{column}__{side}": _midnight(day) for side, day in bounds.items() if day})
+
+    def products(self) -> QuerySet[ProductSummary]:
+        """Dates aside."""
+        summaries = self._found.summaries.order_by()
+        if self.user and self.cleaned_data["watch_list"]:
+            summaries = summaries.filter(product__watches__user=self.user)
+        if product := self.cleaned_data["product"]:
+            summaries = summaries.filter(pk=product.final.pk)
+        return summaries
+
+    def summaries(self) -> QuerySet[ProductSummary]:
+        """Reports of the present take the dates to mean when the cheapest price was checked."""
+        return self.products().filter(self.period("best_offer__price_checked_at"))
+
+    @property
+    def _filter(self) -> ProductFilter:
+        return replace(self.product_filter(), sort=ProductFilter.sort)
+
+    @cached_property
+    def _found(self) -> Found:
+        refresh_expired_summaries()
+        return find_products(self._filter)
+
+
+def by_name(summaries: QuerySet[ProductSummary], *columns: str) -> Iterator[list[dict[str, Any]]]:
+    """These columns, with `pk` and `name`, in batches that each take one short query."""
+    ordered = summaries.order_by("name", "pk").values("pk", "name", *columns)
+    rest = ordered
+    while batch := list(rest[:BATCH_SIZE]):
+        yield batch
+        name, pk = batch[-1]["name"], batch[-1]["pk"]
+        rest = ordered.filter(Q(name__gt=name) | Q(pk__gt=pk), name__gte=name)
+
+
+def _midnight(day: datetime.date) -> datetime.datetime:
+    return timezone.make_aware(datetime.datetime.combine(day, datetime.time()))

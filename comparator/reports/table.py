@@ -1,0 +1,151 @@
+"""A report as a table of typed cells, before it has a file format."""
+
+import datetime
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from django.utils import timezone
+from django.utils.functional import Promise
+from django.utils.translation import gettext as _
+
+from comparator.core.money import plain
+from comparator.zone.templatetags import display
+
+CHART_BARS = 10
+
+
+class ReportRefused(ValueError):
+    """The report cannot be made as it was asked for; the text says what to do instead."""
+
+
+@dataclass(frozen=True, slots=True)
+class Money:
+    amount: Decimal
+    currency: str
+    is_cheapest: bool = False
+    is_from: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    text: str
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    value: float  # from 0 to 1
+
+
+Cell = str | bool | int | float | datetime.date | Money | Link | Share | None
+Row = Mapping[str, Cell]
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    title: str | Promise = ""  # a column without one is for programs, and stays off paper and pages
+
+    @property
+    def heading(self) -> str:
+        return str(self.title) or self.key.replace("_", " ").capitalize()
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    bars: list[tuple[str, int | float | Money | Share]]
+
+    @property
+    def longest(self) -> float:
+        return max(magnitude(value) for _label, value in self.bars) or 1
+
+
+@dataclass(frozen=True)
+class Overview:
+    """What a reader should know before the rows."""
+
+    sentences: list[str] = field(default_factory=list)
+    chart: Chart | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[Column]
+    rows: Iterator[Row]  # lazy, and holding no cursor open between rows
+    count: Callable[[], int]
+    overview: Callable[[], Overview] = Overview
+
+    @property
+    def shown_columns(self) -> list[Column]:
+        return [column for column in self.columns if column.title]
+
+
+@dataclass(frozen=True)
+class Report:
+    name: str
+    title: str
+    filters: list[str]  # in words
+    table: Table
+    made_at: datetime.datetime = field(default_factory=timezone.now)
+
+
+def money(amount: Decimal | None, currency: str, *, is_from: bool = False) -> Money | None:
+    return None if amount is None else Money(amount, currency, is_from=is_from)
+
+
+def share(value: float | None) -> Share | None:
+    return None if value is None else Share(value)
+
+
+def link(text: str, url: str) -> Link | str:
+    return Link(text, url) if url.startswith(("http://", "https://")) else text
+
+
+def for_programs(cell: Cell) -> str | bool | int | float | None:
+    match cell:
+        case Money():
+            return plain(cell.amount, cell.currency)
+        case Link():
+            return cell.text
+        case Share():
+            return round(cell.value, 4)
+        case datetime.datetime():
+            return cell.isoformat(timespec="seconds")
+        case datetime.date():
+            return cell.isoformat()
+    return cell
+
+
+def as_text(cell: Cell) -> str:
+    value = for_programs(cell)
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def for_people(cell: Cell) -> str:
+    match cell:
+        case Money():
+            amount = display.money(cell.amount, cell.currency)
+            return _("from %s") % amount if cell.is_from else amount
+        case Share():
+            return display.percent(cell.value)
+        case bool():
+            return _("Yes") if cell else ""
+        case int() | float():
+            return display.number(cell, places=isinstance(cell, float))
+        case datetime.datetime():
+            return f"{display.day(cell)} {timezone.localtime(cell):%H:%M}"
+        case datetime.date():
+            return display.day(cell)
+    return as_text(cell)
+
+
+def is_number(cell: Cell) -> bool:
+    return isinstance(cell, Money | Share | int | float) and not isinstance(cell, bool)
+
+
+def magnitude(cell: int | float | Money | Share) -> float:
+    if isinstance(cell, Money):
+        return float(cell.amount)
+    return cell.value if isinstance(cell, Share) else cell
