@@ -25,6 +25,7 @@ _HEADS = (
 _PRICES = (
     '<span class="price">{price}</span>',
     "<b>{price}</b>",
+    "{price} for the pair",
     "Our price: {price}",
     '<span class="price">From {price}</span>',
     '<span class="price">{price} – {higher}</span>',
@@ -84,7 +85,12 @@ _EXTRAS = (
     "<p>{prose} It is worth far more than the {lower} model that it replaces this year.</p>",
 )
 # These say something only beside a plain price.
-_RIVALS = ('<p><a href="/sellers">5 offers from {lower}</a></p>', "<p>{tiny}</p>")
+_RIVALS = (
+    '<p><a href="/sellers">5 offers from {lower}</a></p>',
+    "<p>{tiny}</p>",
+    "<p>US${code}.50</p>",
+    "<p>or {lower} by bank transfer</p>",
+)
 _PROSE = "A sturdy everyday choice, made to last and easy to clean, that suits any home or office."
 
 
@@ -109,7 +115,7 @@ def made_up_record(chance: random.Random) -> MadeUp:
     amounts = {key: price * Decimal(share) for key, share in shares.items()}
     amounts |= {"old": old, "saved": old - price}
     prices = chance.choice(_PRICES)
-    extras = _EXTRAS + _RIVALS * (prices in _PRICES[:3])
+    extras = _EXTRAS + _RIVALS * (prices in _PRICES[:4])
     parts = [f"<div>{prices}</div>", *chance.sample(extras, chance.choice([0, 0, 1, 1, 2]))]
     if chance.random() < 0.3 and not set(parts) & set(_RIVALS):
         chance.shuffle(parts)

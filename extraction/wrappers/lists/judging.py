@@ -4,8 +4,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice
 from statistics import fmean, median
 from typing import NamedTuple
+
+from lxml.html import HtmlElement
 
 from extraction.money import Locale, find_amounts, page_locale
 from extraction.page import Page
@@ -19,7 +22,8 @@ from extraction.wrappers.lists.wrapper import OFFERS, REVIEWS, ListWrapper, dige
 
 _REVIEW_WORDS = frozenset(["review", "reviews", "feedback", "opinion", "avis", "bewertung"])
 _BARE_PRICE = re.compile(r"[\n\x1e\x1f]\W?\w?[\d.,]{1,12}[.,]\d\d(?=[\n\x1e\x1f]|$)")
-_JUDGED_RECORDS = 24
+_JUDGED_RECORDS = 16
+_LEAST_PRICED = 0.4  # a menu may name a price or two
 _SHORTEST_REVIEW_BLOCK = 20
 _LONGEST_BLOCKS = {OFFERS: 4_000, REVIEWS: 15_000}  # characters
 # Below 1, so that a list of rows, each of several records, loses to the list of those records.
@@ -50,11 +54,13 @@ class Sample:
         if end - start > _LONGEST_BLOCKS[wanted]:
             return False
         if wanted != OFFERS:
-            return end - start > _SHORTEST_REVIEW_BLOCK and sum(map(len, block)) + len(block) > 2
+            runs = self.page.flow.starts
+            has_parts = bisect_left(runs, end) - bisect_left(runs, start) > 1
+            return has_parts and end - start > _SHORTEST_REVIEW_BLOCK
         has_price = bisect_left(self._price_starts, start) < bisect_left(
             self._price_starts, end + 1
         )
-        return has_price and end - start > 12
+        return has_price
 
 
 def judge(wrapper: ListWrapper, samples: Sequence[Sample]) -> Verdict:
@@ -80,7 +86,7 @@ def _offers_merit(
     """The share of distinct offers with a name and a price, and a factor for links and pictures."""
     read = (read_offer(sample.page, record, wrapper.slots, sample.locale) for record in records)
     offers = {(each.name, each.url): each for each in read if each and each.price}.values()
-    if not offers:
+    if len(offers) < _LEAST_PRICED * len(records):
         return 0.0, 0.0
     linked = len({offer.url for offer in offers if offer.url}) / len(offers)
     pictured = fmean(offer.image is not None for offer in offers)
@@ -105,10 +111,12 @@ def _reviews_merit(
     rated = fmean(review.rating is not None for review in reviews)
     dated = fmean(review.date is not None for review in reviews)
     wordy = fmean(min(len(review.text) / 60, 1) for review in reviews)
-    signs = rated + dated + _is_called_reviews(records[0], sample.page) + 2 * wrapper.taught
-    if signs < 1.5 and not (signs >= 1 and wordy > 0.8 and dated + rated == 0):
+    is_named = _is_named_review(records[0].element)
+    signs = rated + dated + (is_named or _is_among_reviews(records[0].element, sample.page))
+    is_convincing = signs >= 1.5 and (rated > 0 or len(records) > 1)
+    if not (is_convincing or wrapper.taught or (is_named and len(reviews) > 2 and wordy > 0.6)):
         return 0.0, 0.0
-    return len(set(reviews)) / len(records), signs * wordy
+    return len(set(reviews)) / len(records), (0.5 + signs) * wordy
 
 
 def _is_for_sale(record: Record, sample: Sample) -> bool:
@@ -118,9 +126,18 @@ def _is_for_sale(record: Record, sample: Sample) -> bool:
     )
 
 
-def _is_called_reviews(record: Record, page: Page) -> bool:
-    parent = record.element.getparent()
-    near = [record.element, *record.element[:3], *record.element.iterancestors()][:7]
-    if any(name_words(each) & _REVIEW_WORDS for each in near if isinstance(each.tag, str)):
-        return True
-    return "review" in page.url.lower() or (parent is not None and is_headed_reviews(parent))
+def _is_named_review(element: HtmlElement) -> bool:
+    """Whether the element, or the first one in it, is called a review."""
+    return any(
+        part.get("itemprop") == "review" or name_words(part) & _REVIEW_WORDS
+        for part in islice(element.iter("*"), 3)
+    )
+
+
+def _is_among_reviews(element: HtmlElement, page: Page) -> bool:
+    holders = list(islice(element.iterancestors(), 5))
+    return (
+        "review" in page.url.lower()
+        or any(name_words(holder) & _REVIEW_WORDS for holder in holders)
+        or any(map(is_headed_reviews, holders[:1]))
+    )

@@ -13,10 +13,12 @@ from extraction.wrappers.interface import WrapperError
 from extraction.wrappers.lists import offers, pat, reviews, suffix, tree
 from extraction.wrappers.lists.blocks import Repeat, Streams
 from extraction.wrappers.lists.categories import trail_place
+from extraction.wrappers.lists.cuts import locators
 from extraction.wrappers.lists.dates import read_date
 from extraction.wrappers.lists.judging import Sample, Verdict, judge
 from extraction.wrappers.lists.noise import remove_noise
-from extraction.wrappers.lists.places import Locator, differences, locate, path_to, tag_of
+from extraction.wrappers.lists.places import Locator, differences, path_to, tag_of
+from extraction.wrappers.lists.surroundings import reviews_weight
 from extraction.wrappers.lists.wrapper import OFFERS, REVIEWS, ListWrapper, digest
 from extraction.wrappers.tokens import tag_name, tokenise
 
@@ -28,6 +30,7 @@ _LEARNERS: dict[str, Callable[[Streams], list[Repeat]]] = {
 METHODS = tuple(_LEARNERS)
 MOST_SAMPLES = 6
 _MOST_JUDGED = 12
+_MOST_LONE_DATES = 5
 _FAR_SMALLER = 0.15  # a list so much smaller than a good one is not worth reading
 _MOST_LEARNED_RECORDS = 120
 _LONGEST_PATTERN = 4_000
@@ -114,13 +117,11 @@ class _Training:
     def _best(self, repeats: Iterable[Repeat], method: str) -> ListWrapper | None:
         best: tuple[tuple[int, float], ListWrapper, Repeat] | None = None
         least_promise = 0.0
-        for promise, locator, repeat in islice(self._candidates(repeats), _MOST_JUDGED):
+        for promise, choices, repeat in islice(self._candidates(repeats), _MOST_JUDGED):
             if promise < least_promise:
                 break
-            if locator not in self._judged:
-                self._judged[locator] = self._fit(locator)
-            wrapper, verdict = self._judged[locator]
-            rank = (-differences(locator.path, self.lesson), verdict.score)
+            wrapper, verdict = max(map(self._fitted, choices), key=lambda pair: pair[1])
+            rank = (-differences(wrapper.locator.path, self.lesson), verdict.score)
             if verdict.score and (best is None or rank > best[0]):
                 best = rank, wrapper, repeat
                 least_promise = 0 if self.lesson else promise * verdict.complete * _FAR_SMALLER
@@ -128,15 +129,18 @@ class _Training:
             return None
         return replace(best[1], method=method, pattern=best[2].describe()[:_LONGEST_PATTERN])
 
-    def _candidates(self, repeats: Iterable[Repeat]) -> Iterator[tuple[float, Locator, Repeat]]:
+    def _candidates(
+        self, repeats: Iterable[Repeat]
+    ) -> Iterator[tuple[float, list[Locator], Repeat]]:
         """The distinct lists that may hold what is wanted, those with the most text first."""
         seen = set()
         promising = [(promise, each) for each in repeats if (promise := self._promise(each))]
         for promise, repeat in sorted(promising, key=lambda pair: -pair[0]):
-            locator = locate(repeat.blocks[:_MOST_LEARNED_RECORDS])
-            if locator and (key := (locator.path, locator.classes, locator.span)) not in seen:
+            choices = locators(repeat.blocks[:_MOST_LEARNED_RECORDS])
+            key = frozenset((each.path, each.tag, each.classes, each.span) for each in choices)
+            if choices and key not in seen:
                 seen.add(key)
-                yield promise, locator, repeat
+                yield promise, choices, repeat
 
     def _promise(self, repeat: Repeat) -> float:
         first = repeat.blocks[0]
@@ -153,6 +157,11 @@ class _Training:
         path = path_to(element)
         same_tags = list(map(tag_of, path)) == list(map(tag_of, self.lesson[: len(path)]))
         return same_tags and differences(path[1:-1], self.lesson[1:]) <= len(path) // 4
+
+    def _fitted(self, locator: Locator) -> tuple[ListWrapper, Verdict]:
+        if locator not in self._judged:
+            self._judged[locator] = self._fit(locator)
+        return self._judged[locator]
 
     def _fit(self, locator: Locator) -> tuple[ListWrapper, Verdict]:
         wrapper = ListWrapper(self.wanted, "", "", locator, taught=bool(self.lesson))
@@ -181,8 +190,12 @@ def _shop_wide(wrapper: ListWrapper, samples: list[Sample]) -> frozenset[str]:
 
 def _lone_reviews(page: Page) -> Iterator[Repeat]:
     """One review repeats nothing: try the elements around each printed date."""
-    dated = (each for each in page.flow.owners if read_date(page.flow.text_of(each, 90)))
-    for element in islice(dated, 5):
+    flow = page.flow
+    dated = list(dict.fromkeys(each for each in flow.owners if read_date(flow.text_of(each, 90))))
+    starts = [flow.span(element)[0] for element in dated if not len(element)]
+    for element in dated[:_MOST_LONE_DATES]:
         for holder in islice(element.iterancestors(), 4):
-            if holder.tag not in ("body", "html"):
-                yield Repeat([(holder,)], partial(tag_name, holder))
+            has_others = sum(start in range(*flow.span(holder)) for start in starts) > 1
+            if has_others or holder.tag == "body" or not reviews_weight(page, holder):
+                break
+            yield Repeat([(holder,)], partial(tag_name, holder))

@@ -78,7 +78,7 @@ def _set_prices(offer: Reading, record: Record, amounts: list[Amount], slots: Sl
     offer.price, offer.currency, offer.price_is_from = price.value, price.currency, is_from
     confidence = round(1 / (1 + exp(-2 * lead)), 3)
     offer.sources["price"] = Evidence("listing", record.line_at(price.start), confidence)
-    if old_price and old_price.currency == price.currency:
+    if old_price and old_price.value > price.value:
         offer.old_price = old_price.value
 
 

@@ -1,20 +1,15 @@
 """Where a list stands in a template, and finding it again in linear time."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from operator import ne
 
 from lxml.html import HtmlElement
 
 from extraction.wrappers.interface import Json, expect, expect_strings
-from extraction.wrappers.lists.blocks import LONGEST_BLOCK, Block
-from extraction.wrappers.tokens import stable_names, tag_name
+from extraction.wrappers.lists.blocks import Block
+from extraction.wrappers.tokens import tag_name
 
 Path = tuple[str, ...]
-
-_USUAL = 0.8  # the share of the records that have a part, for it to count as always there
 
 
 def path_to(element: HtmlElement, top: HtmlElement | None = None) -> Path:
@@ -75,7 +70,7 @@ class Locator:
             return False
         if self.classes and self.classes.issubset(element.get("class", "").split()):
             return True
-        return 2 * len(self.landmarks & _names_in(element)) > len(self.landmarks) > 0
+        return 2 * len(self.landmarks & names_in(element)) > len(self.landmarks) > 0
 
     def to_json(self) -> Json:
         return {
@@ -97,44 +92,5 @@ class Locator:
         )
 
 
-def locate(blocks: Sequence[Block]) -> Locator | None:
-    """Generalise a learner's cuts. None if nothing tells a record's start from its other parts."""
-    tag = Counter(block[0].tag for block in blocks).most_common(1)[0][0]
-    blocks = [b for b in blocks if b[0].tag == tag and b[0].getparent() is not None]
-    if not blocks:
-        return None
-    starts = [block[0] for block in blocks]
-    classes = _usual(stable_names(start.get("class", "")) for start in starts)
-    landmarks = _usual(map(_names_in, starts))
-    for follower in (part for block in blocks for part in block[1:] if part.tag == tag):
-        landmarks -= _names_in(follower)
-        classes -= set(follower.get("class", "").split())
-    span = max(map(len, blocks))
-    if span > LONGEST_BLOCK or not (classes or landmarks) or _is_rotated(blocks):
-        return None
-    return Locator(path_to(starts[0].getparent()), str(tag), classes, landmarks, span)
-
-
-def _is_rotated(blocks: Sequence[Block]) -> bool:
-    """Whether the cuts fall inside records, which would pair a price with the next one's name.
-
-    Then the siblings before the first cut end like a block does, and the last block is short.
-    """
-    first = blocks[0]
-    before = next(first[0].itersiblings("*", preceding=True), None)
-    if len(first) == 1 or before is None or _names_in(before) != _names_in(first[-1]):
-        return False
-    parent = first[0].getparent()
-    starts = [each for each in parent if _names_in(each) == _names_in(first[0])]
-    rest = islice(starts[-1].itersiblings("*"), LONGEST_BLOCK)
-    return all(_names_in(each) != _names_in(first[-1]) for each in rest)
-
-
-def _names_in(element: HtmlElement) -> set[str]:
+def names_in(element: HtmlElement) -> set[str]:
     return set(map(tag_name, element.iter("*")))
-
-
-def _usual(groups: Iterable[Iterable[str]]) -> frozenset[str]:
-    sets = list(map(set, groups))
-    counts = Counter(name for names in sets for name in names)
-    return frozenset(name for name, count in counts.items() if count >= _USUAL * len(sets))

@@ -18,6 +18,7 @@ MOST_AMOUNTS = 12
 Relations = dict[str, tuple[tuple[int, int], ...]]
 
 _WITH_CENTS = re.compile(r"\d[.,]\d\d$")
+_OR = re.compile(r"\b(?:or|ou|oder|o|lub)\s$", re.IGNORECASE)
 _TAX_RATIOS = (Decimal("1.02"), Decimal("1.28"))
 _FAR_RATIO = 5
 _LONGEST_PRICE_LINE = 80
@@ -25,7 +26,8 @@ _LONGEST_PRICE_LINE = 80
 _EXPLAINED = frozenset(
     """struck former_class old_price saving saving_class instalment instalment_class unit_price
     unit_price_class member member_class shipping shipping_class threshold extra range_end
-    adjustment hidden without_tax in_prose used proviso""".split()  # noqa: SIM905
+    adjustment hidden without_tax in_prose used proviso alternative
+    other_currency""".split()  # noqa: SIM905
 )
 
 
@@ -54,7 +56,7 @@ def price_relations(amounts: Sequence[Amount]) -> Relations:
     relations: Relations = {}
     for (x, one), (y, other) in permutations(enumerate(amounts), 2):
         names = ["Equal"] if one.value == other.value else []
-        if one.value > other.value:
+        if one.value > other.value and one.currency == other.currency:
             names = ["Larger", "FarAbove" if one.value > _FAR_RATIO * other.value else "Above"]
             if _is_taxed(other.value, one.value):
                 names.append("TaxAbove")
@@ -93,6 +95,8 @@ def _looks(record: Record, amounts: list[Amount], index: int) -> set[str]:
         "former_class": is_named_former(element),
         "hidden": record.hides(element),
         "adjustment": flow.text[amount.start - 1] in "-−+",
+        "other_currency": amount.currency != amounts[0].currency,
+        "alternative": bool(index and _OR.search(flow.text, after, amount.start)),
     }
     found = {fact for fact, holds in checks.items() if holds}
     for holder in islice(record.holders(element), 4):

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from math import sqrt
 
@@ -28,29 +28,26 @@ _SHOP_TYPES = frozenset(["organization", "store", "onlinestore", "localbusiness"
 _SIGNATURE = re.compile(r"(?<=[.!?\"”)])\s*[-–—~]+\s*(?:[A-ZÀ-Þ][\w'.-]*,?\s?){1,3}$")
 _LONGEST_BYLINE = 90
 _LONGEST_AUTHOR = 40
+_VOTERS = 20
 
 
 def learn_slots(records: Sequence[Record], locale: Locale) -> Slots:
     """The text's slot is the one with the most prose that differs from record to record."""
-    fixed = fixed_texts(records)
-    scores: Counter[Path] = Counter()
-    seen: set[tuple[Path, str]] = set()
-    for record in records:
-        for path, (text, score) in _prose_by_slot(record, fixed).items():
-            if (path, text) not in seen:
-                seen.add((path, text))
-                scores[path] += round(100 * score)
-    main = tuple(path for path, _ in scores.most_common(1))
-    # The same words from every reviewer are their text, not the template's.
-    return Slots(main, fixed if main else frozenset(), filled_star_look(records))
+    fixed = fixed_texts(records) - {name for record in records for name in _authors(record)}
+    main, is_prose = _wordiest_slot(records, fixed)
+    if not is_prose:
+        # The same words from every reviewer are still their text; their names are not.
+        fixed = frozenset(text for text in fixed if not _is_sentence(text))
+        main, _ = _wordiest_slot(records, fixed)
+    return Slots(main, fixed, filled_star_look(records))
 
 
 def read_review(record: Record, slots: Slots, locale: Locale) -> Review | None:
-    text = next(filter(None, (_text_at(record, path) for path in slots.main)), "")
+    text = next(filter(None, (_text_at(record, path, slots.fixed) for path in slots.main)), "")
     if not text and (prose := _prose_by_slot(record, slots.fixed)):
         # A short review may have markup of its own, but a name must not be taken for one.
         path = max(prose, key=lambda path: prose[path][1])
-        text = _text_at(record, path) if _is_sentence(prose[path][0]) else ""
+        text = _text_at(record, path, slots.fixed) if _is_sentence(prose[path][0]) else ""
     text = _without_names(text, _authors(record))
     rating = review_rating(record, slots.star)
     return _review(text, rating, record_date(record, locale)) if text else None
@@ -91,6 +88,20 @@ def _review(text: str, rating: Rating | None, day: datetime.date | None) -> Revi
     return Review(text, float(rating[0]), float(rating[1]), day)
 
 
+def _wordiest_slot(
+    records: Sequence[Record], fixed: frozenset[str]
+) -> tuple[tuple[Path, ...], bool]:
+    """The slot, if there is any, and whether a sentence stands in it."""
+    scores: dict[Path, dict[str, float]] = defaultdict(dict)
+    for record in records[:_VOTERS]:
+        for path, (text, score) in _prose_by_slot(record, fixed).items():
+            scores[path][text] = score
+    if not scores:
+        return (), False
+    best = max(scores, key=lambda path: sum(scores[path].values()))
+    return (best,), any(map(_is_sentence, scores[best]))
+
+
 def _prose_by_slot(record: Record, fixed: frozenset[str]) -> dict[Path, tuple[str, float]]:
     """Each slot's text, with a score for how much it looks like a review's."""
     runs: dict[Path, list[str]] = defaultdict(list)
@@ -121,12 +132,12 @@ def _weight(record: Record, owner: HtmlElement) -> float:
     return weight * (1.5 if words & _BODY_WORDS else 1) * (0.5 if record.hides(owner) else 1)
 
 
-def _text_at(record: Record, path: Path) -> str:
+def _text_at(record: Record, path: Path, fixed: frozenset[str]) -> str:
     runs = []
     bodies = {each for each in set(record.flow.owners) if path_to(each, record.element) == path}
     for owner, run in record.runs():
         if owner in bodies or _is_emphasis(record, owner, bodies):
-            runs.append("" if _is_reply(record, owner) else run)
+            runs.append("" if plain(run) in fixed or _is_reply(record, owner) else run)
         else:
             runs.append(LINE_BREAK)
     lines = [line for line in map(plain, "".join(runs).split(LINE_BREAK)) if line]
