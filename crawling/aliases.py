@@ -41,6 +41,10 @@ class AliasRules:
         return {"version": _VERSION, "rules": asdict(self)}
 
     @property
+    def proven_rules(self) -> int:
+        return sum(len(rule.proofs) >= _PROOFS for rule in self.idle)
+
+    @property
     def slug_names_product(self) -> bool:
         """Whether a product is the same under every folder, as in /sale/teapot and /tea/teapot."""
         return self.slug_proofs >= _PROOFS

@@ -10,9 +10,8 @@ Path = tuple[str, ...]
 
 # Lists that cut across the categories.
 _SELECTION = re.compile(
-    r"(?<![a-z])(brands?|manufacturers?|vendors?|tags?|tagged|search|marken?|hersteller|suche"
-    r"|marques?|recherche|marcas?|buscar?|marchi|marche|ricerca|merk(en)?|zoeken|producent|szukaj)"
-    r"(?![a-z])"
+    r"brands?|manufacturers?|vendors?|tags?|tagged|search|marken?|hersteller|suche"
+    r"|marques?|recherche|marcas?|buscar?|marchi|marche|ricerca|merk(en)?|zoeken|producent|szukaj"
 )
 _WHOLE_SHOP_OR_PROMOTION = re.compile(
     r"(all |alle |tous les |todos los |tutti i |todos os |wszystkie )?"
@@ -28,7 +27,7 @@ def listing_category(url: str, breadcrumb: Sequence[str]) -> Path:
     """The category that a listing shows, or nothing for a brand, a search or the whole shop."""
     folded = [fold(crumb).strip() for crumb in breadcrumb]
     sections = [part for part in re.split(r"[/?&=]", address_key(url)) if "-" not in part]
-    if any(map(_SELECTION.fullmatch, sections)) or any(map(_SELECTION.match, folded[:1])):
+    if any(map(_SELECTION.fullmatch, sections)) or any(map(_SELECTION.fullmatch, folded[:1])):
         return ()
     return tuple(
         crumb

@@ -34,7 +34,7 @@ _RETRY_SECONDS = 0.2
 class HeldShop:
     def __init__(self, lease: Lease, fetcher: Fetcher, cleanup: ExitStack) -> None:
         self.shop = shop = lease.shop
-        self.state = state = ShopState.objects.get(shop=shop)
+        self.state = state = ShopState.objects.get(pk=shop.pk)
         self.aliases = AliasRules.from_json(state.aliases)
         self.yields = Yields.from_json(state.patterns)
         self.is_folder = isinstance(fetcher, FolderFetcher)

@@ -53,6 +53,29 @@ def find_twin(row: Address, key: str) -> Address | None:
     return Address.objects.get(pk=found[0]) if found else None
 
 
+def are_kept_apart(row: Address, reading: Reading, twin: Address) -> bool:
+    """Variants may share a name and a code. One that an admin added differs by its price."""
+    if twin.offer is None or not (row.is_followed or twin.is_followed):
+        return False
+    return row.offer_id is not None or twin.offer.price != reading.price
+
+
+def learn_same_product(held: HeldShop, one: str, other: str) -> str | None:
+    """As `AliasRules.note_same_page`. A new rule also applies to the products read before it."""
+    rules, proven = held.aliases, held.aliases.proven_rules
+    proof = rules.note_same_page(one, other, is_product=True)
+    if rules.proven_rules > proven:
+        products = held.shop.addresses.filter(kind=PageKind.PRODUCT, alias_of=None)
+        for pk, url in products.filter(url__contains="?", is_followed=False).values_list(
+            "pk", "url"
+        ):
+            if (plain := rules.plain(url)) != url and not (
+                row := Address.of(held.shop, plain)
+            ).kind:
+                row.change(alias_of_id=pk, read_at=timezone.now())
+    return proof
+
+
 def make_alias(alias: Address, owner: Address, name: str | None) -> None:
     """The owner shows the product called `name`. If that is the alias's offer, it moves over."""
     offer = alias.offer

@@ -82,7 +82,7 @@ def _last_holder(file: TextIO) -> str | None:
 
 
 def _claim(shop: Shop, dead_token: str) -> Lease:
-    state, _ = ShopState.objects.get_or_create(shop=shop)
+    state, _ = ShopState.objects.get_or_create(shop_id=shop.pk)
     now, token = timezone.now(), secrets.token_hex(16)
     is_free = Q(lease_holder__in=("", dead_token)) | Q(lease_until__lte=now)
     free = ShopState.objects.filter(is_free, shop=shop)

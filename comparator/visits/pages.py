@@ -59,8 +59,7 @@ class Pages:
                 self._note_product(row, seen, is_fruitful)
             else:
                 self._take_other(row, seen)
-            keeps_validators = not (seen.should_wait or row.alias_of_id)
-            self._close(row, seen.reading.kind, reply if keeps_validators else None)
+            self._close(row, seen.reading.kind, None if row.alias_of_id else reply)
         if resolved and resolved.seen and resolved.seen.should_wait and resolved.seen.template:
             with one_at_a_time():
                 self.products.release_waiting(resolved.seen.template)

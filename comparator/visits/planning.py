@@ -18,7 +18,9 @@ CONFIRMED = "confirmed without a request"
 def plan_visit(held: HeldShop, visit: Visit, frontier: Frontier) -> None:
     shop, now = held.shop, timezone.now()
     # Pages left waiting by a visit that was cut short are too old to record now.
-    SamplePage.objects.filter(template__shop=shop).update(is_waiting=False)
+    waiting = SamplePage.objects.filter(template__shop=shop, is_waiting=True)
+    shop.addresses.filter(pk__in=waiting.values("address")).update(etag="", last_modified="")
+    waiting.update(is_waiting=False)
     if visit.kind == Visit.Kind.CHECK:
         frontier.add_known(urgent_pages(shop, now), Role.PRODUCT)
         return
@@ -61,7 +63,8 @@ def reason_to_skip(held: HeldShop, visit: Visit, frontier: Frontier, row: Addres
 
 
 def _owner(held: HeldShop, row: Address) -> Address | None:
-    if not (row.offer_id or row.is_followed) and (url := held.aliases.plain(row.url)) != row.url:
+    is_known = row.offer_id or row.is_followed or row.kind == PageKind.PRODUCT
+    if not is_known and (url := held.aliases.plain(row.url)) != row.url:
         return Address.of(held.shop, url)
     return identity.known_owner(held, row)
 

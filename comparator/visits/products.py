@@ -69,7 +69,7 @@ class Products:
         """
         owner, seen = resolved.owner, resolved.seen
         for alias in resolved.aliases:
-            self._held.aliases.note_same_page(alias.url, owner.url, is_product=True)
+            identity.learn_same_product(self._held, alias.url, owner.url)
             identity.make_alias(alias, owner, seen.reading.name if seen else None)
         if seen is None:
             return False
@@ -165,10 +165,10 @@ class Products:
 
     def _keeps_offer(self, row: Address, key: str, reading: Reading) -> bool:
         """Of two addresses with one content, the one that this visit read first has the offer."""
-        twin = None if identity.is_own_offer(row) else identity.find_twin(row, key)
-        if twin is None:
+        twin = identity.find_twin(row, key)
+        if twin is None or identity.are_kept_apart(row, reading, twin):
             return True
-        proof = self._held.aliases.note_same_page(row.url, twin.url, is_product=True)
+        proof = identity.learn_same_product(self._held, row.url, twin.url)
         if proof and self._frontier:
             self._frontier.add([Lead(proof, Role.PRODUCT, row.depth)])
         is_twin_live = twin.kind == PageKind.PRODUCT and identity.was_read(twin, self._since)
