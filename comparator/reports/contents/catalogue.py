@@ -1,4 +1,4 @@
-"""Every offer: ranked under its product in the catalogue, and as the shop shows it in the export."""
+"""Every offer: ranked under its product in the catalogue, and as its shop shows it in exports."""
 
 from collections.abc import Iterator
 

@@ -1,0 +1,70 @@
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from comparator.alerts.models import ConfirmedAddress
+from comparator.core.models import Blob
+from comparator.reports.building import build_waiting
+from comparator.reports.formats import FORMATS
+from comparator.reports.mailing import mail_due_reports
+from comparator.reports.models import Build, SavedReport
+
+
+def limit_pdf(monkeypatch, **limits):
+    monkeypatch.setitem(FORMATS, "pdf", replace(FORMATS["pdf"], **limits))
+
+
+def test_a_report_past_its_formats_limit_is_refused_with_advice(client, market, monkeypatch):
+    limit_pdf(monkeypatch, max_rows=1)
+    answer = client.get("/reports/cheapest.pdf")
+
+    assert answer.status_code == 400 and "choose CSV" in answer.text
+
+
+def test_a_large_report_is_built_in_the_background_and_kept_for_a_day(client, market, monkeypatch):
+    limit_pdf(monkeypatch, max_rows_while_waiting=1)
+    progress = client.get("/reports/cheapest.pdf").url
+    assert "0 of 2 rows" in client.get(progress).text
+
+    build_waiting()
+    assert "ready" in client.get(progress).text
+    assert client.get(f"{progress}file/").getvalue().startswith(b"%PDF")
+
+    Build.objects.update(created_at=timezone.now() - timedelta(days=2))
+    build_waiting()
+    assert not Build.objects.exists() and not Blob.objects.exists()
+
+
+@pytest.fixture
+def saved(admin_client, admin_user, market):
+    ConfirmedAddress.objects.create(user=admin_user, address=admin_user.email)
+    admin_client.post("/reports/cheapest/save/?q=radio", {"format": "csv", "every_days": 7})
+    return SavedReport.objects.get()
+
+
+def test_a_saved_report_is_mailed_once_a_period_until_unsubscribed(saved, mailbox, client):
+    mail_due_reports()
+    mail_due_reports()
+
+    [message] = mailbox.messages
+    [attachment] = message.iter_attachments()
+    assert "Radio" in attachment.get_content() and "Чайник" not in attachment.get_content()
+    assert (SavedReport.objects.get().due_at - timezone.now()).days == 6
+    client.post(mailbox.last_link("unsubscribe"))
+    assert not SavedReport.objects.exists()
+
+
+def test_a_failed_mail_is_shown_and_due_again_soon(saved, mailbox, admin_client):
+    mailbox.is_refusing = True
+    mail_due_reports()
+
+    assert "Try again later" in admin_client.get("/reports/").text
+    assert SavedReport.objects.get().due_at < timezone.now() + timedelta(hours=2)
+
+
+def test_nothing_is_saved_for_an_unconfirmed_address(admin_client, market):
+    admin_client.post("/reports/cheapest/save/", {"format": "csv", "every_days": 1})
+
+    assert not SavedReport.objects.exists()
