@@ -6,6 +6,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from comparator.catalogue.models import Offer, ProblemReport, Product
+from comparator.zone.templatetags.display import money
 
 _NUMBER = re.compile(r"[0-9]{1,15}")
 
@@ -17,7 +18,8 @@ def whole_numbers(texts: Iterable[str]) -> list[int]:
 
 class _OfferField(forms.ModelChoiceField):
     def label_from_instance(self, offer: Any) -> str:
-        return f"{offer.shop.name}: {offer.name}"
+        price = "" if offer.price is None else f" ({money(offer.price, offer.currency)})"
+        return f"{offer.shop.name}: {offer.name}{price}"
 
 
 class ProblemForm(forms.ModelForm):

@@ -1,4 +1,4 @@
-"""The choices that would narrow a search, read from its first results."""
+"""The choices that would narrow a search, read from a sample of its results."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Facets:
 
 
 def find_facets(found: Found) -> Facets:
-    sample = list(found.summaries.values_list("pk", "brand", "category")[:SAMPLE_SIZE])
+    sample = list(found.sample.values_list("pk", "brand", "category")[:SAMPLE_SIZE])
     product_ids = [pk for pk, _, _ in sample]
     brands = {brand.casefold(): brand for _, brand, _ in sample if brand}
     sellers = Offer.objects.current().filter(product__in=product_ids).values("shop")

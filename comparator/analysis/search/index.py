@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import reduce
-from operator import and_, or_
+from operator import or_
 
 from django.db import connection
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.expressions import RawSQL
 
 from comparator.analysis.models import SearchEntry, SearchWord
@@ -58,11 +58,11 @@ def looked_up(clauses: list[Clause], at_most: int | None = None) -> Q:
     return Q(pk__in=RawSQL(select + limit, [expression]))
 
 
-def checked(clauses: list[Clause], column: str = "terms") -> Q:
+def checked(clauses: list[Clause], column: str = "terms") -> Exists:
     """The same condition, tested row by row: quick when so many match that a page soon fills."""
-    lookup = f"product__search_entry__{column}__contains"
+    lookup = f"{column}__contains"
     each = (reduce(or_, (Q(**{lookup: f" {term} "}) for term in sorted(c))) for c in clauses)
-    return reduce(and_, each)
+    return Exists(SearchEntry.objects.filter(*each, pk=OuterRef("pk")))
 
 
 def _spaced(found: Iterable[str]) -> str:

@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 from django.contrib import messages
-from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -10,6 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from comparator.catalogue.models import ProblemReport, Product
+from comparator.core.throttling import is_over_limit
 from comparator.zone.forms import ProblemForm
 
 PERIOD = timedelta(hours=1)
@@ -39,7 +39,7 @@ def report_problem(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _may_report(request: HttpRequest) -> bool:
     """Each process counts addresses for itself; the overall limit holds across all of them."""
-    key = f"problem-reports:{request.META.get('REMOTE_ADDR')}"
-    cache.add(key, 0, PERIOD.total_seconds())
+    if is_over_limit(request, "problem-report", PER_ADDRESS, PERIOD):
+        return False
     recent = ProblemReport.objects.filter(created_at__gt=timezone.now() - PERIOD)
-    return cache.incr(key) <= PER_ADDRESS and recent.count() < FROM_EVERYONE
+    return recent.count() < FROM_EVERYONE

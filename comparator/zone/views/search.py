@@ -16,7 +16,7 @@ from comparator.zone.history import remember_search
 from comparator.zone.templatetags.display import money, number
 
 PER_PAGE = 24
-MAX_RESULTS = 1200
+MAX_RESULTS = 1000
 RATING_CHOICES = (4.5, 4.0, 3.0)
 
 
