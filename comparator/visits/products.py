@@ -11,13 +11,14 @@ from django.utils import timezone
 from comparator.catalogue.models import Offer
 from comparator.catalogue.recording import Origin, record_readings
 from comparator.visits import identity
+from comparator.visits.checking import weigh
 from comparator.visits.due import priced_by_feed
 from comparator.visits.frontier import Frontier
 from comparator.visits.holding import HeldShop
 from comparator.visits.learning import learn_product_template, load_samples, save_sample
 from comparator.visits.models import Address, SamplePage, Template
 from comparator.visits.reviews import collect_reviews
-from comparator.visits.templates import Seen, Templates, weigh
+from comparator.visits.templates import Seen, Templates
 from comparator.visits.turns import one_at_a_time
 from crawling.addresses import address_key, normalise
 from crawling.categories import product_category

@@ -1,6 +1,6 @@
 """Reading a shop's pages through its templates, and noticing when a wrapper no longer fits."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -11,29 +11,22 @@ from django.db.models import F
 from django.utils import timezone
 
 from comparator.shops.models import Shop
+from comparator.visits.checking import Fit, weigh
 from comparator.visits.learning import learn_list_template, save_sample
 from comparator.visits.models import Address, Template
 from crawling.links import Role
 from extraction.page import Page
 from extraction.reading import read_page
 from extraction.values import PageKind, Reading, Review
-from extraction.wrappers.combining import RELEARN_BELOW, agreement, combine, needs_reading
+from extraction.wrappers.combining import agreement, combine, needs_reading
 from extraction.wrappers.grouping import Fingerprint, closest_template, template_fingerprint
 from extraction.wrappers.interface import WrapperError
 from extraction.wrappers.lists import METHODS, ListWrapper, learn_list
 from extraction.wrappers.product import ProductWrapper
 
 MAX_TEMPLATES = 30  # of one kind in one shop
-CHECK_EVERY = 10
 
-_TRUSTED_AFTER = 20  # pages in a row to which the single-page reading added nothing
-_RECENT_CHECKS = 5
-_LEAST_CHECKS = 3
 _LIST_TRIES = 3
-_CHECKED_FIELDS = (
-    "name", "price", "old_price", "availability", "gtin", "brand", "rating", "review_count",
-    "category", "shipping",
-)  # fmt: skip
 
 Record = TypeVar("Record", Reading, Review)
 
@@ -53,32 +46,6 @@ class Seen:
         return self.reading.kind is PageKind.PRODUCT
 
 
-@dataclass(slots=True)
-class _Fit:
-    """A product wrapper, and how it has lately compared with single-page readings."""
-
-    wrapper: ProductWrapper | None
-    clean_pages: int = 0
-    recent: deque[tuple[Reading, Reading]] = field(
-        default_factory=lambda: deque(maxlen=_RECENT_CHECKS)
-    )
-
-    @property
-    def is_due_check(self) -> bool:
-        return self.clean_pages < _TRUSTED_AFTER or self.clean_pages % CHECK_EVERY == 0
-
-    @property
-    def has_drifted(self) -> bool:
-        score = agreement(self.recent)
-        return len(self.recent) >= _LEAST_CHECKS and score is not None and score < RELEARN_BELOW
-
-    def note_check(self, wrapped: Reading, single: Reading) -> None:
-        self.recent.append((wrapped, single))
-        has_gap = any(getattr(single, f) and not getattr(wrapped, f) for f in _CHECKED_FIELDS)
-        is_clean = not has_gap and single.price in (None, wrapped.price)
-        self.clean_pages = self.clean_pages + 1 if is_clean else 0
-
-
 class Templates:
     """A shop's templates for one batch. What was learned after `since` is not learned again."""
 
@@ -86,7 +53,7 @@ class Templates:
         self._shop = shop
         self._since = since
         self._all = list(shop.templates.all())
-        self._fits: dict[Template, _Fit] = {}
+        self._fits: dict[Template, Fit] = {}
         self._lists: dict[Template, ListWrapper | None] = {}
         self._list_tries: Counter[Template] = Counter()
         self._pages: Counter[Template] = Counter()
@@ -122,7 +89,7 @@ class Templates:
         return self._fit(template).wrapper
 
     def adopt(self, template: Template, wrapper: ProductWrapper | None) -> None:
-        self._fits[template] = _Fit(wrapper)
+        self._fits[template] = Fit(wrapper)
 
     def save_counts(self) -> None:
         for template, pages in self._pages.items():
@@ -191,7 +158,7 @@ class Templates:
             self._lists[template] = _open(ListWrapper.from_json, template)
         return self._lists[template]
 
-    def _fit(self, template: Template) -> _Fit:
+    def _fit(self, template: Template) -> Fit:
         if template not in self._fits:
             self.adopt(template, _open(ProductWrapper.from_json, template))
         return self._fits[template]
@@ -224,14 +191,6 @@ class Templates:
             self._all.remove(oldest)
             oldest.delete()
         return oldest is not None
-
-
-def weigh(wrapped: Reading, single: Reading, row: Address) -> Reading:
-    """Both readings combined. A price that the page and its listing both gainsay is disputed."""
-    reading = combine(wrapped, single)
-    if single.price is not None and row.listed_price == single.price != reading.price:
-        reading.disputed = True
-    return reading
 
 
 def _is_as_listed(page: Page, row: Address) -> bool:
