@@ -23,12 +23,13 @@ _SIGN_TABLE = f"""
     $CA=CAD, $ CA=CAD, A$=AUD, AU$=AUD, AU $=AUD, NZ$=NZD, S$=SGD, HK$=HKD, NT$=TWD, MX$=MXN,
     R$=BRL, RD$=DOP, €=EUR, euro=EUR, euros=EUR, eur=EUR, £=GBP EGP, E£=EGP, ¥=JPY CNY,
     ￥=JPY CNY, 円=JPY, 元=CNY TWD, ₩=KRW, 원=KRW, ₹=INR, Rs={_RUPEES}, ₨={_RUPEES}, kr={_CROWNS},
-    dkr=DKK, zł=PLN, zl=PLN, Kč=CZK, Ft=HUF, lei=RON MDL, лв=BGN, ₽=RUB, руб=RUB BYN, р=RUB BYN,
-    рублей=RUB, ₴=UAH, грн=UAH, ₸=KZT, тг=KZT, тенге=KZT, ₺=TRY, TL=TRY, ₪=ILS, ฿=THB, บาท=THB,
-    ₫=VND, đ=VND, VNĐ=VND, ₱=PHP, Php=PHP, Rp=IDR, RM=MYR, ₦=NGN, KSh=KES, kn=HRK, din=RSD,
-    дин=RSD, ден=MKD, Fr=CHF, SFr=CHF, S/=PEN, ₾=GEL, ₼=AZN, ֏=AMD, ৳=BDT, Tk=BDT, ₡=CRC, ₲=PYG,
-    KD=KWD, د.ك=KWD, BD=BHD, د.ب=BHD, JD=JOD, ر.ع=OMR, DT=TND, د.ت=TND, د.إ=AED, Dhs=AED MAD,
-    DH=MAD, ر.س=SAR, ريال=SAR QAR IRR, ج.م=EGP, جنيه=EGP, R=ZAR, KM=BAM, SR=SAR, QR=QAR, LE=EGP
+    dkr=DKK, :-={_CROWNS}, zł=PLN, zl=PLN, Kč=CZK, Ft=HUF, lei=RON MDL, лв=BGN, ₽=RUB,
+    руб=RUB BYN, р=RUB BYN, рублей=RUB, ₴=UAH, грн=UAH, ₸=KZT, тг=KZT, тенге=KZT, ₺=TRY, TL=TRY,
+    ₪=ILS, ฿=THB, บาท=THB, ₫=VND, đ=VND, VNĐ=VND, ₱=PHP, Php=PHP, Rp=IDR, RM=MYR, ₦=NGN,
+    KSh=KES, kn=HRK, din=RSD, дин=RSD, ден=MKD, Fr=CHF, SFr=CHF, S/=PEN, ₾=GEL, ₼=AZN, ֏=AMD,
+    ৳=BDT, Tk=BDT, ₡=CRC, ₲=PYG, KD=KWD, د.ك=KWD, BD=BHD, د.ب=BHD, JD=JOD, ر.ع=OMR, DT=TND,
+    د.ت=TND, د.إ=AED, Dhs=AED MAD, DH=MAD, ر.س=SAR, ريال=SAR QAR IRR, ج.م=EGP, جنيه=EGP, R=ZAR,
+    KM=BAM, SR=SAR, QR=QAR, LE=EGP
 """
 SIGNS = {
     sign.strip(): tuple(codes.split())
@@ -36,8 +37,8 @@ SIGNS = {
 }
 # These are also words, units or parts of model codes, so they count only in their own country.
 _LOCAL_SIGNS = frozenset(
-    "R S/ KM SR QR LE BD JD DT DH KD RM TL Fr Ft din kn Tk р đ ALL TOP CUP PEN MAD GEL SOS BOB MOP "  # noqa: SIM905
-    "AMD RON TRY SSP PHP SDG LSL STN MRU ERN".split()
+    "R S/ :- KM SR QR LE BD JD DT DH KD RM TL Fr Ft din kn Tk р đ ALL TOP CUP PEN "  # noqa: SIM905
+    "MAD GEL SOS BOB MOP AMD RON TRY SSP PHP SDG LSL STN MRU ERN".split()
 )
 _COUNTRYLESS_DOMAINS = frozenset(["io", "co", "tv", "me", "ai", "cc", "eu", "fm", "to", "ly", "ws"])
 _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_]([a-z]{2}))?(?![a-z])")

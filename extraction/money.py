@@ -40,7 +40,7 @@ _NUMBER = re.compile(
                            | (?:{TAG_EDGE}?[.,]{TAG_EDGE}?\d{{3}}){{1,4}} ) (?!\d) | \d* )
     (?: (?P<fraction> [.,]\d{{1,24}} | {_EDGE}?[.,]{_EDGE}?\d\d
                     | [.,][ ]\d\d (?=$|{_EDGE}|[ ]?(?:€|zł)) ) (?!\d)
-      | [.,:][-–—]{{1,2}} )?""",
+      | [.,][-–—]{{1,2}} )?""",
     re.VERBOSE,
 )
 _RAISED_CENTS = re.compile(rf"{_EDGE}(\d\d)(?=(?P<alone>$|{_EDGE})|\*| ?(?:€|zł|Kč|kr|lei))")

@@ -78,18 +78,11 @@ def _says_not_found(layout: Layout, is_described: bool, is_on_sale: bool) -> boo
     return any(
         "not_found" in exact_labels(heading) | labels(heading.replace("404", ""))
         for heading in headings
-    ) or (not is_described and _says_after_title(layout, "not_found", 2 if is_on_sale else 100))
+    ) or (not is_described and layout.says_after_title("not_found", 2 if is_on_sale else 100))
 
 
 def _headlines(layout: Layout) -> list[str]:
     return [layout.flow.text_of(each, 100) for each in islice(layout.page.root.iter("h1"), 3)]
-
-
-def _says_after_title(layout: Layout, label: str, reach: int) -> bool:
-    return any(
-        len(line) < 120 and label in labels(line) and layout.is_own(position)
-        for position, line in layout.lines(layout.title_end, layout.title_end + reach)
-    )
 
 
 def _has_list_controls(layout: Layout) -> bool:
@@ -97,7 +90,7 @@ def _has_list_controls(layout: Layout) -> bool:
     lines = layout.lines(layout.title_end, layout.title_end + _LONGEST_LABEL)
     counts = filter(None, (_COUNT.fullmatch(line) for _, line in lines))
     is_counted = any("goods" in exact_labels(count[1]) for count in counts)
-    return is_counted or _says_after_title(layout, "listing", _REACH // 2)
+    return is_counted or layout.says_after_title("listing", _REACH // 2)
 
 
 def _product_evidence(seen: Witnesses, reading: Reading, price_position: int | None) -> float:
@@ -113,7 +106,7 @@ def _product_evidence(seen: Witnesses, reading: Reading, price_position: int | N
         signs += [
             (2.0, reading.availability is Availability.OUT_OF_STOCK),
             (1.0, layout.title is not None and layout.title.tag == "h1" and stock is not None),
-            (3.0, _says_after_title(layout, "on_request", _REACH)),
+            (3.0, layout.says_after_title("on_request", _REACH)),
             (1.5, seen.button is not None and layout.distance(seen.button.position) < _REACH),
         ]
     else:

@@ -106,6 +106,13 @@ class Layout:
                 yield position, line
                 position += len(line) + 1
 
+    def says_after_title(self, label: str, reach: int) -> bool:
+        """Whether a short line of the page's own, soon after the title, has a list's phrase."""
+        return any(
+            len(line) < 120 and label in labels(line) and self.is_own(position)
+            for position, line in self.lines(self.title_end, self.title_end + reach)
+        )
+
     def prices_within(self, element: HtmlElement) -> int:
         start, end = self.flow.span(element)
         return bisect_left(self._price_starts, end) - bisect_left(self._price_starts, start)

@@ -52,6 +52,9 @@ def price_candidates(
     first = next((each for each in shown if each.amount.start >= layout.title_start), None)
     repeats = Counter(mention.amount.value for mention in plain)
     in_scripts = script_prices(layout.page) if mentions or claims else set()
+    is_on_request = first is not None and layout.says_after_title(
+        "on_request", min(first.amount.start - layout.title_end - 1, _NEARBY)
+    )
     candidates = []
     for mention in mentions:
         value = mention.amount.value
@@ -65,6 +68,7 @@ def price_candidates(
         )
         features["repeated"] = repeats[value] > 1
         features["in_scripts"] = value in in_scripts
+        features["despite_on_request"] = is_on_request
         candidates.append(Candidate(value, features, mention))
     seen = {mention.amount.value for mention in own if "hidden" not in mention.zones}
     for claim in claims:
@@ -148,6 +152,11 @@ def _comparison(mention: Mention, own: list[Mention], shown: list[Mention]) -> F
             and other.amount.value > value
             and abs(other.amount.start - start) < _BESIDE
             for other in own
+        ),
+        "cheaper_with_words": "unknown_wording" in mention.labels
+        and any(
+            other.amount.value > value and not other.labels & (_USUAL_PRICES | {"unknown_wording"})
+            for other in near
         ),
         "dearer_choice": "unselected" in mention.labels
         and any("unselected" in other.labels and other.amount.value < value for other in near),

@@ -114,17 +114,16 @@ def _weight(
     element = layout.flow.element_at(position)
     holders = [element, parent(element)]
     is_choice = any(each.tag == "label" or name_words(each) & _CHOICE_WORDS for each in holders)
+    last = layout.flow.element_at(layout.flow.line_around(position)[1] - 1)
+    is_badge = "badge" in name_words(last) or layout.prices_within(element) > 0
     weight = 2.6 if stated is not Availability.IN_STOCK else 2.0
     if "notify" in found and "out_of_stock" not in found:  # only an invitation to be notified
         weight = 1.1
-    elif (
-        is_choice
-        or found & _OTHER_SUBJECTS
-        or ("shipping" in found and stated.value == "out_of_stock")
-    ):
+    elif is_choice or found & _OTHER_SUBJECTS or {"shipping", "out_of_stock"} <= found:
         weight = 0.7
-    elif len(statement) > 30 and stated is Availability.OUT_OF_STOCK and is_buyable:
-        weight = 1.0  # a sentence that a working button belies is about something else
+    elif stated is Availability.OUT_OF_STOCK and is_buyable and (is_badge or len(statement) > 30):
+        # Beside a working button, a badge is hidden by a style sheet, and a sentence is off topic.
+        weight = 1.0
     elif len(statement) > 60:
         weight *= 0.7
     return weight

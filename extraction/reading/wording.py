@@ -2,7 +2,7 @@
 
 import re
 
-from extraction.flow import Flow
+from extraction.flow import Flow, parent
 from extraction.money import Amount
 from extraction.words import exact_labels, labels
 from extraction.words.styling import lineage
@@ -18,12 +18,15 @@ _TERMS = frozenset(["instalment", "unit_price", "member"])
 _CLAUSE_BREAK = re.compile(
     r"[(),;|·•]|\s[-–—]\s|\.\s(?=[A-ZÀ-Þ][a-zà-ÿ]{3})|\s(?:or|ou|oder|o|lub|zzgl\.?(?=\s?$))\s?(?!\w)"
 )
-_PER_QUANTITY = re.compile(r"[(*\s]{0,3}(/|[^\W\d]{2,3}\s)\s?[\d.,]{0,6}\s?([^\W\d]+)")
-_QUANTITY_EQUALS = re.compile(r"\d\s?([^\W\d]{1,6})\s?[=:]$")
+# Unit prices are for round quantities: "/ 100 g" is one, and "/ 750 ml" is the bottle's price.
+_PER_QUANTITY = re.compile(r"[(*\s]{0,3}(/|[^\W\d]{2,3}\s)\s?(?:1[.,]?0{0,3})?\s?([^\W\d]+)")
+_QUANTITY_EQUALS = re.compile(r"(?<![\d.,])10{0,3}\s?([^\W\d]{1,6})\s?[=:]$")
+_QUANTITY_TIER = re.compile(r"(?<![\d.,])(?:[2-9]|\d{2,4})\s?\+|\d\s?-\s?\d+$")
 _TIMES_BEFORE = re.compile(r"\d\s?[x×](?:\s[a-z]{2})?$")
 _TIMES_AFTER = re.compile(r"\s?[x×]\s?\d")
 _RANGE_DASH = re.compile(r"\s?(?:[-–—~]|to|bis|à|a|tot|do|hasta|até)\s?")
 _LONGEST_LABEL = 45
+_MOST_COLUMNS = 8
 
 
 def worded_labels(flow: Flow, amounts: list[Amount], index: int) -> set[str]:
@@ -49,6 +52,7 @@ def worded_labels(flow: Flow, amounts: list[Amount], index: int) -> set[str]:
         tail, shares_tail = _own_tail(tail, flow.text[amount.end : box_end])
     elif not _has_words(tail):
         found |= _labels_below(flow, line_end, next_start, box_end)
+    found |= _column_labels(flow, amount)
     found |= _head_labels(head) - (_TRAILING if shares_head else set())
     found |= _tail_labels(tail) - (_LEADING if shares_tail else set())
     if _has_words(head + tail) and not found:
@@ -67,6 +71,16 @@ def _box(flow: Flow, amount: Amount, previous_end: int, next_start: int) -> tupl
             break
         bounds = (min(start, amount.start), max(end, amount.end))
     return bounds
+
+
+def _column_labels(flow: Flow, amount: Amount) -> set[str]:
+    """What the heading of a table's column says about an amount in it."""
+    for cell in lineage(flow.element_at(amount.start), 2):
+        if cell.tag == "td" and 1 < len(row := parent(cell)) < _MOST_COLUMNS:
+            top = next(next(row.iterancestors("table"), row).iter("tr"), row)
+            if top is not row and len(top) == len(row) and top[row.index(cell)].tag == "th":
+                return _head_labels(flow.text_of(top[row.index(cell)], _LONGEST_LABEL))
+    return set()
 
 
 def _has_words(text: str) -> bool:
@@ -130,6 +144,10 @@ def _head_labels(head: str) -> set[str]:
     found = set(labels(clause)) & (_LEADING | _TRAILING)
     if "%" in clause and not clause.endswith("("):
         found.discard("saving")
+    if "price" in exact_labels(words[0]) and "proviso" in labels(clause):  # "price with ..."
+        found = (found - {"saving", "shipping", "free_shipping"}) | {"proviso"}
+    if _QUANTITY_TIER.search(clause):
+        found.add("proviso")
     # Short words such as "from" say something only directly before the amount.
     found -= {"from", "threshold"} - closing
     if "was_or_from" in exact_labels(clause):
@@ -147,15 +165,17 @@ def _tail_labels(tail: str) -> set[str]:
     if not words:
         return set()
     clause = _CLAUSE_BREAK.split(" ".join(words).lstrip("(-–— "))[0]
-    found = set(labels(clause)) & _TRAILING
+    found = set(labels(clause)) & (_TRAILING | {"used", "refurbished"})
+    if "%" in clause and not found and "saving" in labels(clause):
+        found.add("reduced")
     opening = clause.split()
     adjacent = exact_labels(clause).union(*(exact_labels(" ".join(opening[:n])) for n in (1, 2)))
     if not words[0].startswith(("+", "(")):
-        found |= adjacent & {"old_price", "usual_price", "shipping", "used", "refurbished", "extra"}
+        found |= adjacent & {"old_price", "usual_price", "shipping", "extra"}
         if "%" not in clause:
             found |= adjacent & {"saving", "threshold"}
         if not labels(clause) & {"with_tax", "free_shipping", "shipping"}:
-            found |= adjacent & {"proviso"}
+            found |= labels(" ".join(opening[:2])) & {"proviso"}
     if _TIMES_AFTER.match(tail):
         found.add("instalment")
     rate = _PER_QUANTITY.match(" ".join(words))

@@ -37,11 +37,17 @@ def read_availability(text: str) -> Availability | None:
     if "preorder" in found:
         return Availability.PREORDER
     if "in_stock" in found:
-        # "In stock again soon" is a promise; "In stock, order soon" is not.
-        clauses = [each for each in map(labels, _CLAUSE_BREAK.split(text)) if "in_stock" in each]
-        is_promise = clauses and all(clause & {"later", "notify"} for clause in clauses)
-        return Availability.OUT_OF_STOCK if is_promise else Availability.IN_STOCK
+        clauses = [each for each in _CLAUSE_BREAK.split(text[:400]) if "in_stock" in labels(each)]
+        is_denied = clauses and all(map(_denies_stock, clauses))
+        return Availability.OUT_OF_STOCK if is_denied else Availability.IN_STOCK
     return Availability.OUT_OF_STOCK if "notify" in found else None
+
+
+def _denies_stock(clause: str) -> bool:
+    """True of "in stock again soon" and "we have no more in stock"."""
+    words = clause.split()
+    is_negated = "in_stock" in labels(" ".join(words[-2:])) and "negation" in labels(clause)
+    return is_negated or not labels(clause).isdisjoint(("later", "notify"))
 
 
 def read_condition(text: str) -> Condition | None:

@@ -19,6 +19,7 @@ from tests.extraction.reading.shop_pages import (
 # Kind: (language, the text between the heading and the buy button, the right price).
 SHOWN = {
     "number format": [
+        ("sv", "<p>1 495:-</p>", "1495"),
         ("de", "<p>2.449,90 €</p>", "2449.90"),
         ("de", "<p>€ 1.049,–</p>", "1049"),
         ("de-CH", "<p>CHF 1’249.50</p>", "1249.50"),
@@ -44,6 +45,8 @@ SHOWN = {
         ("it", "<p>€ 15<span>,50</span></p>", "15.50"),
     ],
     "former price": [
+        ("en", "<p><i>$90.00</i> <i>$63.00</i> 30% off</p>", "63"),
+        ("es", "<p>Precio con descuento: <b>63,00 €</b> <s>90,00 €</s></p>", "63"),
         ("en", "<p>Was £90.00 Now £63.00</p>", "63"),
         ("en", "<p>RRP: £90</p><p>£63</p><p>Save £27</p>", "63"),
         ("en", "<p>£27 off</p><p>Regular price £90</p><p>Sale price £63</p>", "63"),
@@ -83,6 +86,8 @@ SHOWN = {
         ("pl", "<p>Rata od 21,50 zł</p><p>516,00 zł</p>", "516"),
     ],
     "unit price": [
+        ("en", "<p>£6.50 / 750ml</p><p>£8.67 / litre</p>", "6.50"),
+        ("en", "<p>£4.00</p><table><tr><td>10+<td>£3.60<tr><td>50+<td>£3.20</table>", "4"),
         ("en", "<p>£1.60 per 100ml</p><p>£4.00</p>", "4"),
         ("en", "<p>($0.25/Fl Oz)</p><p>$4.00</p>", "4"),
         ("en", "<p>£0.25 each</p><p>Pack of 16: £4.00</p>", "4"),
@@ -97,6 +102,7 @@ SHOWN = {
         ("de", "<p>39,90 € / m²</p>", "39.90"),
     ],
     "member price": [
+        ("de", "<p>8,00 € Preis mit Tarn Plus</p><p>10,00 € ohne Tarn Plus</p>", "10"),
         ("en", "<p>£30.00 with Tarncard</p><p>£38.00</p>", "38"),
         ("en", "<p>Members pay $30.00</p><p>Regular price $38.00</p>", "38"),
         ("en", "<p>$30.00 with code SPRING</p><p>$38.00</p>", "38"),
@@ -115,6 +121,7 @@ SHOWN = {
         ("pl", "<p>Cena dla klubowiczów 30,00 zł</p><p>Cena regularna 38,00 zł</p>", "38"),
     ],
     "tax": [
+        ("en", "<table><tr><th>Excl. VAT<th>Incl. VAT<tr><td>£50.00<td>£60.00</table>", "60"),
         ("en", "<p>£50.00 + VAT (£60.00)</p>", "60"),
         ("en", "<p>Ex VAT: £50.00 Inc VAT: £60.00</p>", "60"),
         ("en", "<h2>£50.00</h2><p>£60.00 including VAT</p>", "60"),
@@ -122,7 +129,8 @@ SHOWN = {
         ("de", "<p>50,00 € zzgl. 19% MwSt.</p><p>59,50 € inkl. 19% MwSt.</p>", "59.50"),
         (
             "de",
-            "<table><tr><td>Netto<td>50,00 €<tr><td>MwSt.<td>9,50 €<tr><td>Brutto<td>59,50 €</table>",
+            "<table><tr><td>Netto<td>50,00 €"
+            "<tr><td>MwSt.<td>9,50 €<tr><td>Brutto<td>59,50 €</table>",
             "59.50",
         ),
         ("fr", "<p>50,00 € HT 60,00 € TTC</p>", "60"),
@@ -133,6 +141,7 @@ SHOWN = {
         ("pl", "<p>Cena netto: 50,00 zł</p><p>Cena brutto: 61,50 zł</p>", "61.50"),
     ],
     "shipping and vouchers": [
+        ("en", "<p>Add £12.00 more to get free shipping</p><p>£38.00</p>", "38"),
         ("en", "<p>Spend £50 for free delivery</p><p>£18.00</p><p>Postage £3.20</p>", "18"),
         ("en", "<p>$18.00 + $4.50 shipping</p>", "18"),
         ("en", "<p>Free delivery</p><p>£18.00</p>", "18"),
@@ -351,7 +360,7 @@ def test_markup_that_the_page_contradicts_is_a_dispute():
     [("de", "Preis auf Anfrage"), ("fr", "Prix sur demande"), ("pl", "Zapytaj o cenę")],
 )
 def test_a_price_on_request_is_no_price(lang, wording):
-    box = f"<p>{wording}</p><p>0,00 €</p><p>Versand 49,00 €</p>"
+    box = f"<p>{wording}</p><p>0,00 €</p><p>Versand 49,00 €</p><p>Muster 5,00 €</p>"
     reading = read_product(box, lang=lang, head=json_ld(product(offer(0))), button=False)
 
     assert (reading.name, reading.price, reading.currency) == (NAME, None, None)
@@ -383,6 +392,7 @@ def test_a_sold_out_page_borrows_no_price(others):
         ("fr", "Ce produit sera de nouveau en stock prochainement"),
         ("es", "Pronto tendremos más en stock"),
         ("it", "Di nuovo disponibile a breve"),
+        ("it", "Al momento non è più in magazzino"),
         ("nl", "Tijdelijk uitverkocht"),
         ("pt", "Voltará a estar disponível em abril"),
         ("pl", "Produkt będzie ponownie dostępny w maju"),
@@ -406,6 +416,7 @@ def test_sold_out_wording_with_a_disabled_button_keeps_its_price(lang, wording):
         "<template><p>Esaurito</p></template><script>label = 'Sold out'</script>",
         "<select><option selected>M<option disabled>L – sold out</select>",
         '<div class="review"><p>Sold out everywhere else!</p></div>',
+        '<p class="badge">Sold out</p>',
         "<p>Our last batch sold out in a week.</p>",
         "<p>Gift wrap is not available for this item</p>",
     ],
