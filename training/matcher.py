@@ -9,6 +9,7 @@ shipped scorer are credited in docs/matching.md.
 import argparse
 import json
 import random
+import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -24,15 +25,16 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from comparator.matching.candidates import Index, Pairs
 from comparator.matching.features import Comparer, labels
 from comparator.matching.forest import Column, Features, Forest, Node
-from comparator.matching.grouping import Guard, join
+from comparator.matching.grouping import Joiner
 from comparator.matching.profiles import Profile, read_profile
 from comparator.matching.records import Record
 from comparator.matching.scoring import PARAMETERS, Scorer, Survey, score
 from extraction.tables import read_table
 
-RISING = ("found", "likeness", "in order", "agreeing", "margin", "alone", "shared", " in ")
-FALLING = ("lacking", "differing", "rival", "short of")
+RISING = re.compile(r"found|title likeness| in |agreeing|margin|alone|shared")
+FALLING = re.compile(r"lacking|differing|rival|short of")
 SMALL_CATALOGUES = {4: 120, 12: 60, 300: 4}  # offers in each: how many to draw from every set
+WELL_HEARD = 1500  # offers that repeat a product
 MOST_PAIRS = 60_000  # from one catalogue, for the first forest
 
 
@@ -41,7 +43,7 @@ class Catalogue:
     source: str
     profiles: list[Profile]
     products: list[str]
-    weight: float = 1.0
+    weight: float = 1.0  # of each pair in training
 
     @cached_property
     def index(self) -> Index:
@@ -72,16 +74,12 @@ def read_set(folder: Path) -> Catalogue:
     truth = read_table((folder / "truth.csv").read_bytes(), ["id", "product"])
     products = {row["id"]: row["product"] for row in truth}
     rows = read_table((folder / "offers.csv").read_bytes(), ["id", "shop", "name"])
-    texts = ("id", "shop", "name", "brand", "gtin", "mpn", "currency", "description")
-    records = [
-        Record(
-            *[row[column] for column in texts[:6]],
-            Decimal(row["price"] or 0),
-            *[row[column] for column in texts[6:]],
-        )
-        for row in rows
-    ]
-    return Catalogue(folder.name, [*map(read_profile, records)], [products[r.id] for r in records])
+    records = [Record(**row.cells | {"price": Decimal(row["price"] or 0)}) for row in rows]
+    # A set with few matches would otherwise hardly be heard.
+    repeats = len(products) - len(set(products.values()))
+    weight = max(1.0, WELL_HEARD / repeats)
+    profiles = [read_profile(record) for record in records]
+    return Catalogue(folder.name, profiles, [products[record.id] for record in records], weight)
 
 
 def small_catalogues(whole: Catalogue) -> Iterator[Catalogue]:
@@ -142,12 +140,7 @@ def fit(
 
 def _direction(feature: str) -> int:
     """More in common never lowers a score, which keeps the trees sane on unfamiliar goods."""
-    if any(word in feature for word in FALLING):
-        return -1
-    return int(
-        any(word in feature for word in RISING)
-        and feature not in ("brand likeness", "model likeness")
-    )
+    return -1 if FALLING.search(feature) else int(bool(RISING.search(feature)))
 
 
 def _export(nodes: Any, at: int) -> Node:
@@ -165,7 +158,7 @@ def train(catalogues: list[Catalogue], held_out_half: int | None = None) -> Scor
     )  # fmt: skip
     among_rivals = fit(
         catalogues, lambda c: c.plausible(alone), held_out_half,
-        max_iter=150, max_leaf_nodes=20, learning_rate=0.08,
+        max_iter=220, max_leaf_nodes=28, learning_rate=0.07,
     )  # fmt: skip
     return Scorer(alone, among_rivals)
 
@@ -176,7 +169,7 @@ def count_pairs(catalogue: Catalogue, scorer: Scorer, counted: Column) -> Counte
     scores = score(catalogue.index, everything, scorer)
     sizes = Counter(catalogue.products)
     counts: Counter[str] = Counter()
-    for found in join([[p] for p in everything], scores, Guard(catalogue.profiles)):
+    for found in Joiner(catalogue.index).join([[position] for position in everything], scores):
         here = Counter(catalogue.products[member] for member in found.members)
         for product in (catalogue.products[m] for m in found.members if counted[m]):
             counts.update(

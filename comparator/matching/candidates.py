@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from comparator.matching.profiles import Profile, read_profile
 from comparator.matching.records import Record
 
-SEARCH_BUDGET = 600  # offers that one offer's keys may fetch together
-CANDIDATES = 24
+SEARCH_BUDGET = 1000  # offers that one offer's keys may fetch together
+CANDIDATES = 30
 # A word in three of ten offers is not known to be common, so small catalogues count as this big.
 SMALLEST_CATALOGUE = 500
 

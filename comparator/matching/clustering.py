@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 
 Edge = tuple[int, int]
 
+CERTAIN = 1.0  # one pair with this score speaks for both its clusters
+UNSCORED_WEIGHT = 0.5  # a pair with no score counts as this much of a vote against
+
 
 @dataclass(slots=True, eq=False)
 class Cluster:
@@ -27,14 +30,11 @@ class _Link:
         return _Link(self.total + other.total, self.pairs + other.pairs, max(self.best, other.best))
 
 
-UNSCORED_WEIGHT = 0.5  # a pair that was no candidate counts as this much of a vote against
-
-
 def cluster(
     starts: Iterable[Sequence[int]],
     scores: Mapping[Edge, float],
     threshold: float,
-    may_join: Callable[[Sequence[int], Sequence[int]], bool],
+    may_join: Callable[[Sequence[int], Sequence[int], float], bool],
 ) -> list[Cluster]:
     """Join the starting groups, best first, while their mean score reaches the threshold."""
     clusters = _linked(starts, scores)
@@ -50,7 +50,7 @@ def cluster(
         negated, first, second = heapq.heappop(queue)
         if first not in clusters or second not in clusters:
             continue
-        if may_join(clusters[first].members, clusters[second].members):
+        if may_join(clusters[first].members, clusters[second].members, -negated):
             fresh_name += 1
             joined = _join(clusters, first, second, fresh_name, -negated)
             for other, link in joined.links.items():
@@ -74,6 +74,8 @@ def _connect(clusters: dict[int, Cluster], first: int, second: int, link: _Link)
 
 
 def _mean(one: Cluster, other: Cluster, link: _Link) -> float:
+    if link.best[0] == CERTAIN:
+        return CERTAIN
     unscored = len(one.members) * len(other.members) - link.pairs
     return link.total / (link.pairs + UNSCORED_WEIGHT * unscored)
 

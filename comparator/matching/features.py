@@ -1,5 +1,6 @@
 """What the scorer sees of a pair. No feature is a word, so it carries over to other languages."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from operator import contains
 from typing import Any
@@ -50,6 +51,7 @@ class Comparer:
         self._colours = np.array([_colour_bits(profile) for profile in profiles])
         self._has_specs = np.array([bool(profile.specs) for profile in profiles])
         self._says_for = np.array([bool(terms.FOR.search(p.title)) for p in profiles])
+        self._sellers, self._crowding = _model_sellers(index)
         self._amounts = [_extremes(index, measure) for measure in Measure]
 
     def compare(self, pairs: Pairs) -> Features:
@@ -57,6 +59,7 @@ class Comparer:
         is_swapped = self._weights[pairs[:, 0]] > self._weights[pairs[:, 1]]
         brief, full = np.where(is_swapped[:, None], pairs[:, ::-1], pairs).T
         features = self._spelling(brief, full) | self._facts(brief, full)
+        features |= self._model_use(brief, full)
         for side, one, other in (("brief", brief, full), ("full", full, brief)):
             found = self._overlap.compare(one, other) | self._mentions(one, other)
             features |= {f"{side} {name}": column for name, column in found.items()}
@@ -85,6 +88,17 @@ class Comparer:
             "model prefix": prefix,
             "model shorter ending": np.where(shorter, shorter - prefix, UNKNOWN),
             "model longer ending": np.where(shorter, longer - prefix, UNKNOWN),
+        }
+
+    def _model_use(self, brief: Column, full: Column) -> Features:
+        """Two codes that one shop lists side by side are seldom two spellings of one model."""
+        ours, theirs = self._sellers[brief], self._sellers[full]
+        sellers = np.fromiter(map(int.bit_count, ours & theirs), dtype=np.int64)
+        is_same = self._texts["model"][brief] == self._texts["model"][full]
+        return {
+            "shops with both models": np.where(is_same, UNKNOWN, sellers),
+            "brief model crowding": self._crowding[brief],
+            "full model crowding": self._crowding[full],
         }
 
     def _mentions(self, one: Column, other: Column) -> Features:
@@ -126,6 +140,18 @@ class Comparer:
             "colours": ((ours > 0) & (theirs > 0)) * np.where(ours & theirs, 1, -1),
             "made for something": self._says_for[brief].astype(int) + self._says_for[full],
         }
+
+
+def _model_sellers(index: Index) -> tuple[Column, Column]:
+    """For each offer, the shops that list its model, as bits, and their listings of it per shop."""
+    shops = labels(profile.record.shop for profile in index.profiles).tolist()
+    listings = Counter(profile.model for profile in index.profiles)
+    sellers: dict[str, int] = defaultdict(int)
+    for profile, shop in zip(index.profiles, shops, strict=True):
+        sellers[profile.model] |= bool(profile.model) << shop
+    models = [profile.model for profile in index.profiles]
+    crowding = [listings[model] / sellers[model].bit_count() if model else 0 for model in models]
+    return np.array([sellers[model] for model in models], dtype=object), np.array(crowding)
 
 
 def _extremes(index: Index, measure: Measure) -> Column:

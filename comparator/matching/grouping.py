@@ -1,20 +1,22 @@
 """From records to products: candidates, scores, rules and clusters, in that order."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from operator import attrgetter
 
 from comparator.matching import rules
 from comparator.matching.candidates import Index, KeyCounts
-from comparator.matching.clustering import Cluster, Edge, cluster
+from comparator.matching.clustering import CERTAIN, Cluster, Edge, cluster
 from comparator.matching.profiles import Profile, read_profile
 from comparator.matching.reasons import explain
 from comparator.matching.records import Group, Matching, Pair, Record
+from comparator.matching.repeats import repeat_score
 from comparator.matching.scoring import score, shipped_scorer
 
-JOIN_FROM = 0.5
+JOIN_FROM = 0.55
 UNSURE_FROM = 0.25
+MEMBERS_CHECKED = 50  # of each cluster against the rules, so that a huge one stays affordable
 
 
 def match(
@@ -28,48 +30,64 @@ def match(
     `known` holds the new offers' neighbours by product, and `apart` pairs of offers that must not
     share a group. Give `counts` when these records are only a part of the catalogue.
     """
+    if not new:
+        return Matching([], [])
     known = known or {}
     owners = {record.id: name for name, records in known.items() for record in records}
     records = _sorted_by_id([*new, *(record for group in known.values() for record in group)])
     profiles = [read_profile(record) for record in records]
     places = {record.id: position for position, record in enumerate(records)}
     fresh = sorted(places[record.id] for record in new)
+    index = Index(profiles, counts)
     scores = {
         edge: probability
-        for edge, probability in score(Index(profiles, counts), fresh, shipped_scorer()).items()
+        for edge, probability in score(index, fresh, shipped_scorer()).items()
         if not all(records[position].id in owners for position in edge)
     }
     starts = [[places[record.id] for record in known[name]] for name in sorted(known)]
     forbidden = [(places[a], places[b]) for a, b in apart if a in places and b in places]
-    guard = Guard(profiles, forbidden)
-    clusters = join([*starts, *([p] for p in fresh)], scores, guard)
+    joiner = Joiner(index, forbidden)
+    clusters = joiner.join([*starts, *([position] for position in fresh)], scores)
     groups = (_group(found, profiles, owners) for found in clusters)
     return Matching(
         groups=sorted((group for group in groups if group.records), key=attrgetter("records")),
-        unsure=_unsure(clusters, scores, guard),
+        unsure=_unsure(clusters, scores, joiner),
     )
 
 
-class Guard:
-    """Holds every pair across two clusters to the rules and to the admin's decisions."""
+class Joiner:
+    """Clusters under the rules and the admin's decisions."""
 
-    def __init__(self, profiles: Sequence[Profile], forbidden: Iterable[Edge] = ()) -> None:
-        self.profiles = profiles
-        self._forbidden = {edge for a, b in forbidden for edge in ((a, b), (b, a))}
+    def __init__(self, index: Index, forbidden: Iterable[Edge] = ()) -> None:
+        self.profiles = index.profiles
+        self._index = index
+        self._forbidden: dict[int, set[int]] = defaultdict(set)
+        for first, second in forbidden:
+            self._forbidden[first].add(second)
+            self._forbidden[second].add(first)
+
+    def join(self, starts: Iterable[Sequence[int]], scores: Mapping[Edge, float]) -> list[Cluster]:
+        return cluster(starts, scores, JOIN_FROM, self._may_join)
 
     def are_kept_apart(self, ours: Sequence[int], theirs: Sequence[int]) -> bool:
-        return not self._forbidden.isdisjoint(product(ours, theirs))
+        fewer, more = sorted((ours, theirs), key=len)
+        return any(not self._forbidden[m].isdisjoint(more) for m in fewer if m in self._forbidden)
 
-    def may_join(self, ours: Sequence[int], theirs: Sequence[int]) -> bool:
-        return not self.are_kept_apart(ours, theirs) and not any(
-            rules.conflict(self.profiles[a], self.profiles[b]) for a, b in product(ours, theirs)
+    def _may_join(self, ours: Sequence[int], theirs: Sequence[int], probability: float) -> bool:
+        pairs = list(product(ours[:MEMBERS_CHECKED], theirs[:MEMBERS_CHECKED]))
+        return not (
+            self.are_kept_apart(ours, theirs)
+            or (probability < CERTAIN and self._shops_tell_apart(pairs))
+            or any(rules.conflict(self.profiles[a], self.profiles[b]) for a, b in pairs)
         )
 
-
-def join(
-    starts: Iterable[Sequence[int]], scores: Mapping[Edge, float], guard: Guard
-) -> list[Cluster]:
-    return cluster(starts, scores, JOIN_FROM, guard.may_join)
+    def _shops_tell_apart(self, pairs: list[Edge]) -> bool:
+        """A shop that lists both sides takes them for two products, unless it repeats itself."""
+        repeats: dict[str, float] = {}
+        for first, second in pairs:
+            if (shop := self.profiles[first].record.shop) == self.profiles[second].record.shop:
+                repeats[shop] = max(repeats.get(shop, 0), repeat_score(self._index, first, second))
+        return len(repeats) > 1 or not all(repeats.values())
 
 
 def _sorted_by_id(records: list[Record]) -> list[Record]:
@@ -91,7 +109,7 @@ def _group(found: Cluster, profiles: Sequence[Profile], owners: Mapping[str, str
     )
 
 
-def _unsure(clusters: list[Cluster], scores: Mapping[Edge, float], guard: Guard) -> list[Pair]:
+def _unsure(clusters: list[Cluster], scores: Mapping[Edge, float], joiner: Joiner) -> list[Pair]:
     """The likeliest pair between any two clusters that stayed apart."""
     home = {member: found for found in clusters for member in found.members}
     likely = sorted((-p, edge) for edge, p in scores.items() if p >= UNSURE_FROM)
@@ -101,7 +119,7 @@ def _unsure(clusters: list[Cluster], scores: Mapping[Edge, float], guard: Guard)
         if len(sides) == 1 or sides in seen:
             continue
         seen.add(sides)
-        if not guard.are_kept_apart(home[a].members, home[b].members):
-            first, second = guard.profiles[a], guard.profiles[b]
+        if not joiner.are_kept_apart(home[a].members, home[b].members):
+            first, second = joiner.profiles[a], joiner.profiles[b]
             unsure.append(Pair(first.record.id, second.record.id, -negated, explain(first, second)))
     return unsure

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from sys import intern
 
-from stdnum import ean
-
 from comparator.matching.records import Record
+from extraction.identifiers import read_gtin
 from extraction.titles import terms
 from extraction.titles.attributes import read_attributes
 from extraction.titles.quantities import Measure, Quantity, split_pack_size, split_quantities
@@ -52,8 +51,8 @@ class Profile:
     pack_size: int | None
     colours: tuple[str, ...]
     condition: Condition
-    accessories: tuple[str, ...]  # the kinds of accessory that it is
-    extras: tuple[str, ...]  # the kinds of accessory that come with it
+    accessories: Mapping[str, str]  # the kinds of accessory that it is, and its word for each
+    extras: Mapping[str, str]  # likewise for those that come with it
     lenses: tuple[tuple[str, str], ...]
     size: str
 
@@ -68,10 +67,11 @@ def read_profile(record: Record) -> Profile:
     gtin, mpn = valid_gtin(record.gtin), _part_number(record, specs)
     numbers = _distinct(piece for piece in pieces(title) if has_digit(piece))
     stated = _amounts(_defining_quantities(specs)) | _amounts(quantities)
-    amounts = _amounts(_screen_size(title, pieces(rest))) | stated
     codes = model_codes(rest)
     brand, model = _brand_and_model(record, rest, [mpn] if mpn else codes)
     subject, *extras = terms.WITH.split(title, maxsplit=1)
+    accessories = _accessories(subject)
+    amounts = stated if accessories else _amounts(_screen_size(title, pieces(rest))) | stated
     size = _SIZE.search(title)
     return Profile(
         record=record,
@@ -92,17 +92,16 @@ def read_profile(record: Record) -> Profile:
         pack_size=pack_size,
         colours=_distinct(colours),
         condition=record.condition or condition or Condition.NEW,
-        accessories=_accessories(subject),
-        extras=_accessories(extras[0]) if extras else (),
+        accessories=accessories,
+        extras=_accessories(extras[0]) if extras else {},
         lenses=tuple(_LENS.findall(title)),
         size=size[1] if size else "",
     )
 
 
 def valid_gtin(text: str) -> str:
-    """The 14-digit form, or nothing for a wrong check digit or a filler of zeros."""
-    digits = ean.compact(text).zfill(14)
-    return digits if digits.strip("0") and ean.is_valid(digits) else ""
+    """A spreadsheet drops a barcode's leading zeros, so they are put back first."""
+    return read_gtin(text.zfill(14) if text.isdigit() else text) or ""
 
 
 def _part_number(record: Record, specs: Mapping[str, str]) -> str:
@@ -142,9 +141,10 @@ def _amounts(quantities: Iterable[Quantity]) -> dict[Measure, tuple[float, ...]]
     return amounts
 
 
-def _accessories(text: str) -> tuple[str, ...]:
+def _accessories(text: str) -> dict[str, str]:
     text = terms.NO_ACCESSORY.sub(";", text)
-    return tuple(kind for kind, pattern in terms.ACCESSORIES.items() if pattern.search(text))
+    found = ((kind, pattern.search(text)) for kind, pattern in terms.ACCESSORIES.items())
+    return {kind: words(term[0])[0] for kind, term in found if term}
 
 
 def _keys(text: str, codes: list[str], amounts: Amounts) -> Iterator[str]:

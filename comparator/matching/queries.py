@@ -13,7 +13,7 @@ from extraction.titles.words import compact, fold, has_digit, pieces, words
 def is_product(query: str, record: Record) -> bool:
     """The query is a name, a GTIN or a model code. Accessories and siblings are not the product."""
     offer = read_profile(record)
-    if gtin := valid_gtin(query):
+    if gtin := valid_gtin(compact(query)) if compact(query).isdigit() else "":
         return gtin == offer.gtin or gtin in map(valid_gtin, offer.numbers)
     wanted = read_profile(Record(id="", shop="", name=query))
     if offer.mpn and offer.mpn == compact(wanted.title):

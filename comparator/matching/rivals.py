@@ -6,6 +6,7 @@ from comparator.matching.candidates import Pairs, distinct_pairs
 from comparator.matching.forest import Column, Features
 
 FRIENDS = 12
+ROUNDS = 6
 NOBODY = -1
 
 
@@ -68,12 +69,35 @@ def margins(pairs: Pairs, scores: Column, shops: Column, listings: Column) -> Fe
     np.maximum.at(runners_up, contest[~is_winner], both[~is_winner])
     rivals = np.where(is_winner, runners_up[contest], both[winners]).reshape(2, -1)
     weaker, stronger = np.sort(rivals, axis=0)
+    _, entrant = np.unique(contest << 32 | listings[targets], return_inverse=True)
+    owners = np.zeros(len(both), dtype=np.int64)
+    owners[contest] = sources
+    doubts = np.bincount(owners, runners_up, len(shops))
+    hopes = np.bincount(sources, both * is_winner, len(shops))
+    clearer, vaguer = np.sort((doubts / (hopes + 0.5))[pairs.T], axis=0)
     return {
+        "rivalry around clearer": clearer,
+        "rivalry around vaguer": vaguer,
+        "assigned margin": _assigned(both, contest, entrant),
         "weaker rival": weaker,
         "stronger rival": stronger,
         "wider margin": _log_odds(scores) - _log_odds(weaker),
         "narrower margin": _log_odds(scores) - _log_odds(stronger),
     }
+
+
+def _assigned(scores: Column, contest: Column, entrant: Column) -> Column:
+    """Log odds if an offer has one partner in a shop, so that a rival who is taken counts less.
+
+    This is belief propagation for bipartite matching.
+    """
+    odds = np.exp(_log_odds(scores))
+    claims, competition = odds, np.ones(len(odds))
+    for _ in range(ROUNDS):
+        others = np.bincount(contest, claims)[contest] - np.bincount(entrant, claims)[entrant]
+        competition = 1 + others
+        claims = odds / np.roll(competition, len(odds) // 2)
+    return np.log(claims / competition)[: len(odds) // 2]
 
 
 def _both_ways(pairs: Pairs, scores: Column) -> tuple[Column, Column, Column]:

@@ -14,7 +14,9 @@ LARGEST_MULTIPACK = 24  # a larger count is the usual contents, which titles oft
 DISTINCTIVE_CODE = 6  # characters
 _DEFINING = (Measure.STORAGE, Measure.MEMORY, Measure.VOLUME, Measure.WEIGHT, Measure.LENGTH)
 _EDITIONS = terms.EDITIONS | terms.LOOSE_EDITIONS
-_NOT_AN_EDITION = re.compile(r"\bultra[ -]?(?:u?hd|slim|thin)|\bcompact (?:digital|system|camera)")
+_NOT_AN_EDITION = re.compile(
+    r"\bultra[ -]?(?:u?hd|slim|thin|quiet|efficient)|\bcompact (?:digital|system|camera)"
+)
 _LAST_CODE = re.compile(r"(?: - |\()([\w/-]{4,})\)?$")
 _DIGITS = re.compile(r"\d+")
 
@@ -104,21 +106,24 @@ def _same_part_number(one: Profile, other: Profile) -> bool:
     if one.mpn and one.mpn == other.mpn:
         return True
     last = _LAST_CODE.search(one.title)
-    code = compact(last[1]) if last and not terms.FOR.search(one.title) else ""
+    code = compact(last[1]) if last and not terms.FOR.search(one.title + other.title) else ""
     return has_digit(code) and code in other.compact
 
 
 def _accessory(one: Profile, other: Profile) -> str | None:
-    if not one.accessories or other.accessories or _same_part_number(one, other):
+    if not one.accessories or one.accessories.keys() & other.accessories.keys():
         return None
-    return f"Only one is a {one.accessories[0]}"
+    is_named = any(word in other.words for word in one.accessories.values()) and not other.extras
+    if is_named or _same_part_number(one, other) or _same_part_number(other, one):
+        return None
+    return f"Only one is a {min(one.accessories)}"
 
 
 def _bundle(one: Profile, other: Profile) -> str | None:
     if terms.BUNDLE.search(one.title) and not (terms.BUNDLE.search(other.title) or other.extras):
         return "Only one is a bundle"
     if one.extras and not (other.extras or other.accessories or _same_part_number(one, other)):
-        return f"Only one comes with a {one.extras[0]}"
+        return f"Only one comes with a {min(one.extras)}"
     return None
 
 

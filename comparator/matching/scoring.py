@@ -8,17 +8,19 @@ from pathlib import Path
 
 import numpy as np
 
+from comparator.matching import rules
 from comparator.matching.candidates import Index, Pairs, without
-from comparator.matching.certainties import certain_pairs
 from comparator.matching.clustering import Edge
 from comparator.matching.features import Comparer, labels
 from comparator.matching.forest import Column, Features, Forest
+from comparator.matching.repeats import repeated_pairs
 from comparator.matching.rivals import Friends, margins
 
 PARAMETERS = Path(__file__).with_name("scorer.json")
 PLAUSIBLE = 0.02  # pairs below this on their own are dropped
+RULED_FROM = 0.1  # from here on, a pair that breaks a rule would unsettle its rivals
 INTRODUCED_FROM = 0.1
-CERTAIN = 0.99
+HIGHEST = 0.999  # a learned score is never certain
 BATCH = 20_000  # pairs compared at once, which bounds the memory
 
 
@@ -39,19 +41,19 @@ class Survey:
 
     def __init__(self, index: Index, new: Sequence[int], alone: Forest) -> None:
         self.shops = labels(profile.record.shop for profile in index.profiles)
-        self._alone, self._comparer = alone, Comparer(index)
+        self._profiles, self._alone, self._comparer = index.profiles, alone, Comparer(index)
         self.candidates = self.pairs = np.empty((0, 2), dtype=np.int64)
         self._batches: list[Features] = []
         self._add(index.pairs(new))
         # A known offer's other suitors are the new offer's rivals.
         self._add(index.pairs(np.setdiff1d(self.pairs, new).tolist()))
         self._add(self._friends().introductions(INTRODUCED_FROM))
-        self.certain = certain_pairs(index)
+        self.repeats = repeated_pairs(index)
 
     def features(self) -> Features:
         scores = self._column("alone")
         listings = np.arange(len(self.shops))
-        for first, second in self.certain:
+        for first, second in self.repeats:
             if self.shops[first] == self.shops[second]:
                 listings[second] = listings[first]
         return (
@@ -67,6 +69,9 @@ class Survey:
         for batch in np.array_split(pairs, len(pairs) // BATCH + 1):
             features = self._comparer.compare(batch)
             features["alone"] = self._alone.probabilities(features)
+            for row in np.flatnonzero(features["alone"] >= RULED_FROM):
+                if rules.conflict(*(self._profiles[side] for side in batch[row])):
+                    features["alone"][row] = 0
             kept = features["alone"] >= PLAUSIBLE
             self._batches.append({name: column[kept] for name, column in features.items()})
             self.pairs = np.concatenate([self.pairs, batch[kept]])
@@ -82,5 +87,5 @@ def score(index: Index, new: Sequence[int], scorer: Scorer) -> dict[Edge, float]
     survey = Survey(index, new, scorer.alone)
     probabilities = scorer.among_rivals.probabilities(survey.features())
     edges = ((first, second) for first, second in survey.pairs.tolist())
-    scores = dict(zip(edges, probabilities.tolist(), strict=True))
-    return scores | dict.fromkeys(survey.certain, CERTAIN)
+    scores = dict(zip(edges, probabilities.clip(max=HIGHEST).tolist(), strict=True))
+    return scores | survey.repeats

@@ -90,7 +90,7 @@ _UNITS = {
 }
 _UNIT = "|".join(map(re.escape, sorted(_UNITS, key=len, reverse=True)))
 _QUANTITY = re.compile(
-    r"(?=\d)(?:(?<![a-z\d.])|(?<=\dx)|(?<=\bx)|(?<=[a-z]\.))(?<![a-z]-)"
+    r"(?=\d)(?:(?<![a-z\d.])|(?<=\bx)|(?<=\b\dx)|(?<=\b\d\dx)|(?<=\b\d{3}x)|(?<=[a-z]\.))(?<![a-z]-)"
     rf"(?P<number>\d{{1,5}}(?:\.\d{{1,3}})?)(?P<gap>[ -]?)(?P<unit>{_UNIT})(?!\w)"
     r"(?P<memory> (?:of )?(?:ram|озу)\b)?"
 )

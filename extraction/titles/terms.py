@@ -56,7 +56,7 @@ ACCESSORIES = {
         "verre trempé, защитное стекло"
     ),
     "charger": whole_terms("charger, ladegerät, chargeur, cargador, caricatore, зарядное"),
-    "mount": whole_terms("mount, bracket, holder, dock, stand for, halterung, кронштейн"),
+    "mount": whole_terms("mount, bracket, holder, dock for, stand for, halterung, кронштейн"),
     "strap": whole_terms("strap, band for, ремешок"),
     "spare part": whole_terms(
         "replacement, spare, refill, ear pads, ersatz*, battery for, batteries for, filter for,"

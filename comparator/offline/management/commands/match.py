@@ -2,11 +2,12 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
-from price_parser import Price
 
 from comparator.core.commands import FileCommand, add_output_option
 from comparator.matching import Record, match
 from comparator.offline.offer_tables import read_identified, write_csv
+from extraction.feeds.cells import read_money
+from extraction.feeds.items import BadRow
 from extraction.tables import Row
 
 
@@ -28,9 +29,12 @@ class Command(FileCommand):
         write_csv(output, ["id", "product"], ((r.id, products[r.id]) for r in records))
 
     def _record(self, row: Row) -> Record:
-        price = Price.fromstring(row["price"]).amount if row["price"] else None
-        if row["price"] and price is None:
-            self.warn(f"Line {row.line}: '{row['price']}' is not a price. Matching without it.")
+        price, currency = None, row["currency"].upper() or None
+        try:
+            if row["price"]:
+                price, currency = read_money(row["price"], currency)
+        except BadRow as error:
+            self.warn(f"Line {row.line}: {error} Matching it without a price.")
         return Record(
             id=row["id"],
             shop=row["shop"].casefold(),
@@ -39,6 +43,6 @@ class Command(FileCommand):
             gtin=row["gtin"],
             mpn=row["mpn"],
             price=price,
-            currency=row["currency"].upper(),
+            currency=currency or "",
             description=row["description"],
         )
