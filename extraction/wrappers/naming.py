@@ -138,11 +138,17 @@ def _candidates(
     field: str, studies: Sequence[Study], slots: Mapping[Spot, Slot]
 ) -> Iterator[Candidate]:
     tried: set[Rule] = set()
+    settled: set[Study] = set()  # the pages read by a rule that is never wrong
     for slot, group in _groups(field, studies, slots):
+        voters = {study for study, _ in group}
+        if voters <= settled and 2 * len(voters) < len(settled):
+            continue
         rule = _rule_for(field, group)
         if rule not in tried:
             tried.add(rule)
-            yield _try(rule, slot, studies)
+            yield (candidate := _try(rule, slot, studies))
+            if not candidate.wrong:
+                settled |= candidate.right
         if len(tried) == MOST_CANDIDATES.get(field, MOST_OTHER_CANDIDATES):
             return
 
