@@ -12,7 +12,7 @@ from extraction.wrappers.lists import METHODS, ListWrapper, learn_list
 
 PAGES = 20
 RECORDS = 24
-MENU_LINKS = 900
+MENU_LINKS = 1_050
 
 
 def record(chance: random.Random) -> str:
@@ -30,7 +30,8 @@ def record(chance: random.Random) -> str:
 def listing(number: int, scale: int) -> bytes:
     chance = random.Random(number)
     menu = "".join(
-        f'<li class="menu-item"><a class="menu-link" href="/c/{link}"><span>Aisle {link}</span></a></li>'
+        f'<li class="menu-item"><a class="menu-link" href="/c/{link}">'
+        f"<span>Aisle {link}</span></a></li>"
         for link in range(MENU_LINKS * scale)
     )
     records = "".join(record(chance) for _ in range(RECORDS * scale))

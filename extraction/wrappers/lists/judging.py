@@ -12,12 +12,13 @@ from lxml.html import HtmlElement
 
 from extraction.money import Locale, find_amounts, page_locale
 from extraction.page import Page
-from extraction.words import name_words
+from extraction.words import labels, name_words
 from extraction.wrappers.lists.blocks import Block
 from extraction.wrappers.lists.offers import read_offer
+from extraction.wrappers.lists.places import Locator
 from extraction.wrappers.lists.records import Record
 from extraction.wrappers.lists.reviews import read_review
-from extraction.wrappers.lists.surroundings import is_headed_reviews
+from extraction.wrappers.lists.surroundings import Surroundings
 from extraction.wrappers.lists.wrapper import OFFERS, REVIEWS, ListWrapper, digest
 
 _REVIEW_WORDS = frozenset(["review", "reviews", "feedback", "opinion", "avis", "bewertung"])
@@ -33,6 +34,7 @@ _SIZE_POWER = 0.4
 class Verdict(NamedTuple):
     score: float = 0.0
     complete: float = 0.0  # the share of the records that were read in full
+    records: int = 0
 
 
 class Sample:
@@ -41,6 +43,8 @@ class Sample:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.locale: Locale = page_locale(page)
+        self.around = Surroundings(page)
+        self._cuts: dict[Locator, tuple[list[Record], float]] = {}
 
     @cached_property
     def _price_starts(self) -> list[int]:
@@ -57,27 +61,32 @@ class Sample:
             runs = self.page.flow.starts
             has_parts = bisect_left(runs, end) - bisect_left(runs, start) > 1
             return has_parts and end - start > _SHORTEST_REVIEW_BLOCK
-        has_price = bisect_left(self._price_starts, start) < bisect_left(
-            self._price_starts, end + 1
-        )
-        return has_price
+        return bisect_left(self._price_starts, start) < bisect_left(self._price_starts, end)
+
+    def cut(self, wrapper: ListWrapper) -> tuple[list[Record], float]:
+        if wrapper.locator not in self._cuts:
+            self._cuts[wrapper.locator] = wrapper.cut(self.page)
+        return self._cuts[wrapper.locator]
 
 
 def judge(wrapper: ListWrapper, samples: Sequence[Sample]) -> Verdict:
-    verdicts = [_judge_page(wrapper, sample) for sample in samples]
-    shares = [verdict.complete for verdict in verdicts if verdict.score]
-    return Verdict(sum(verdict.score for verdict in verdicts), fmean(shares or [0.0]))
+    verdicts = [verdict for sample in samples if (verdict := _judge_page(wrapper, sample)).score]
+    if not verdicts:
+        return Verdict()
+    scores, shares, counts = zip(*verdicts, strict=True)
+    return Verdict(sum(scores), fmean(shares), sum(counts))
 
 
 def _judge_page(wrapper: ListWrapper, sample: Sample) -> Verdict:
-    records, weight = wrapper.cut(sample.page)
+    records, weight = sample.cut(wrapper)
     if not records:
         return Verdict()
     judged = records[:: len(records) // _JUDGED_RECORDS + 1]
     merit = _offers_merit if wrapper.wanted == OFFERS else _reviews_merit
     complete, quality = merit(wrapper, sample, judged)
     size = median(len(record.flow.text) for record in judged)
-    return Verdict(len(records) * complete * quality * weight * size**_SIZE_POWER, complete)
+    score = len(records) * complete * quality * weight * size**_SIZE_POWER
+    return Verdict(score, complete, len(records))
 
 
 def _offers_merit(
@@ -112,7 +121,7 @@ def _reviews_merit(
     dated = fmean(review.date is not None for review in reviews)
     wordy = fmean(min(len(review.text) / 60, 1) for review in reviews)
     is_named = _is_named_review(records[0].element)
-    signs = rated + dated + (is_named or _is_among_reviews(records[0].element, sample.page))
+    signs = rated + dated + (is_named or _is_among_reviews(records[0].element, sample))
     is_convincing = signs >= 1.5 and (rated > 0 or len(records) > 1)
     if not (is_convincing or wrapper.taught or (is_named and len(reviews) > 2 and wordy > 0.6)):
         return 0.0, 0.0
@@ -134,10 +143,10 @@ def _is_named_review(element: HtmlElement) -> bool:
     )
 
 
-def _is_among_reviews(element: HtmlElement, page: Page) -> bool:
+def _is_among_reviews(element: HtmlElement, sample: Sample) -> bool:
     holders = list(islice(element.iterancestors(), 5))
     return (
-        "review" in page.url.lower()
+        "review" in sample.page.url.lower()
         or any(name_words(holder) & _REVIEW_WORDS for holder in holders)
-        or any(map(is_headed_reviews, holders[:1]))
+        or any("reviews" in labels(sample.around.heading_before(each)) for each in holders[:1])
     )

@@ -1,10 +1,11 @@
 """Learning a list wrapper from a few pages of one template."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
+from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
@@ -18,7 +19,6 @@ from extraction.wrappers.lists.dates import read_date
 from extraction.wrappers.lists.judging import Sample, Verdict, judge
 from extraction.wrappers.lists.noise import remove_noise
 from extraction.wrappers.lists.places import Locator, differences, path_to, tag_of
-from extraction.wrappers.lists.surroundings import reviews_weight
 from extraction.wrappers.lists.wrapper import OFFERS, REVIEWS, ListWrapper, digest
 from extraction.wrappers.tokens import tag_name, tokenise
 
@@ -31,7 +31,7 @@ METHODS = tuple(_LEARNERS)
 MOST_SAMPLES = 6
 _MOST_JUDGED = 12
 _MOST_LONE_DATES = 5
-_FAR_SMALLER = 0.15  # a list so much smaller than a good one is not worth reading
+_FAR_SMALLER = 0.15
 _MOST_LEARNED_RECORDS = 120
 _LONGEST_PATTERN = 4_000
 
@@ -69,6 +69,23 @@ def lesson_at(element: HtmlElement) -> str:
     return " ".join(path_to(element))
 
 
+class _Choice(NamedTuple):
+    rank: tuple[int, float]
+    promise: float
+    repeat: Repeat
+    wrapper: ListWrapper
+    verdict: Verdict
+
+    def outclasses(self, promise: float, repeat: Repeat) -> bool:
+        """Whether another list is far smaller, or only a part of records that read in full."""
+        if promise < self.promise * self.verdict.complete * _FAR_SMALLER:
+            return True
+        path = self.wrapper.locator.path
+        is_inside = path_to(repeat.blocks[0][0])[: len(path)] == path
+        is_shorter = len(repeat.blocks) <= self.verdict.records
+        return is_inside and is_shorter and self.verdict.complete == 1
+
+
 class _Training:
     """One set of samples. The learners mostly find the same lists, which are judged once."""
 
@@ -102,7 +119,7 @@ class _Training:
         if self.lesson or (len(self._streams) > 1 and self.wanted == OFFERS):
             yield [repeat for each in self._streams for repeat in _LEARNERS[method]([each])]
         if self.wanted == REVIEWS:
-            yield [repeat for sample in self.samples for repeat in _lone_reviews(sample.page)]
+            yield [repeat for sample in self.samples for repeat in _lone_reviews(sample)]
 
     @cached_property
     def _streams(self) -> Streams:
@@ -115,32 +132,28 @@ class _Training:
         return remove_noise(self._streams)
 
     def _best(self, repeats: Iterable[Repeat], method: str) -> ListWrapper | None:
-        best: tuple[tuple[int, float], ListWrapper, Repeat] | None = None
-        least_promise = 0.0
-        for promise, choices, repeat in islice(self._candidates(repeats), _MOST_JUDGED):
-            if promise < least_promise:
-                break
-            wrapper, verdict = max(map(self._fitted, choices), key=lambda pair: pair[1])
-            rank = (-differences(wrapper.locator.path, self.lesson), verdict.score)
-            if verdict.score and (best is None or rank > best[0]):
-                best = rank, wrapper, repeat
-                least_promise = 0 if self.lesson else promise * verdict.complete * _FAR_SMALLER
-        if best is None:
-            return None
-        return replace(best[1], method=method, pattern=best[2].describe()[:_LONGEST_PATTERN])
-
-    def _candidates(
-        self, repeats: Iterable[Repeat]
-    ) -> Iterator[tuple[float, list[Locator], Repeat]]:
-        """The distinct lists that may hold what is wanted, those with the most text first."""
-        seen = set()
+        """Read the lists that may hold what is wanted, those with the most text first."""
         promising = [(promise, each) for each in repeats if (promise := self._promise(each))]
+        best: _Choice | None = None
+        tried: set[frozenset[Hashable]] = set()
         for promise, repeat in sorted(promising, key=lambda pair: -pair[0]):
+            if len(tried) == _MOST_JUDGED:
+                break
+            if best and not self.lesson and best.outclasses(promise, repeat):
+                continue
             choices = locators(repeat.blocks[:_MOST_LEARNED_RECORDS])
             key = frozenset((each.path, each.tag, each.classes, each.span) for each in choices)
-            if choices and key not in seen:
-                seen.add(key)
-                yield promise, choices, repeat
+            if not choices or key in tried:
+                continue
+            tried.add(key)
+            wrapper, verdict = max(map(self._fitted, choices), key=lambda pair: pair[1])
+            rank = (-differences(wrapper.locator.path, self.lesson), verdict.score)
+            if verdict.score and (best is None or rank > best.rank):
+                best = _Choice(rank, promise, repeat, wrapper, verdict)
+        if best is None:
+            return None
+        pattern = best.repeat.describe()[:_LONGEST_PATTERN]
+        return replace(best.wrapper, method=method, pattern=pattern)
 
     def _promise(self, repeat: Repeat) -> float:
         first = repeat.blocks[0]
@@ -165,7 +178,7 @@ class _Training:
 
     def _fit(self, locator: Locator) -> tuple[ListWrapper, Verdict]:
         wrapper = ListWrapper(self.wanted, "", "", locator, taught=bool(self.lesson))
-        records = [record for sample in self.samples for record in wrapper.cut(sample.page)[0]]
+        records = [record for sample in self.samples for record in sample.cut(wrapper)[0]]
         learn_slots = offers.learn_slots if self.wanted == OFFERS else reviews.learn_slots
         spread = records[:: len(records) // _MOST_LEARNED_RECORDS + 1]
         wrapper = replace(wrapper, slots=learn_slots(spread, self.samples[0].locale))
@@ -188,14 +201,14 @@ def _shop_wide(wrapper: ListWrapper, samples: list[Sample]) -> frozenset[str]:
     return frozenset(everywhere.union(*(shown for shown, count in lists.items() if count > 1)))
 
 
-def _lone_reviews(page: Page) -> Iterator[Repeat]:
+def _lone_reviews(sample: Sample) -> Iterator[Repeat]:
     """One review repeats nothing: try the elements around each printed date."""
-    flow = page.flow
+    flow = sample.page.flow
     dated = list(dict.fromkeys(each for each in flow.owners if read_date(flow.text_of(each, 90))))
     starts = [flow.span(element)[0] for element in dated if not len(element)]
     for element in dated[:_MOST_LONE_DATES]:
         for holder in islice(element.iterancestors(), 4):
             has_others = sum(start in range(*flow.span(holder)) for start in starts) > 1
-            if has_others or holder.tag == "body" or not reviews_weight(page, holder):
+            if has_others or holder.tag == "body" or not sample.around.reviews_weight(holder):
                 break
             yield Repeat([(holder,)], partial(tag_name, holder))

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from itertools import islice, pairwise
 from statistics import median
 
 from extraction.wrappers.lists.blocks import LONGEST_BLOCK, Block, Repeat, Streams
@@ -77,16 +77,12 @@ def _maximal_repeats(
         page, offset = suffixes.locate(int(suffixes.order[interval.first]))
         siblings = pages[page].siblings(offset, offset + interval.length)
         # A pattern of more siblings than one record has is several records.
-        if (
-            not 0
-            < len(list(zip(siblings, range(LONGEST_BLOCK + 1), strict=False)))
-            <= LONGEST_BLOCK
-        ):
+        if not 0 < len(list(islice(siblings, LONGEST_BLOCK + 1))) <= LONGEST_BLOCK:
             continue
         positions = suffixes.positions(interval)
         before = {int(suffixes.text[position - 1]) for position in positions}
         if len(before) == 1 and pages[page].tokens[offset - 1].kind is Kind.CLOSE:
-            continue
+            continue  # not maximal: the same sibling always comes before it
         starts = defaultdict(list)
         for page, offset in map(suffixes.locate, positions):
             starts[page].append(offset)
@@ -103,7 +99,7 @@ def _usual_span(page: _Tags, starts: list[int]) -> int:
 def _blocks(page: _Tags, starts: list[int], span: int) -> list[Block]:
     """The blocks of `span` siblings, if they are regular, compact and cover enough of the page."""
     stops = [*starts[1:], len(page.tokens)]
-    members = [list(page.siblings(*pair))[:span] for pair in zip(starts, stops, strict=True)]
+    members = [list(islice(page.siblings(*pair), span)) for pair in zip(starts, stops, strict=True)]
     sizes = [page.closes[own[-1]] - own[0] + 1 for own in members]
     gaps = [later - earlier for earlier, later in pairwise(starts)]
     gap = median(gaps)

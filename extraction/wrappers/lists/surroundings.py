@@ -7,6 +7,7 @@ from lxml.html import HtmlElement
 
 from extraction.page import Page
 from extraction.words import hides, labels, name_words
+from extraction.words.styling import lineage
 from extraction.wrappers.tokens import squeeze
 
 _FRAME_TAGS = frozenset(["aside", "nav", "footer", "header", "dialog"])
@@ -21,56 +22,63 @@ _LONGEST_HEADING = 80
 _SIDE, _DOUBTFUL = 0.1, 0.4
 
 
-def offers_weight(page: Page, parent: HtmlElement) -> float:
-    """1 for a main list, less for one that may be a side list, and 0 for one that is."""
-    weight = 1.0
-    for holder in _holders(parent):
-        words = name_words(holder)
-        if holder.tag in _FRAME_TAGS or not words.isdisjoint(_SIDE_WORDS):
-            weight = min(weight, _SIDE if _fills_page(page, holder) else 0.0)
-        elif hides(holder) or not words.isdisjoint(_DOUBTFUL_WORDS):
-            weight = min(weight, _DOUBTFUL)
-    heading = _heading_before(parent)
-    # A category may itself be called "Accessories" or "Best sellers".
-    return 0.0 if "related" in labels(heading) and heading not in page.title else weight
+class Surroundings:
+    """Weighs the lists of one page. A grid's rows share ancestors, so headings are read once."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        # What holds the page's heading holds its main content, whatever it is called.
+        self._main = {holder for title in page.root.iter("h1") for holder in title.iterancestors()}
+        self._headings: dict[HtmlElement, str | None] = {}
+
+    def offers_weight(self, parent: HtmlElement) -> float:
+        """1 for a main list, less for one that may be a side list, and 0 for one that is."""
+        weight = 1.0
+        for holder in self._holders(parent):
+            words = name_words(holder)
+            if holder.tag in _FRAME_TAGS or not words.isdisjoint(_SIDE_WORDS):
+                weight = min(weight, _SIDE if self._share_of_page(holder) > 0.5 else 0.0)
+            elif hides(holder) or not words.isdisjoint(_DOUBTFUL_WORDS):
+                weight = min(weight, _DOUBTFUL)
+        heading = self.heading_before(parent)
+        # A category may itself be called "Accessories" or "Best sellers".
+        return 0.0 if "related" in labels(heading) and heading not in self._page.title else weight
+
+    def reviews_weight(self, parent: HtmlElement) -> float:
+        """0 for a list that is about the shop, not the product."""
+        for holder in self._holders(parent):
+            words = name_words(holder)
+            of_shop = words & {"shop", "store", "site", "seller"} and words & {"review", "reviews"}
+            if holder.tag == "footer" or of_shop or words & _SHOP_REVIEW_WORDS:
+                return 0.0
+        return float("shop_reviews" not in labels(self.heading_before(parent)))
+
+    def heading_before(self, parent: HtmlElement) -> str:
+        """The nearest heading that opens the list's box, or stands just before it."""
+        nearby = [first for first in islice(parent.iterchildren("*"), 1) if first.tag in _HEADINGS]
+        for holder in lineage(parent, 3):
+            nearby += islice(holder.itersiblings("*", preceding=True), 3)
+        for element in nearby:
+            if element not in self._headings:
+                self._headings[element] = _heading_in(element)
+            if (heading := self._headings[element]) is not None:
+                return heading
+        return ""
+
+    def _holders(self, parent: HtmlElement) -> Iterator[HtmlElement]:
+        for holder in (parent, *parent.iterancestors()):
+            if holder.tag in ("body", "main") or holder in self._main:
+                return
+            yield holder
+
+    def _share_of_page(self, element: HtmlElement) -> float:
+        flow = self._page.flow
+        return flow.length(element) / max(len(flow.text), 1)
 
 
-def reviews_weight(page: Page, parent: HtmlElement) -> float:
-    """0 for a list that is about the shop, not the product."""
-    for holder in _holders(parent):
-        words = name_words(holder)
-        of_shop = words & {"shop", "store", "site", "seller"} and words & {"review", "reviews"}
-        if holder.tag == "footer" or of_shop or words & _SHOP_REVIEW_WORDS:
-            return 0.0
-    return float("shop_reviews" not in labels(_heading_before(parent)))
-
-
-def is_headed_reviews(parent: HtmlElement) -> bool:
-    return "reviews" in labels(_heading_before(parent))
-
-
-def _holders(parent: HtmlElement) -> Iterator[HtmlElement]:
-    """The list's ancestors below the one that holds the page's heading, whatever that is called."""
-    for holder in (parent, *parent.iterancestors()):
-        if holder.tag in ("body", "main") or next(holder.iter("h1"), None) is not None:
-            return
-        yield holder
-
-
-def _fills_page(page: Page, element: HtmlElement) -> bool:
-    return 2 * page.flow.length(element) > len(page.flow.text)
-
-
-def _heading_before(parent: HtmlElement) -> str:
-    """The nearest heading that opens the list's box, or stands just before it."""
-    first = next(parent.iterchildren("*"), None)
-    nearby = [] if first is None or first.tag not in _HEADINGS else [first]
-    for holder in (parent, *islice(parent.iterancestors(), 3)):
-        nearby += islice(holder.itersiblings("*", preceding=True), 3)
-    for element in nearby:
-        heading = next(element.iter(*_HEADINGS), None)
-        if heading is not None and len(element) < 4:
-            text = squeeze(element.text_content())
-            if len(text) < _LONGEST_HEADING:
-                return "" if heading.tag == "h1" else squeeze(heading.text_content())
-    return ""
+def _heading_in(element: HtmlElement) -> str | None:
+    """The heading of an element that holds little else. The page's own counts as empty."""
+    heading = next(element.iter(*_HEADINGS), None)
+    if heading is None or len(squeeze(element.text_content())) > _LONGEST_HEADING:
+        return None
+    return "" if heading.tag == "h1" else squeeze(heading.text_content())

@@ -13,7 +13,7 @@ from extraction.wrappers.lists.offers import read_offer
 from extraction.wrappers.lists.places import Locator, Path, follow
 from extraction.wrappers.lists.records import Record, Slots
 from extraction.wrappers.lists.reviews import marked_up_reviews, read_review
-from extraction.wrappers.lists.surroundings import offers_weight, reviews_weight
+from extraction.wrappers.lists.surroundings import Surroundings
 
 OFFERS, REVIEWS = "offers", "reviews"
 MOST_RECORDS = 5_000
@@ -66,9 +66,10 @@ class ListWrapper:
 
     def cut(self, page: Page) -> tuple[list[Record], float]:
         """The records, and how surely they are the page's main list."""
-        weigh = offers_weight if self.wanted == OFFERS else reviews_weight
+        around = Surroundings(page)
+        weigh = around.offers_weight if self.wanted == OFFERS else around.reviews_weight
         lists = [
-            (blocks, 1.0 if self.taught else weigh(page, parent))
+            (blocks, 1.0 if self.taught else weigh(parent))
             for parent in follow(page.root, self.locator.path)
             if (blocks := self.locator.blocks(parent))
         ]
