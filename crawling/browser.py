@@ -37,6 +37,7 @@ _NO_NETWORK = [
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 ]
 _FORWARDED_HEADERS = ("accept", "x-requested-with")
+_HTML = "text/html; charset=utf-8"
 _SERIALISE = "limit => document.documentElement.outerHTML.slice(0, limit)"
 
 _Headers = dict[str, str]
@@ -88,8 +89,8 @@ class Renderer(AbstractContextManager["Renderer"]):
                 answer.set_result(None)
         if failure:
             raise failure
-        headers = CaseInsensitiveDict({"Content-Type": "text/html; charset=utf-8"})
-        return replace(reply, headers=headers, body=rendering.result().encode(errors="replace"))
+        html_type = CaseInsensitiveDict({"Content-Type": _HTML})
+        return replace(reply, headers=html_type, body=rendering.result().encode(errors="replace"))
 
     def _fetch(self, url: str, headers: _Headers, is_script: bool) -> Reply | None:
         if url in self._scripts:
@@ -160,7 +161,7 @@ class _Tab:
             if request.is_navigation_request() and not self._is_opened:
                 self._is_opened = True
                 html = self._document.page().html
-                route.fulfill(body=html, content_type="text/html; charset=utf-8")
+                route.fulfill(body=html, content_type=_HTML)
             elif request.is_navigation_request():
                 route.fulfill(status=204)  # which leaves the page where it is
             elif request.resource_type == "stylesheet":

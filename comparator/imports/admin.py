@@ -15,7 +15,6 @@ from extraction.feeds import MAX_FEED_BYTES
 
 _RESULT_LISTS = {
     FileImport.Kind.OFFERS: "admin:catalogue_offer_changelist",
-    FileImport.Kind.SHOPS: "admin:shops_shop_changelist",
     FileImport.Kind.PRODUCTS: "admin:tracking_shopsearch_changelist",
 }
 
@@ -72,7 +71,7 @@ class FileImportAdmin(JobAdmin):
         return str(job)
 
     def result(self, job: FileImport) -> str:
-        if job.status != job.Status.DONE:
+        if job.status != job.Status.DONE or job.kind not in _RESULT_LISTS:
             return job.summary or "This page reloads until the import is done."
         listed = reverse(_RESULT_LISTS[FileImport.Kind(job.kind)])
         return format_html('{} <a href="{}">See the {}</a>', job.summary, listed, job.kind)

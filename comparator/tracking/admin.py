@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 from django.utils import timezone
+from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from comparator.imports.job_admin import JobAdmin
@@ -18,9 +19,10 @@ from comparator.tracking.models import Discovery, ShopSearch, Suggestion
 
 @admin.register(ShopSearch)
 class ShopSearchAdmin(admin.ModelAdmin):
-    list_display = ("product", "shop", "outcome", "note", "searched_at")
+    list_display = ("search", "outcome", "note", "searched_at")
     list_display_links = None
-    list_filter = ("outcome", "shop")
+    fields = readonly_fields = list_display
+    list_filter = ("outcome", ("shop", admin.RelatedOnlyFieldListFilter))
     list_select_related = ("product", "shop")
     search_fields = ("product__name",)
     actions = ("search_again",)
@@ -28,8 +30,13 @@ class ShopSearchAdmin(admin.ModelAdmin):
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
-    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> tuple[str, ...]:
-        return self.list_display
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "Searches for defined products"})
+
+    @admin.display(description="Product and shop", ordering="product__name")
+    def search(self, search: ShopSearch) -> str:
+        link = '<a href="{}">{}</a><br>{}'
+        return format_html(link, search.product.get_absolute_url(), search.product, search.shop)
 
     @admin.action(description="Search again now", permissions=["change"])
     def search_again(self, request: HttpRequest, searches: QuerySet[ShopSearch]) -> None:

@@ -37,7 +37,7 @@ class Results:
             return list(filter(None, [self._lookup.store(seen)]))
         hits: dict[str, Reading] = {}
         for page in self._result_pages(seen, query):
-            hits = dict(self._hits(page, query)) | hits
+            hits |= self._hits(page, query)
         return self._store(hits, query)
 
     def _read(self, url: str, posted: Fields | None = None) -> Seen | None:
@@ -49,7 +49,7 @@ class Results:
         yield seen
         for _ in range(MAX_RESULT_PAGES - 1):
             url = _next_page(seen.page)
-            is_relevant = all(_has_words(record.name, query) for record in seen.records)
+            is_relevant = any(_has_words(hit.name, query) for _, hit in self._hits(seen, query))
             if not url or not is_relevant or self._held.client.refusal(url, whole_site=True):
                 return
             if (following := self._read(url)) is None:
@@ -57,14 +57,13 @@ class Results:
             yield (seen := following)
 
     def _hits(self, seen: Seen, query: str) -> Iterator[tuple[str, Reading]]:
-        # One hit alone repeats nothing, so no list can be learned from it. Its link names it.
+        # The list may be missed: one hit repeats nothing. A link that names the query is a hit.
         named = [
             Reading(url=link.url, name=link.text)
             for link in seen.page.links
             if _has_words(link.text, query) and compact(fold(link.text))
         ]
-        has_list = any(_has_words(record.name, query) for record in seen.records)
-        for hit in seen.records if has_list else [*named, *seen.records]:
+        for hit in [*named, *seen.records]:
             url = normalise(hit.url or "")
             if url and not _same_results(url, seen.page.url) and not self._held.client.refusal(url):
                 yield self._held.client.scope.adopt(url), hit

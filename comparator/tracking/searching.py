@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
 from django.db.models import Exists, OuterRef, QuerySet
-from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from w3lib.encoding import html_to_unicode
 
@@ -56,7 +55,7 @@ def search_next_shop() -> bool:
         pk__in=ProductQuery.objects.values("product"), merged_into=None
     )
 
-    def due_in(shop: object) -> QuerySet[Product]:
+    def due_in(shop: Shop | OuterRef) -> QuerySet[Product]:
         return defined.exclude(Exists(not_due.filter(product=OuterRef("pk"), shop=shop)))
 
     busy = not_due.filter(outcome=Outcome.SEARCHING).values("shop")
@@ -97,7 +96,7 @@ def _search(
                 settle()
                 if matches := _matches(product, hits):
                     break
-            note = f"{len(hits)} hit{pluralize(len(hits))} stored, {matches} of them this product."
+            note = f"Offers in the results: {len(hits)}. Of this product: {matches}."
             yield product, Outcome.FOUND if matches else Outcome.NOT_FOUND, note
 
 

@@ -50,7 +50,10 @@ def read_merchant_table(table: Table, context: Context) -> Entries:
     has_shipping = table.columns.count("shipping") == 1
     parts = table.notes.get("shipping", "").lower()
 
-    def read(row: Row) -> Item:
+    def read(row: Row) -> Item | None:
+        if read_flag(row["held"]):  # our export marks the prices that are in doubt
+            return None
+        row.cells.update({name: _FORMULA_GUARD.sub("", cell) for name, cell in row.cells.items()})
         rates = list(_text_rates(row["shipping"], parts)) if has_shipping else []
         if heading_sign and not row["currency"]:
             row.cells["currency"] = heading_sign
@@ -70,7 +73,7 @@ def read_item(row: Row, rates: Sequence[Rate], context: Context) -> Item:
         raise BadRow(f"The price is in {reading.currency}, but the currency is {currency}.")
     reading.price_is_from = bool(read_flag(row["price_is_from"]))
     reading.shipping = _shipping(rates, reading.currency)
-    return Item(line_of(row), read_id(row["id"]), reading, _FORMULA_GUARD.sub("", row["shop"]))
+    return Item(line_of(row), read_id(row["id"]), reading, row["shop"])
 
 
 def _description(row: Row) -> Reading:
@@ -78,7 +81,7 @@ def _description(row: Row) -> Reading:
     category = row.first("category", "product_type") or row["google_product_category"]
     reviews = read_figure(row["review_count"])
     reading = Reading(
-        name=_FORMULA_GUARD.sub("", row.first(*NAME_COLUMNS) or by_code),
+        name=row.first(*NAME_COLUMNS) or by_code,
         url=row.first("url", "link", "product_url") or None,
         image=row.first("image_link", "image", "image_url") or None,
         description=plain_text(row["description"]),

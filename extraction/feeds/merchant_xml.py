@@ -14,13 +14,13 @@ _GOOGLE = "{http://base.google.com/ns/1.0}"
 
 
 def read_merchant_xml(data: bytes, context: Context) -> Entries:
-    for element in _item_elements(data):
-        row = Row(element.sourceline or 0, _attributes(element))
+    for line, element in _item_elements(data):
+        row = Row(line, _attributes(element))
         rates: list[Rate] = [_attributes(rate) for rate in element.iterfind("{*}shipping")]
         yield from read_rows([row], partial(read_item, rates=rates, context=context))
 
 
-def _item_elements(data: bytes) -> Iterator[etree._Element]:
+def _item_elements(data: bytes) -> Iterator[tuple[int, etree._Element]]:
     content = data.lstrip()  # templates often leave blank lines before the declaration
     skipped_lines = data.count(b"\n", 0, len(data) - len(content))
     events = etree.iterparse(
@@ -33,16 +33,14 @@ def _item_elements(data: bytes) -> Iterator[etree._Element]:
     try:
         for _, element in events:
             _refuse_entities(element)
-            if skipped_lines:
-                element.sourceline += skipped_lines
-            yield element
+            yield (element.sourceline or 0) + skipped_lines, element
             element.clear()
-            while element.getprevious() is not None:
-                del element.getparent()[0]
+            while element.getprevious() is not None and (parent := element.getparent()) is not None:
+                del parent[0]
     except etree.XMLSyntaxError as error:
+        line = (error.lineno or 0) + skipped_lines
         raise FeedError(
-            f"The XML is broken at line {error.lineno + skipped_lines}, and was read no further:"
-            f" {error.msg}."
+            f"The XML is broken at line {line}, and was read no further: {error.msg}."
         ) from error
 
 
@@ -56,9 +54,9 @@ def _attributes(element: etree._Element) -> dict[str, str]:
     """The first of each name, Google's own before RSS's or Atom's."""
     found: dict[str, str] = {}
     children = element.iterchildren(etree.Element)
-    for child in sorted(children, key=lambda child: not child.tag.startswith(_GOOGLE)):
-        name = child.tag.rpartition("}")[2].lower()
+    for child in sorted(children, key=lambda child: not str(child.tag).startswith(_GOOGLE)):
+        name = str(child.tag).rpartition("}")[2].lower()
         is_page_link = name == "link" and child.get("rel", "alternate") == "alternate"
-        if text := (child.text or "").strip() or (is_page_link and child.get("href")):
+        if text := (child.text or "").strip() or (child.get("href") if is_page_link else ""):
             found.setdefault("description" if name == "summary" else name, text)
     return found

@@ -31,7 +31,7 @@ _OPTION_NUMBERS = (1, 2, 3)
 def read_product(product: Mapping[str, Any], place: str, context: Context) -> Iterator[Item]:
     names = [option["name"] for option in product.get("options") or ()]
     for position, variant in enumerate(product["variants"]):
-        picture = variant.get("featured_image") or next(iter(product.get("images") or ()), {})
+        picture = variant.get("featured_image") or (product.get("images") or [{}])[0]
         reading = Reading(
             name=product["title"].strip(),
             url=f"/products/{quote(product['handle'])}",

@@ -64,6 +64,7 @@ def test_deleting_a_waiting_import_deletes_its_upload(admin_client):
     assert not Blob.objects.exists()
 
 
+@pytest.mark.django_db(transaction=True)
 def test_an_address_that_is_to_be_read_regularly_becomes_the_shops_feed(admin_client):
     with Site({"/feed": rss(rss_item())}) as site:
         asked = {"kind": "offers", "url": f"{site.url}feed", "repeat": "on", "allow_private": "on"}

@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 from comparator.catalogue.models import Offer
 from comparator.shops.models import Shop
 from tests.extraction.feeds.samples import rss, rss_item, shopify_product
-from tests.factories import make_shop
+from tests.factories import make_offer, make_product, make_shop
 from tests.support.server import Site, redirect
 
 pytestmark = pytest.mark.django_db
@@ -35,6 +35,19 @@ def test_offers_of_several_shops_are_imported_and_matched(import_feed):
 
     assert offers("shop__name", "price") == [("North", 30), ("South", 28)]
     assert Offer.objects.first().product.summary.best_shop.name == "South"
+
+
+def test_an_export_can_be_imported_elsewhere_without_its_held_prices(import_feed, tmp_path):
+    make_offer(make_product("=Mug"), "1299.50", make_shop("North"), shipping=4, brand="+Norvik")
+    make_offer(make_product("Jug"), is_held=True)
+    fields = ("shop__name", "name", "brand", "url", "price", "currency", "shipping", "availability")
+    exported = offers(*fields)
+    call_command("export", "offers", output=tmp_path / "offers.csv")
+    Shop.objects.all().delete()
+
+    import_feed((tmp_path / "offers.csv").read_bytes())
+
+    assert offers(*fields) == exported[:1]
 
 
 def test_importing_again_updates_the_same_offers(import_feed):

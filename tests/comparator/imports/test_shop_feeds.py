@@ -2,8 +2,10 @@ import json
 from datetime import timedelta
 
 import pytest
+from django.core.management import call_command
 from django.utils import timezone
 
+from comparator.catalogue.models import Offer
 from comparator.imports.shop_feeds import read_shop_feed
 from crawling.addresses import Scope
 from crawling.client import PoliteClient
@@ -105,3 +107,15 @@ def test_an_offer_that_stays_out_of_the_feed_is_retired(site, days_unseen, left)
     read(site, "", shop)
 
     assert keys(shop) == left
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_product_known_from_the_endpoint_and_from_its_page_is_one_offer(site):
+    serve_shopify(site, [shopify_product("mug")], [])
+    site.pages["/"] = f'<title>Pots</title>{SHOPIFY_HOME}<a href="/products/mug">Mug</a>'
+    site.pages["/products/mug"] = "<h1>Mug</h1><p>8,00 DKK</p><button>Add to cart</button>"
+
+    call_command("crawl", site.url, "--delay=0", "--allow-private")
+
+    assert "/products/mug" in site.targets
+    assert list(Offer.objects.values_list("name", "price", "currency")) == [("Mug", 8, "DKK")]
