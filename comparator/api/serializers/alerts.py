@@ -1,0 +1,64 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from comparator.alerts.models import Alert, Channel, Delivery, Watch
+from comparator.alerts.watching import usable_channels, watch_product
+from comparator.api.serializers.fields import Amount, Id
+from comparator.catalogue.models import Product
+
+WISHES = ("target_price", "drop_percent", "back_in_stock")
+
+
+class ChannelSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Channel
+        fields = ["id", "name"]
+
+
+class WatchSerializer(serializers.ModelSerializer):
+    product = Id(queryset=Product.objects.all())
+    target_price = Amount("currency", allow_null=True, required=False)
+    channels = Id(queryset=Channel.objects.all(), many=True, required=False)
+
+    class Meta:
+        model = Watch
+        fields = ["id", "product", *WISHES, "currency", "channels", "created_at"]
+        read_only_fields = ["currency"]
+
+    def validate_product(self, product: Product) -> Product:
+        if self.instance and product.final != self.instance.product.final:
+            raise serializers.ValidationError("Make a new watch for another product.")
+        return product
+
+    def validate_channels(self, channels: list[Channel]) -> list[Channel]:
+        if not set(channels) <= set(usable_channels(self.context["request"].user)):
+            raise serializers.ValidationError("You cannot use this channel.")
+        return channels
+
+    def create(self, validated_data: dict[str, Any]) -> Watch:
+        return watch_product(self.context["request"].user, **validated_data)
+
+    def update(self, watch: Watch, validated_data: dict[str, Any]) -> Watch:
+        kept = {name: getattr(watch, name) for name in ("product", *WISHES)}
+        return self.create({**kept, "channels": list(watch.channels.all()), **validated_data})
+
+
+class DeliverySerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Delivery
+        fields = ["channel", "state", "attempts", "error"]
+
+
+class AlertSerializer(serializers.ModelSerializer):
+    product = serializers.IntegerField(source="watch.product_id")
+    price = Amount("currency")
+    deliveries = DeliverySerializer(many=True)
+
+    class Meta:
+        model = Alert
+        fields = "__all__"
+
+
+class TokenSerializer(serializers.Serializer):
+    token = serializers.CharField(source="key")
