@@ -12,7 +12,7 @@ from extraction.wrappers.fields import FIELDS, LABELLED_FIELDS, ListField, amoun
 from extraction.wrappers.learners import Slot, Spot
 from extraction.wrappers.places import WHOLE, lineage
 from extraction.wrappers.rules import Found, Rule, learn_rule
-from extraction.wrappers.samples import Sighting, Study
+from extraction.wrappers.samples import TEASER_FIELDS, Sighting, Study
 from extraction.wrappers.tokens import tag_name
 from extraction.wrappers.traits import BY_POSITION, TRAITS, lead_words
 
@@ -41,7 +41,10 @@ class Candidate:
 
     @cached_property
     def wrong(self) -> set[Study]:
-        return {study for study in self.found if study.labels[self.rule.field]} - self.right
+        """For fields that other products' cards show too, a reading's silence is a vote against."""
+        field = self.rule.field
+        judged = {study for study in self.found if study.labels[field] or field in TEASER_FIELDS}
+        return judged - self.right
 
     @property
     def is_button(self) -> bool:
@@ -121,6 +124,8 @@ def _try(rule: Rule, slot: Slot, studies: Sequence[Study]) -> Candidate:
     found = {study: one for study, one in read if one}
     if rule.field == "old_price":  # its slot may hold the price itself when there is no sale
         found = {s: one for s, one in found.items() if not s.support("price", one.value)}
+    if rule.field == "review_count":  # readings leave a count of zero out
+        found = {s: one for s, one in found.items() if one.value != 0 or s.labels[rule.field]}
     return Candidate(rule, slot, found)
 
 

@@ -7,17 +7,22 @@ from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
+from lxml import etree
+
 from extraction.money import Locale
 from extraction.page import Page
 from extraction.values import Reading
 from extraction.wrappers.fields import FIELDS, Cut, Setting
 from extraction.wrappers.places import PageIndex, Place, is_larger, lineage, run_of
-from extraction.wrappers.tokens import Kind, Token, tokenise
+from extraction.wrappers.tokens import Kind, Token, tag_name, tokenise
 
 MOST_SIGHTINGS = 60  # of one field on one page
 ENCLOSING_LEVELS = 4
 SMALL_ELEMENT = 24
 LEAST_WEIGHT = 0.3
+TEASER_FIELDS = frozenset({"old_price", "rating", "review_count"})
+TEASER_LEVELS, TEASER_ELEMENTS = 7, 80
+_TEASER_LINK = etree.XPath("boolean(descendant-or-self::a[@href]//img)")
 _VALUE_ATTRIBUTES = {"meta": ("content",), "img": ("src", "data-src"), "a": ("href",)}
 
 
@@ -99,8 +104,25 @@ class Study:
             places = [Place(token.element, attribute)] if attribute else places_around(token, name)
             for place in (place for place in places if place not in tried):
                 tried.add(place)
-                if (cut := field.cut_for(place, value, self.setting)) is not None:
+                cut = field.cut_for(place, value, self.setting)
+                if cut is not None and not (name in TEASER_FIELDS and self._in_teaser(place)):
                     yield Sighting(position, place, cut)
+
+    def _in_teaser(self, place: Place) -> bool:
+        """Whether the place is in one of a row of like cards that link to other products."""
+        name = self.sample.reading.name or ""
+        for card in lineage(place.element, TEASER_LEVELS):
+            if is_larger(card, TEASER_ELEMENTS) or (name and name in Place(card).text):
+                return False
+            near = (
+                *islice(card.itersiblings("*"), 1),
+                *islice(card.itersiblings("*", preceding=True), 1),
+            )
+            if _TEASER_LINK(card) and any(
+                tag_name(e) == tag_name(card) and _TEASER_LINK(e) for e in near
+            ):
+                return True
+        return False
 
     @cached_property
     def _clues(self) -> dict[str, list[tuple[str, int, str]]]:

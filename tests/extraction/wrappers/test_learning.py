@@ -165,6 +165,16 @@ def test_a_sale_price_added_after_the_usual_one_is_learned(method):
         assert (reading.price, reading.old_price) == (item.price, item.old_price)
 
 
+def test_another_products_old_price_is_not_elected_by_coincidence(method):
+    card = '<div class="card"><a href="/fan">Fan</a><s>€500.00</s></div>'
+    items = [*PLAIN, *(goods(number, old_price=Decimal(500)) for number in (8, 9))]
+    pages = samples_of(
+        items, banner=card, price=lambda item: price_line(goods(0, price=item.price))
+    )
+
+    assert learn_wrapper(pages, method).apply(page_of(goods(30), banner=card)).old_price is None
+
+
 def test_a_field_outside_the_slots_calls_for_a_reading_only_where_it_shows():
     note = "<p>Postage is €3.00</p>"
     sources = {"shipping": Evidence("text", "Postage is €3.00")}
