@@ -3,13 +3,16 @@
 import re
 from itertools import islice
 
+from lxml.html import HtmlElement
+
 from extraction.flow import plain
 from extraction.page import Page
 from extraction.reading.markup import Item, children, text
 from extraction.reading.names import likeness
 from extraction.words import exact_labels
 
-_SEPARATOR = re.compile(r"\n|\s[>/»›|]\s|[»›]")
+_ARROW = re.compile(r"\s[>/]\s|[»›→]")
+_SEPARATOR = re.compile(rf"{_ARROW.pattern}|\s\|\s|(?<=.)\n")
 _SITE_ROOT = re.compile(r"\w+://[^/]*(?:/[a-z]{2}(?:[-_][a-zA-Z]{2})(?:/index\.html)?)?/?")
 _MOST_STEPS = 20
 _LONGEST_TRAIL = 500
@@ -18,17 +21,31 @@ _MOST_ELEMENTS = 1_500
 
 def shown_breadcrumbs(page: Page) -> tuple[str, ...]:
     """The steps of the printed trail after the home page, including the last."""
-    for trail in islice(page.root.iter("nav", "ol", "ul", "div", "p"), _MOST_ELEMENTS):
-        names = f"{trail.get('class')} {trail.get('id')} {trail.get('aria-label')}"
-        if "crumb" in names.lower() and 0 < page.flow.length(trail) < _LONGEST_TRAIL:
-            steps, position = [], page.flow.span(trail)[0]
-            for link in filter(page.flow.length, trail.iter("a")):
-                position = page.flow.span(link)[1]
-                if not _is_site_root(page, link.get("href", "")):
-                    steps.append(page.flow.text_of(link))
-            unlinked = page.flow.text[position : page.flow.span(trail)[1]]
-            return without_home([*steps, *map(plain, _SEPARATOR.split(unlinked))])
-    return ()
+    containers = islice(page.root.iter("nav", "ol", "ul", "div", "p"), _MOST_ELEMENTS)
+    trail = next((each for each in containers if _is_trail(page, each)), None)
+    if trail is None:
+        return ()
+    home = trail.find(".//a")
+    start, end = page.flow.span(trail)
+    if home is not None and _is_site_root(page, home.get("href", "")):
+        start = page.flow.span(home)[1]
+    steps = _SEPARATOR.split(page.flow.text[start:end])
+    if len(steps) == 1:  # a style sheet draws the separators
+        steps = re.split(r"[\x1e\x1f]", steps[0])
+    return without_home(list(map(plain, steps)))
+
+
+def _is_trail(page: Page, element: HtmlElement) -> bool:
+    """Named as breadcrumbs, or one line that starts at the home page and has arrows."""
+    start, end = page.flow.span(element)
+    if not 0 < end - start < _LONGEST_TRAIL:
+        return False
+    names = f"{element.get('class')} {element.get('id')} {element.get('aria-label')}"
+    if "crumb" in names.lower():
+        return True
+    text = page.flow.text[start + 1 : end]
+    arrow = _ARROW.search(text)
+    return arrow is not None and "\n" not in text and "home" in exact_labels(text[: arrow.start()])
 
 
 def marked_breadcrumbs(page: Page, trail: Item) -> tuple[str, ...]:

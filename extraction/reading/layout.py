@@ -39,12 +39,13 @@ _ZONE_WORDS = {
 }
 _HEADING_TAGS = ("h2", "h3", "h4", "h5")
 _ACTION_ADDRESS = re.compile(r"cart|basket|wish|compar|login|\.(?:jpe?g|png|webp|gif|pdf)\b", re.I)
-_TERMS = frozenset(["shipping", "free_shipping", "buy", "reviews", "member", "price", "instalment"])
+_TERMS = frozenset(
+    ["shipping", "free_shipping", "buy", "reviews", "no_reviews", "member", "price", "instalment"]
+)
 _PARTIES = frozenset(["seller", "merchant", "vendor", "brand", "manufacturer", "author"])
 # The more alike siblings a teaser has, the more text it may hold.
 _LONGEST_LONE_CARD, _LONGEST_PAIRED_CARD, _LONGEST_CARD = 350, 700, 2_500
-_BUY_BOX_REACH = 100
-_MOST_SIBLINGS = 12
+_MOST_SIBLINGS = 6
 _MOST_HEADINGS = 200
 _SHORTEST_NAME = 5
 _LONGEST_HEADING = 70
@@ -141,19 +142,17 @@ class Layout:
         if not (links := self._teaser_links(element)):
             return False
         length = self.flow.length(element)
-        may_be_buy_box = self.distance(self.flow.span(element)[0]) < _BUY_BOX_REACH
-        if self._alike_siblings(element) > (
-            2 if may_be_buy_box or length > _LONGEST_PAIRED_CARD else 1
-        ):
+        if self._alike_siblings(element) > (2 if length > _LONGEST_PAIRED_CARD else 1):
             return True
+        named = [link for link in links if self.flow.length(link) > _SHORTEST_NAME]
+        if length > _LONGEST_LONE_CARD or not named:
+            return False
         pictured = {link.get("href") for link in links if link.find(".//img") is not None}
-        return length < _LONGEST_LONE_CARD and any(
-            link.get("href") in pictured
-            or _is_heading(link)
-            or (element.tag in ("li", "article") and " " in self.flow.text_of(link))
-            for link in links
-            if self.flow.length(link) > _SHORTEST_NAME
-        )
+        if any(link.get("href") in pictured or _is_heading(link) for link in named):
+            return True
+        opens_with_picture = next(element.iter("img", "a")).tag == "img"
+        is_entry = element.tag in ("li", "article") or opens_with_picture
+        return is_entry and " " in self.flow.text_of(named[0])
 
     def _alike_siblings(self, element: HtmlElement) -> int:
         row = parent(element)
@@ -193,7 +192,7 @@ class Layout:
         if min(end, price_position) - start < _SHORTEST_NAME and not _is_heading(link):
             return False
         wording = self.flow.text_of(link, 100)
-        is_about_terms = len(wording) < 30 and labels(wording) & _TERMS
+        is_about_terms = len(wording) < 40 and labels(wording) & _TERMS
         is_brand = len(wording.split()) < 3 and self.name.lower().startswith(wording.lower())
         return not (is_about_terms or is_brand or wording == self.name)
 

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -28,7 +29,7 @@ _NUMERIC_RUN = re.compile(r"[\n\x1e\x1f]\d[\d., ]*+[^\n\x1e\x1f]{0,4}(?![^\n\x1e
 _EMPHASIS_TAGS = frozenset(["h1", "h2", "h3", "b", "strong", "ins"])
 _CHOICE_STATES = ("aria-pressed", "aria-checked", "aria-selected")
 _CHOSEN_CLASSES = frozenset(["active", "selected", "checked"])
-_MOST_AMOUNTS, _MOST_MENTIONS = 80, 30
+_MOST_TEASER_AMOUNTS, _MOST_MENTIONS = 20, 30
 _UNSIGNED_REACH = 1_000
 
 
@@ -47,15 +48,8 @@ def find_mentions(layout: Layout, signed: list[Amount], locale: Locale) -> list[
     amounts = sorted(
         signed + _unsigned_amounts(layout, locale, signed), key=lambda amount: amount.start
     )
-    nearest = sorted(range(len(amounts)), key=lambda index: layout.distance(amounts[index].start))
-    placed = (
-        (index, layout.zones_at(amounts[index].start))
-        for index in nearest[:_MOST_AMOUNTS]
-        if not layout.title_start <= amounts[index].start < layout.title_end
-    )
-    own = ((index, zones) for index, zones in placed if "card" not in zones)
     mentions = []
-    for index, zones in sorted(islice(own, _MOST_MENTIONS)):
+    for index, zones in sorted(islice(_nearest_own(layout, amounts), _MOST_MENTIONS)):
         amount = amounts[index]
         element = flow.element_at(amount.start)
         found = worded_labels(flow, amounts, index) | _styled_labels(layout, element)
@@ -64,6 +58,19 @@ def find_mentions(layout: Layout, signed: list[Amount], locale: Locale) -> list[
         line = plain(flow.text[slice(*flow.line_around(amount.start))])
         mentions.append(Mention(amount, element, zones, found, line))
     return mentions
+
+
+def _nearest_own(layout: Layout, amounts: list[Amount]) -> Iterator[tuple[int, Zones]]:
+    """Indexes with zones, from the title outwards, stopping after a long run of teasers."""
+    teasers = {True: 0, False: 0}  # before the title, and after it
+    for index in sorted(range(len(amounts)), key=lambda n: layout.distance(amounts[n].start)):
+        start = amounts[index].start
+        is_before = start < layout.title_start
+        if teasers[is_before] < _MOST_TEASER_AMOUNTS and (is_before or start >= layout.title_end):
+            if "card" in (zones := layout.zones_at(start)):
+                teasers[is_before] += 1
+            else:
+                yield index, zones
 
 
 def _unsigned_amounts(layout: Layout, locale: Locale, signed: list[Amount]) -> list[Amount]:

@@ -3,7 +3,6 @@
 import json
 import re
 from decimal import Decimal
-from itertools import islice
 
 from extraction.identifiers import read_gtin
 from extraction.money import Locale, read_currency
@@ -64,8 +63,10 @@ def _named_object(scripts: str, name: str) -> Item | None:
     # Up to the first character that scripts escape in different ways.
     opening = re.split(r"""[^ -~]|[/&<>'"\\]""", name)[0]
     quoted = json.dumps(name) if len(opening) < 4 else f'"{opening}'
-    for occurrence in islice(re.finditer(re.escape(quoted), scripts), _MOST_OCCURRENCES):
-        position = occurrence.start()
+    position = -1
+    for _ in range(_MOST_OCCURRENCES):
+        if (position := scripts.find(quoted, position + 1)) < 0:
+            break
         if _NAME_KEY.search(scripts, max(position - 10, 0), position):
             item = _enclosing_object(scripts, position)
             if item and "price" in item and text(item, "name", "title", "productname") == name:

@@ -93,6 +93,8 @@ def test_a_home_page_has_no_offer_even_with_a_featured_product(url, heading, hea
         ("<p>Sort by: price</p>" + teasers("£10.00"), ""),
         ("<p class=price>£10 – £500</p><p>In stock (3)</p>" + teasers("£10", "£12", "£500"), ""),
         (teasers("27,00 €", "12,00 €"), FEATURED),
+        (teasers("£10", "£12").replace("li>", "div>"), ""),
+        ("<div><img src=a.png><a href=/p/1>Steel kettle</a><p>£10</p><p>In stock</p></div>", ""),
         (
             teasers("£10", "£12"),
             json_ld(product({"@type": "AggregateOffer", "lowPrice": 10}, "Kettles")),

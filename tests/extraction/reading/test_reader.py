@@ -166,6 +166,18 @@ def test_a_listing_gives_its_category_with_its_own_name():
     assert read(page).category == ("Küche", "Töpfe")
 
 
+@pytest.mark.parametrize(
+    "trail",
+    [
+        '<p><a href="/">Home</a> &gt; Kitchen &gt; <a href="/k">Kettles</a></p>',
+        "<ol class=crumbs><li><a href=/>Tarn</a><li><a href=/k>Kitchen</a><li>Kettles</ol>",
+        f"<div id=breadcrumb><a href=/k>Kitchen</a><a href=/kk>Kettles</a><b>{NAME}</b></div>",
+    ],
+)
+def test_breadcrumbs_give_the_category_without_home_and_the_product(trail):
+    assert read_product("<p>£20.00</p>", before=trail).category == ("Kitchen", "Kettles")
+
+
 KEYS = st.sampled_from(
     [
         *("@type", "@id", "@graph", "name", "offers", "price", "lowPrice", "priceSpecification"),
