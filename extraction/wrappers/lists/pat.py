@@ -62,7 +62,7 @@ def _symbols(tokens: Sequence[Token], places: dict[Hashable, int]) -> Iterator[H
     parents = [-1]
     for token in tokens:
         if token.kind is Kind.OPEN:
-            yield parents[-1], token.element.tag
+            yield parents[-1], str(token.element.tag)
             parents.append(places.setdefault((parents[-1], token.key), len(places)))
         else:
             parents.pop()

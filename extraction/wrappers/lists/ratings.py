@@ -1,7 +1,7 @@
 """A record's rating as printed: a score and the best score."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -93,14 +93,13 @@ def _marked(record: HtmlElement) -> Iterator[HtmlElement]:
 
 
 def _drawn(element: HtmlElement) -> Rating | None:
+    """A rating in a class such as `stars-45`, or in a bar's width or a row of icons."""
     for part in islice(element.iter("*"), 3):
-        if numbered := _NUMBERED_CLASS.search(part.get("class", "")):
-            is_one_of_five = Counter(each.tag for each in part.getparent())[part.tag] >= _STARS
-            if not is_one_of_five:
-                return float(f"{numbered[1]}.{numbered[2] or 0}"), _STARS
-    # A lone star's row may have no class of its own.
-    is_icon = len(element) == 0 or element.getparent().tag == "span"
-    score = read_rating(element) or (read_rating(_row_of(element)) if is_icon else None)
+        numbered = _NUMBERED_CLASS.search(part.get("class", ""))
+        # Five icons numbered one to five say nothing by their numbers.
+        if numbered and part.xpath("count(../*[name() = $tag])", tag=part.tag) < _STARS:
+            return float(f"{numbered[1]}.{numbered[2] or 0}"), _STARS
+    score = read_rating(element) or (None if len(element) else read_rating(_row_of(element)))
     return (score, _STARS) if score else None
 
 
@@ -122,4 +121,4 @@ def _icon_rows(record: Record) -> Iterator[list[str]]:
 
 
 def _look(part: HtmlElement) -> str:
-    return f"{part.tag}.{part.get('class', '')}{part.get('src', '')}"
+    return f"{part.tag!s}.{part.get('class', '')}{part.get('src', '')}"

@@ -14,6 +14,7 @@ from extraction.page import Page
 from extraction.reading import markup
 from extraction.values import Review
 from extraction.words import labels, name_words
+from extraction.words.styling import lineage
 from extraction.wrappers.lists.dates import read_date
 from extraction.wrappers.lists.places import Path, path_to
 from extraction.wrappers.lists.ratings import Rating, filled_star_look, review_rating, scaled
@@ -125,7 +126,7 @@ def _weight(record: Record, owner: HtmlElement) -> float:
         return 0.0
     if owner.tag in ("button", "label", "option", "time"):
         return 0.0
-    near = [owner] if owner is record.element else [owner, owner.getparent()]
+    near = lineage(owner, 0 if owner is record.element else 1)
     words = {word for each in near for word in (*name_words(each), each.get("itemprop"))}
     if "title" in words or any(each.tag in _TITLE_TAGS for each in near):
         weight *= 0.4

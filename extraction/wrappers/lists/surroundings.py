@@ -81,4 +81,7 @@ def _heading_in(element: HtmlElement) -> str | None:
     heading = next(element.iter(*_HEADINGS), None)
     if heading is None or len(squeeze(element.text_content())) > _LONGEST_HEADING:
         return None
+    # A heading that links, or has a picture beside it, names a neighbouring record.
+    if heading.find(".//a") is not None or element.find(".//img") is not None:
+        return None
     return "" if heading.tag == "h1" else squeeze(heading.text_content())
