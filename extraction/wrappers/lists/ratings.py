@@ -97,7 +97,7 @@ def _drawn(element: HtmlElement) -> Rating | None:
     for part in islice(element.iter("*"), 3):
         numbered = _NUMBERED_CLASS.search(part.get("class", ""))
         # Five icons numbered one to five say nothing by their numbers.
-        if numbered and part.xpath("count(../*[name() = $tag])", tag=part.tag) < _STARS:
+        if numbered and part.xpath("count(../*[name() = $tag])", tag=str(part.tag)) < _STARS:
             return float(f"{numbered[1]}.{numbered[2] or 0}"), _STARS
     score = read_rating(element) or (None if len(element) else read_rating(_row_of(element)))
     return (score, _STARS) if score else None
