@@ -64,8 +64,8 @@ def main(sizes: list[int]) -> None:
         settled = time.process_time()
         joined = newcomer.offers.filter(product__offers__shop=shops[0]).count()
         print(
-            f"{size:>9,} offers: record {recorded - start:.2f} s, settle {settled - recorded:.2f} s,"
-            f" {joined} of {BATCH} joined a known product",
+            f"{size:>9,}: record {recorded - start:.2f} s, settle {settled - recorded:.2f} s,"
+            f" {joined} of {BATCH} offers joined a known product",
             flush=True,
         )
 

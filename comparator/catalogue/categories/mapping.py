@@ -19,7 +19,7 @@ def map_shop_categories(offers: QuerySet[Offer]) -> None:
     """Tie these offers to the tree, which grows or folds as they require."""
     with restructuring():
         rows = offers.values_list("pk", "shop", "category_path", "shop_category").order_by("pk")
-        by_path = defaultdict(dict[int, int | None])
+        by_path: dict[tuple[int, str], dict[int, int | None]] = defaultdict(dict)
         for pk, shop_id, path, shop_category_id in rows.exclude(category_path=""):
             by_path[shop_id, path][pk] = shop_category_id
         lock_offers(pk for members in by_path.values() for pk in members)

@@ -105,7 +105,7 @@ class ProductSummary(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["category", "total"]),
+            models.Index(fields=["category", "total", "product"]),
             models.Index(fields=["-saving_share"]),
             models.Index(fields=["-drop_share"]),
             models.Index(fields=["-shop_count", "product"]),

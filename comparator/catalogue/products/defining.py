@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from stdnum import ean
 
 from comparator.catalogue.cleaning import TEXT_LIMITS, clean_text
@@ -77,7 +77,8 @@ def attach_to_defined(offer_ids: Collection[int]) -> None:
         if found := [offer.pk for offer in _true_matches(query.text, near)]:
             with restructuring():
                 product = Product.objects.get(pk=query.product_id).final
-                _attach(product, query.text, Offer.objects.filter(pk__in=found))
+                candidates = Offer.objects.filter(pk__in=found) | _candidates(query.text)
+                _attach(product, query.text, candidates)
 
 
 def _query_texts(query: str, name: str, gtin: str, model_code: str) -> list[str]:
@@ -106,15 +107,17 @@ def _query_keys(text: str) -> set[str]:
     return keys(Record(id="", shop="", name=spelled, gtin=text))
 
 
-def _candidates(text: str) -> Iterable[Offer]:
+def _candidates(text: str) -> QuerySet[Offer]:
     votes = index.nearest(index.load_keys(_query_keys(text)).values(), MOST_CANDIDATES)
     enough = LEAST_SHARED_KEYS * max(votes.values(), default=0)
     return Offer.objects.filter(pk__in=[pk for pk in votes if votes[pk] >= enough])
 
 
 def _true_matches(text: str, offers: Iterable[Offer]) -> list[Offer]:
-    """The plainest title first, since it adds least to what was asked for."""
-    found = (o for o in offers if o.product_id and is_product(text, index.record_of(o)))
+    """The plainest title first. None for a vague text, such as a brand, that fits several."""
+    found = [o for o in offers if o.product_id and is_product(text, index.record_of(o))]
+    if not _is_specific(text) and len({offer.product_id for offer in found}) > 1:
+        return []
     return sorted(found, key=lambda o: (o.retired_at is not None, len(o.name.split()), o.pk))
 
 
@@ -124,8 +127,6 @@ def _attach(product: Product, text: str, candidates: Iterable[Offer]) -> None:
     products = Product.objects.in_bulk({o.product_id for o in matches} - {product.pk})
     ours, absorbed = _profiles(product), []
     for offer in matches:
-        if ours and not _is_specific(text):
-            break
         other = products.pop(offer.product_id, None)
         if other is None or other.offers.filter(is_pinned=True).exists():
             continue

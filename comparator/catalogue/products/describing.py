@@ -1,7 +1,7 @@
 """A product's name, brand, picture, category and attributes, from its offers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from operator import attrgetter
 
 from comparator.catalogue.categories.tree import ancestor_ids
@@ -67,7 +67,7 @@ def _commonest(values: Iterable[str]) -> str:
     )
 
 
-def _categorise(product: Product, offers: list[Offer], parents: dict[int, int | None]) -> None:
+def _categorise(product: Product, offers: list[Offer], parents: Mapping[int, int | None]) -> None:
     """A vote for a category also supports those below it, so the most exact one wins."""
     votes = Counter(offer.shop_category.category_id for offer in offers if offer.shop_category)
     is_fixed = product.category_id and product.placed_by == Product.Placement.ADMIN

@@ -137,9 +137,13 @@ def test_a_definition_never_joins_two_capacities(shop, rival):
     assert {"128" in offer.name for offer in product.offers.all()} in ({True}, {False})
 
 
-def test_a_vague_definition_does_not_join_everything_that_fits(shop):
+def test_a_vague_definition_that_fits_several_products_takes_none(shop):
     stock(shop, ["Norvik steel kettle", "Ostra glass kettle"])
-    assert define_product("kettle").offers.count() == 1
+    product = define_product("kettle")
+    see(shop, "Vela copper kettle")
+
+    assert not product.offers.exists()
+    assert define_product("ostra kettle").offers.count() == 1
 
 
 def test_an_offer_split_from_a_defined_product_stays_out(shop):
