@@ -23,8 +23,9 @@ def price(number: int) -> str:
 
 def product(number: int) -> str:
     return (
-        f"<title>Kettle K{number}</title><h1>Kettle K{number}</h1><p class=price>{price(number)}</p>"
-        f"<p>In stock</p><p>SKU: H-{number}</p><button>Add to basket</button>"
+        f"<title>Kettle K{number}</title><h1>Kettle K{number}</h1>"
+        f"<p class=price>{price(number)}</p><p>In stock</p><p>SKU: H-{number}</p>"
+        "<button>Add to basket</button>"
     )
 
 

@@ -23,6 +23,7 @@ def is_paging(name: str, value: str) -> bool:
     return value.isdecimal() and len(value) <= 6 and bool(_PAGING_NAME.fullmatch(name))
 
 
+@lru_cache(maxsize=4096)
 def page_number(url: str) -> int | None:
     """The number (or offset) of a page within its series, if the address shows one."""
     if found := _PAGING_PATH.search(urlsplit(url).path):

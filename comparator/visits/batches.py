@@ -1,5 +1,6 @@
 """Running a visit, one bounded batch at a time. A batch can be repeated or killed at any point."""
 
+import logging
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
@@ -9,6 +10,7 @@ from django.utils import timezone
 
 from comparator.shops.models import Shop
 from comparator.visits.endings import complete, finish
+from comparator.visits.faults import is_pages_fault
 from comparator.visits.frontier import Frontier
 from comparator.visits.holding import HeldShop, hold_shop
 from comparator.visits.models import Visit
@@ -28,6 +30,8 @@ _PROGRESS_FIELDS = (
     "status", "cause", "started_at", "resume_at", "requests", "pages_read", "pages_queued",
     "offers_found", "pages_by_kind", "skipped", "failures_in_a_row", "blocks_in_a_row", "pauses",
 )  # fmt: skip
+
+logger = logging.getLogger(__name__)
 
 
 def run_batch(
@@ -70,6 +74,12 @@ class _Batch:
             self._work(steps)
         except Interrupted as interruption:
             self._interrupt(steps, interruption)
+        except Exception as error:
+            if not is_pages_fault(error):
+                raise
+            # Left unfinished, the visit would be sent to a worker again every few seconds.
+            logger.exception("%s broke off", visit)
+            finish(visit, Visit.Status.FAILED, f"The visit broke off: {error!r}. See the log.")
         steps.pages.products.templates.save_counts()
 
     def _begin(self, folder: FolderFetcher | None) -> None:

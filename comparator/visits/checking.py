@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from comparator.visits.models import Address
 from extraction.values import Reading
-from extraction.wrappers.combining import RELEARN_BELOW, agreement, combine
+from extraction.wrappers.combining import RELEARN_BELOW, agreement, combine, unsure_fields
 from extraction.wrappers.product import TAUGHT, ProductWrapper
 
 CHECK_EVERY = 10
@@ -14,10 +14,10 @@ _TRUSTED_AFTER = 20  # pages in a row to which the single-page reading added not
 _RECENT_CHECKS = 5
 _LEAST_CHECKS = 3
 _RATING_ROUNDING = 0.5
-_CHECKED_FIELDS = (
+_CHECKED_FIELDS = {
     "name", "price", "old_price", "availability", "gtin", "brand", "rating", "review_count",
     "category", "shipping",
-)  # fmt: skip
+}  # fmt: skip
 
 
 @dataclass(slots=True)
@@ -41,7 +41,8 @@ class Fit:
 
     def note_check(self, wrapped: Reading, single: Reading) -> None:
         self.recent.append((wrapped, single))
-        has_gap = any(getattr(single, f) and not getattr(wrapped, f) for f in _CHECKED_FIELDS)
+        unnoticed = _CHECKED_FIELDS.difference(unsure_fields(wrapped))
+        has_gap = any(getattr(single, name) and not getattr(wrapped, name) for name in unnoticed)
         agrees = single.price in (None, wrapped.price) and not _ratings_conflict(wrapped, single)
         is_clean = agrees and not has_gap
         self.clean_pages = self.clean_pages + 1 if is_clean else 0

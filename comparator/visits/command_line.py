@@ -25,6 +25,7 @@ from crawling.folders import FolderFetcher
 MAX_SHOPS_AT_ONCE = 64
 
 _BUSY_WAIT_SECONDS = 0.5
+_LOGGED_PROGRESS_SECONDS = 30
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +44,8 @@ class VisitCommand(DatabaseCommand):
         for problem in problems:
             self.warn(problem)
         self._visits: dict[int, Visit] = {}
-        self._bar = tqdm(desc=self.kind.label, unit=" pages", file=sys.stderr, disable=None)
+        seconds = 0.1 if sys.stderr.isatty() else _LOGGED_PROGRESS_SECONDS
+        self._bar = tqdm(desc=self.kind.label, unit=" pages", mininterval=seconds, miniters=0)
         # Its threads are daemons, so Ctrl-C ends the command at once. The visits can be resumed.
         with self._bar, ThreadPool(min(len(shops), MAX_SHOPS_AT_ONCE) or 1) as pool:
             succeeded = pool.starmap(self._visit_and_report, shops.items(), chunksize=1)

@@ -8,7 +8,7 @@ from django.db.models import Count, F, Q, QuerySet
 from comparator.catalogue.models import Offer, PriceObservation
 from comparator.catalogue.recording import Origin
 from comparator.shops.models import Shop
-from comparator.visits.models import Address
+from comparator.visits.models import Address, Visit
 
 # Each in visit intervals. Stock shows only on the page, and goes stale after three.
 URGENT_AFTER = 0.25
@@ -23,6 +23,10 @@ watched_products: list[Callable[[], QuerySet]] = []
 
 def offer_pages(shop: Shop) -> QuerySet[Address]:
     return shop.addresses.filter(offer__isnull=False, offer__retired_at=None)
+
+
+def has_seen_offers(visit: Visit) -> bool:
+    return visit.shop.offers.filter(last_seen_at__gte=visit.started_at).exists()
 
 
 def priced_by_feed(shop: Shop, since: datetime) -> QuerySet[Offer]:

@@ -8,10 +8,10 @@ from django.utils import timezone
 
 from comparator.catalogue.recording import retire
 from comparator.shops.models import Shop
-from comparator.visits.due import URGENT_AFTER, offer_pages
+from comparator.visits.due import URGENT_AFTER, has_seen_offers, offer_pages
+from comparator.visits.faults import CRASHED
 from comparator.visits.holding import HeldShop
 from comparator.visits.models import Address, SamplePage, ShopState, Visit
-from comparator.visits.steps import CRASHED
 from crawling.failures import Cause
 
 MISSES_TO_RETIRE = 3
@@ -49,7 +49,7 @@ def complete(held: HeldShop, visit: Visit) -> None:
     if left := visit.addresses.filter(state=Address.State.QUEUED).count():
         visit.count_skip("past the page limit", left)
         remarks.append(f"The limit of {held.shop.max_pages:,} pages left {left:,} unread.")
-    elif visit.kind != Visit.Kind.CHECK:
+    elif visit.kind != Visit.Kind.CHECK and has_seen_offers(visit):
         _retire_missing(visit)
     if crashed := visit.skipped.get(CRASHED):
         remarks.append(f"Pages set aside because they crashed the extractor: {crashed}.")
@@ -80,10 +80,13 @@ def _retire_missing(visit: Visit) -> None:
 def _failure(held: HeldShop, visit: Visit) -> str:
     """Why the visit gave nothing, if it should have given something."""
     shop = held.shop
-    if not visit.pages_read and (failed := visit.addresses.filter(state="failed").first()):
+    if not visit.pages_read and (
+        failed := visit.addresses.filter(state=Address.State.FAILED).first()
+    ):
         return f"No page could be read. {failed.note}"
     is_search = visit.kind == Visit.Kind.CRAWL and shop.depth and not shop.followed_pages_only
-    if not is_search or shop.offers.filter(last_seen_at__gte=visit.started_at).exists():
+    expects_offers = is_search or offer_pages(shop).filter(visit=visit).exists()
+    if not expects_offers or has_seen_offers(visit):
         return ""
     causes = (Cause.ROBOTS.value, Cause.OUTSIDE.value, "past the depth limit", "blocked")
     left_out = [f"{cause} ({count})" for cause in causes if (count := visit.skipped.get(cause))]

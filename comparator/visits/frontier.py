@@ -6,6 +6,7 @@ from dataclasses import replace
 from django.db.models import QuerySet
 
 from comparator.core.batches import batched
+from comparator.visits.faults import CRASHED
 from comparator.visits.holding import HeldShop
 from comparator.visits.models import Address, Visit
 from comparator.visits.models.addresses import key_of
@@ -17,7 +18,17 @@ QUEUE_FACTOR = 10
 
 _MAX_REMEMBERED = 10_000
 _BATCH_SIZE = 500
-_QUEUE_FIELDS = ["visit", "state", "note", "role", "depth", "attempts", "pattern", "source_pattern"]
+_QUEUE_FIELDS = [
+    "url",
+    "visit",
+    "state",
+    "note",
+    "role",
+    "depth",
+    "attempts",
+    "pattern",
+    "source_pattern",
+]
 # Asked once a page, and the ORM takes several times longer to write it than the database to run it.
 _NEXT = f"""
     SELECT * FROM {Address._meta.db_table} WHERE visit_id = %s AND state = %s
@@ -50,6 +61,8 @@ class Frontier:
             changed = []
             for key, lead in by_key.items():
                 row = known.get(key) or Address(shop=self._held.shop, key=key, url=lead.url)
+                if not self._held.client.scope.same_site(row.url):  # the admin changed the address
+                    row.url = lead.url
                 is_new = row.visit_id != self._visit.pk or row.role == Role.KNOWN
                 if self._place(row, lead, source_pattern):
                     added += is_new
@@ -72,6 +85,13 @@ class Frontier:
     def skip(self, row: Address, reason: str) -> None:
         self.close(row, Address.State.SKIPPED, reason)
         self._visit.count_skip(reason)
+
+    def set_aside(self, row: Address, note: str) -> None:
+        """What the page had queued was rolled back with it, so that is forgotten too."""
+        self._offered.clear()
+        row.discard_staged()
+        self.close(row, Address.State.SET_ASIDE, note)
+        self._visit.count_skip(CRASHED)
 
     def note_fruit(self, pattern: str) -> None:
         if pattern and self._held.yields.note_fruit(pattern):

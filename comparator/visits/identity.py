@@ -21,6 +21,11 @@ def content_key(reading: Reading) -> str:
     return digest(f"{reading.name}\n{reading.condition}\n{code}".casefold())
 
 
+def listing_key(title: str, records: list[Reading]) -> str:
+    """Equal for listings that show the same, whatever their links carry along."""
+    return digest(repr([title, *((one.name, one.price, one.category) for one in records)]))
+
+
 def slug_key(url: str) -> str:
     return digest(slug) if (slug := slug_of(url)) else ""
 

@@ -52,10 +52,8 @@ class Listings:
             url for url in records
             if is_crawl or url not in rows or not _confirms(records[url], rows[url].offer)
         }  # fmt: skip
-        # A known offer must be checked even if the depth limit has been lowered since.
-        depth = listing.depth + 1 if is_crawl else min(listing.depth + 1, self._held.shop.depth)
         wanted = (rows[url].url if url in rows else url for url in records if url in unsettled)
-        leads = [Lead(url, Role.PRODUCT, depth) for url in wanted]
+        leads = [Lead(url, Role.PRODUCT, listing.depth + 1) for url in wanted]
         new_products = self._frontier.add(leads, listing.pattern)
         category = clean_path(listing_category(seen.page.url, seen.records[0].category))
         rows |= self._rows(records.keys() - rows.keys())

@@ -2,11 +2,11 @@
 
 import logging
 
-from django.db import Error as DatabaseError
 from django.db import transaction
 from django.utils import timezone
 
 from comparator.catalogue.models import Offer
+from comparator.visits.faults import is_pages_fault
 from comparator.visits.holding import HeldShop, is_wall
 from comparator.visits.models import Address
 from comparator.visits.models.addresses import key_of
@@ -44,9 +44,9 @@ class Lookup:
             )
         except PageRefused as error:
             raise PageProblem(str(error)) from error
-        except DatabaseError:
-            raise
         except Exception as error:
+            if not is_pages_fault(error):
+                raise
             logger.exception("Could not read %s", reply.url)
             raise PageProblem(f"{reply.url} crashed the extractor.") from error
         if seen is None:

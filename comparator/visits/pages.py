@@ -23,7 +23,6 @@ from crawling.links import Lead, Role, find_leads
 from crawling.sitemaps import read_sitemap
 from extraction.page import Page
 from extraction.values import PageKind
-from extraction.wrappers.grouping import content_fingerprint
 
 UNCHANGED = "unchanged"
 SITEMAP = "sitemap"
@@ -117,6 +116,8 @@ class Pages:
                 self._close(row, PageKind.REVIEWS)
 
     def _note_product(self, row: Address, seen: Seen, is_fruitful: bool) -> None:
+        if seen.reading.price is None and seen.page.root.find(".//script") is not None:
+            self._suspect_javascript()
         if is_fruitful:
             self._visit.offers_found += 1
             self._frontier.note_fruit(row.pattern)
@@ -131,34 +132,40 @@ class Pages:
     def _take_other(self, row: Address, seen: Seen) -> None:
         kind = seen.reading.kind
         row.stage(kind=kind, read_at=timezone.now(), alias_of=None)
-        if not (seen.records or self._held.state.needs_javascript) and is_drawn_by_script(
-            seen.page
-        ):
-            self._held.save(needs_javascript=not self._held.shop.render_javascript)
+        if not seen.records and is_drawn_by_script(seen.page):
+            self._suspect_javascript()
         if row.role != Role.START and (kind is PageKind.NOT_FOUND or self._is_repeat(row, seen)):
             self._held.yields.note_waste(row.pattern)
             return
         may_queue = not self._held.shop.followed_pages_only and self._visit.kind != Visit.Kind.CHECK
         harvest = self._listings.store(row, seen) if may_queue else Harvest()
-        is_fruitful = any(harvest)
-        new_links = 0
-        if self._follows_links and (is_fruitful or row.role != Role.VARIATION or not seen.records):
-            may_paginate = self._held.shop.depth > 0
-            leads = find_leads(
-                seen.page, row.depth, may_paginate=may_paginate, was_fruitful=is_fruitful
-            )
-            new_links = self._frontier.add(leads, row.pattern)
+        new_links = self._follow_links(row, seen, is_fruitful=any(harvest))
+        # New product links earn their credit later, once they prove to be no aliases.
         if harvest.is_best_for_some:
             self._frontier.note_fruit(row.pattern)
-        elif not is_fruitful:
-            leads_on = new_links > 0 and not seen.records and row.role != Role.VARIATION
-            self._held.yields.note_waste(row.pattern, leads_on)
+        elif not harvest.has_new_links:
+            self._held.yields.note_waste(row.pattern, leads_on=new_links > 0 and not seen.records)
+
+    def _follow_links(self, row: Address, seen: Seen, is_fruitful: bool) -> int:
+        is_idle_filter = row.role == Role.VARIATION and seen.records and not is_fruitful
+        if not self._follows_links or is_idle_filter:
+            return 0
+        may_paginate = self._held.shop.depth > 0
+        leads = find_leads(
+            seen.page, row.depth, may_paginate=may_paginate, was_fruitful=is_fruitful
+        )
+        return self._frontier.add(leads, row.pattern)
+
+    def _suspect_javascript(self) -> None:
+        """The suspicion is dropped at the visit's end if the shop gave prices after all."""
+        if not (self._held.state.needs_javascript or self._held.shop.render_javascript):
+            self._held.save(needs_javascript=True)
 
     def _is_repeat(self, row: Address, seen: Seen) -> bool:
         """Whether this visit read the same listing at another address, which teaches a rule."""
         if not seen.records or row.offer_id or not self._follows_links:
             return False
-        key = content_fingerprint(seen.page)
+        key = identity.listing_key(seen.page.title, seen.records)
         twin = identity.find_twin(row, key)
         if twin is None or not identity.was_read(twin, self._since):
             row.stage(content_key=key)

@@ -57,7 +57,9 @@ def reason_to_skip(held: HeldShop, visit: Visit, frontier: Frontier, row: Addres
         return CONFIRMED
     if visit.kind == Visit.Kind.REFRESH and _is_confirmed(row, visit):
         return CONFIRMED
-    if role.is_guess and not row.offer_id and not held.yields.admits(row.pattern):
+    # The start page's own links are the shop's menu, where one shape may hide anything.
+    is_in_menu = role == Role.LINK and row.depth <= 1
+    if role.is_guess and not (row.offer_id or is_in_menu) and not held.yields.admits(row.pattern):
         return FRUITLESS
     return None
 

@@ -1,5 +1,6 @@
 """From a product's page to its offer."""
 
+import logging
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -13,6 +14,7 @@ from comparator.catalogue.recording import Origin, record_readings
 from comparator.visits import identity
 from comparator.visits.checking import weigh
 from comparator.visits.due import priced_by_feed
+from comparator.visits.faults import is_pages_fault
 from comparator.visits.frontier import Frontier
 from comparator.visits.holding import HeldShop
 from comparator.visits.learning import learn_product_template, load_samples, save_sample
@@ -26,8 +28,12 @@ from crawling.failures import FetchError
 from crawling.links import Lead, Role
 from extraction.page import Page
 from extraction.values import Availability, PageKind, Reading
+from extraction.wrappers.learning import Sample
+from extraction.wrappers.product import ProductWrapper
 
 SAMPLES_TO_LEARN = 8
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
@@ -101,13 +107,24 @@ class Products:
             if not saved.is_waiting:
                 continue
             row = Address.objects.filter(pk=saved.address_id or 0, alias_of=None).first()
+            if row:
+                self._record_saved(row, sample, wrapper, saved.saved_at)
+            SamplePage.objects.filter(pk=saved.pk).update(is_waiting=False)
+
+    def _record_saved(
+        self, row: Address, sample: Sample, wrapper: ProductWrapper | None, saved_at: datetime
+    ) -> None:
+        try:
+            single = sample.reading
+            reading = weigh(wrapper.apply(sample.page), single, row) if wrapper else single
             with transaction.atomic():
-                if row:
-                    single = sample.reading
-                    reading = weigh(wrapper.apply(sample.page), single, row) if wrapper else single
-                    self._record(row, sample.page, reading, saved.saved_at)
-                    row.change()
-                SamplePage.objects.filter(pk=saved.pk).update(is_waiting=False)
+                self._record(row, sample.page, reading, saved_at)
+                row.change()
+        except Exception as error:
+            if not (self._frontier and is_pages_fault(error)):
+                raise
+            logger.exception("Setting aside %s", row.url)
+            self._frontier.set_aside(row, repr(error))
 
     def _canonical(self, page: Page) -> str | None:
         url = normalise(page.canonical or "")

@@ -1,5 +1,7 @@
 """Collecting a product's reviews, from its own page or from pages of their own."""
 
+import math
+
 from django.db.models import Avg, Count
 
 from comparator.catalogue.models import Offer
@@ -25,12 +27,13 @@ def collect_reviews(
     is_same_count = before and offer.review_count and before.review_count == offer.review_count
     if is_same_count and offer.reviews.exists():
         return
-    reviews = templates.read_reviews(page) if offer.review_count else read_reviews(page)
+    elsewhere = review_addresses(page) if offer.review_count or offer.rating else []
+    # Learning a list is dear, so a template is kept only where the reviews must be on this page.
+    must_be_here = offer.review_count and not elsewhere
+    reviews = templates.read_reviews(page) if must_be_here else read_reviews(page)
     store_reviews(offer, reviews)
-    may_have_more = len(reviews) < offer.review_count if offer.review_count else offer.rating
-    if frontier and may_have_more:
-        leads = [Lead(url, Role.REVIEWS, row.depth) for url in review_addresses(page)]
-        _queue(leads, offer, frontier)
+    if frontier and len(reviews) < (offer.review_count or math.inf):
+        _queue([Lead(url, Role.REVIEWS, row.depth) for url in elsewhere], offer, frontier)
 
 
 def queue_next_reviews(row: Address, page: Page, offer: Offer, frontier: Frontier) -> None:

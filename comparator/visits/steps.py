@@ -3,12 +3,11 @@
 import logging
 from datetime import timedelta
 
-from django.db import DataError
-from django.db import Error as DatabaseError
-
 from comparator.imports.shop_feeds import read_shop_feed
+from comparator.visits.due import has_seen_offers
+from comparator.visits.faults import is_pages_fault
 from comparator.visits.frontier import Frontier
-from comparator.visits.holding import HeldShop, ShopBusy, is_wall
+from comparator.visits.holding import HeldShop, is_wall
 from comparator.visits.models import Address, Visit
 from comparator.visits.pages import Pages
 from comparator.visits.planning import reason_to_skip, sitemap_leads
@@ -25,7 +24,7 @@ from extraction.values import PageKind
 MAX_ATTEMPTS = 3
 MAX_BLOCKS_IN_A_ROW = 3
 MAX_FAILURES_IN_A_ROW = 5
-CRASHED = "crashed the extractor"
+MAX_BARREN_PAGES = 15
 
 _MAX_META_TAGS = 50
 _LONGEST_IMPORT = timedelta(minutes=15)
@@ -60,7 +59,9 @@ class Steps:
                 self._frontier.skip(row, reason)
                 return
         if row.attempts > MAX_ATTEMPTS:
-            self._set_aside(row, "The crawler was interrupted each time it read this page.")
+            self._frontier.set_aside(
+                row, "The crawler was interrupted each time it read this page."
+            )
         else:
             self._try(row)
 
@@ -85,12 +86,10 @@ class Steps:
         except BrowserMissing as error:
             raise Interrupted(Visit.Status.FAILED, str(error)) from error
         except Exception as error:
-            is_ours = isinstance(error, Interrupted | ShopBusy | DatabaseError | OSError)
-            if is_ours and not isinstance(error, DataError):
+            if isinstance(error, Interrupted) or not is_pages_fault(error):
                 raise
             logger.exception("Setting aside %s", row.url)
-            row.discard_staged()
-            self._set_aside(row, f"{type(error).__name__}: {error}")
+            self._frontier.set_aside(row, repr(error))
 
     def _fetch_and_store(self, row: Address) -> None:
         if row.role == Role.SITEMAP:
@@ -116,6 +115,7 @@ class Steps:
             self.pages.take_gone(row)
         elif reply.ok and page:
             self.pages.take_page(row, reply, page)
+            self._stop_if_closed(row)
         else:
             self._held.yields.note_waste(row.pattern)
             self._give_up(row, "not a page" if reply.ok else reply.status_text, reply.status_text)
@@ -151,14 +151,24 @@ class Steps:
         """One refusal may be a private page; several in a row are the shop's answer to us."""
         self._visit.blocks_in_a_row += 1
         self._give_up(row, "blocked", f"A block page or refusal ({reply.status_text}).")
-        is_last = row.offer_id and self._frontier.next() is None and not self._visit.pages_read
-        if row.role == Role.START or is_last or self._visit.blocks_in_a_row >= MAX_BLOCKS_IN_A_ROW:
+        is_all = self._frontier.next() is None and not self._visit.pages_read
+        is_by_the_way = Role(row.role).is_guess and self._visit.offers_found > 0
+        limit = MAX_BLOCKS_IN_A_ROW * (3 if is_by_the_way else 1)
+        if row.role == Role.START or is_all or self._visit.blocks_in_a_row >= limit:
             raise Interrupted(
                 Visit.Status.BLOCKED,
                 f"The shop blocked the crawler: {reply.url} answered with a block page"
                 f" ({reply.status_text}). No offer was changed by it. Ask the shop for a feed,"
                 " or to admit the crawler.",
             )
+
+    def _stop_if_closed(self, row: Address) -> None:
+        """A notice on every page, in words that we do not know, is an outage all the same."""
+        visit = self._visit
+        is_barren = visit.pages_read >= MAX_BARREN_PAGES and not visit.offers_found
+        if is_barren and row.offer_id and not has_seen_offers(visit):
+            message = "The shop's product pages show no offers now. It may be closed for a while."
+            raise Interrupted(Visit.Status.FAILED, f"{message} No offer was changed.")
 
     def _fail(self, row: Address, error: FetchError) -> None:
         if error.cause == Cause.PAUSED:
@@ -193,7 +203,3 @@ class Steps:
     def _give_up(self, row: Address, reason: str, note: str) -> None:
         self._frontier.close(row, Address.State.FAILED, note)
         self._visit.count_skip(reason)
-
-    def _set_aside(self, row: Address, note: str) -> None:
-        self._frontier.close(row, Address.State.SET_ASIDE, note)
-        self._visit.count_skip(CRASHED)

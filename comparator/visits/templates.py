@@ -130,11 +130,16 @@ class Templates:
     def _read_list(
         self, page: Page, kind: Template.Kind, apply: Callable[[ListWrapper, Page], list[Record]]
     ) -> list[Record]:
+        closest = self._closest(kind, self._fingerprint(page))
+        # A short list looks like another template, but what was just learned may well fit it.
+        fresh = (one for one in self._all if one.kind == kind and self._is_fresh(one))
+        for known in dict.fromkeys(filter(None, [closest, *fresh])):
+            if (wrapper := self._list_wrapper(known)) and (records := apply(wrapper, page)):
+                self._pages[known] += 1
+                return records
         template = self._count(kind, self._fingerprint(page))
         if template is None:
             return []
-        if (wrapper := self._list_wrapper(template)) and (records := apply(wrapper, page)):
-            return records
         self._list_tries[template] += 1
         if self._list_tries[template] > _LIST_TRIES:
             return []

@@ -1,3 +1,5 @@
+import json
+import shutil
 from decimal import Decimal
 from itertools import count
 
@@ -159,3 +161,26 @@ def test_an_offer_keeps_its_identity_when_its_address_changes(site, shop, old_ad
     crawl(shop)
     assert set(shop.offers.current().values_list("pk")) == ids
     assert shop.offers.get(name=item.name).url == f"{site.origin}/new/1"
+
+
+def test_dull_pages_in_the_menu_do_not_hide_categories_of_the_same_shape(site):
+    dull = [f"/shelf/notice-{letter}" for letter in "abcdefg"]
+    site.pages = {path: f"<h1>{path}</h1><p>Nothing is sold here." for path in dull}
+    site.pages["/"] = "".join(f'<a href="{path}">on</a>' for path in [*dull, "/shelf/everything"])
+    shop = register(site)
+    crawl(shop)
+    assert prices(shop) == site.prices
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
+def test_a_shop_drawn_by_scripts_is_read_once_rendering_is_on(site):
+    item = site.items[0]
+    markup = json.dumps(site.product(item).partition("<main>")[2].partition("<script>")[0])
+    script = f"<script>document.getElementById('app').innerHTML = {markup}</script>"
+    site.pages["/"] = '<a href="/only">Our one product</a>'
+    site.pages["/only"] = f'<html lang="en-GB"><div id="app"></div>{script}'
+    shop = register(site)
+    assert "JavaScript" in crawl(shop).cause
+    shop.render_javascript = True
+    assert crawl(shop).cause == ""
+    assert prices(shop) == {item.name: item.price}

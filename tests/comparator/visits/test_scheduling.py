@@ -15,6 +15,7 @@ from comparator.visits.scheduling import (
     shops_ready_for_a_batch,
     stop_visit,
 )
+from comparator.visits.tasks import run_visit_batch
 from tests.comparator.visits.visiting import register
 
 
@@ -93,3 +94,12 @@ def test_a_move_to_www_outlasts_the_holder(db):
         held.follow_move("https://www.shop.example/")
     with hold_shop(shop) as held:
         assert held.start_url == "https://www.shop.example/"
+
+
+def test_a_batch_task_that_is_delivered_twice_visits_once(transactional_db, site):
+    shop = register(site, depth=0)
+    request_visit(shop)
+    run_visit_batch(shop.pk)
+    run_visit_batch(shop.pk)
+    assert shop.visits.get().status == Visit.Status.DONE
+    assert site.targets == ["/robots.txt", "/"]

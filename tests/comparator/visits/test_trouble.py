@@ -3,9 +3,10 @@ from django.db import OperationalError
 
 from comparator.visits import templates
 from comparator.visits.batches import run_batch
+from comparator.visits.endings import MISSES_TO_RETIRE
 from comparator.visits.models import Address, ShopState, Visit
 from comparator.visits.scheduling import request_visit, stop_visit
-from tests.comparator.visits.visiting import crawl, prices, register
+from tests.comparator.visits.visiting import crawl, prices, refresh, register
 from tests.support.server import Answer, Site, redirect
 
 WALL = "<title>Access denied</title><p>Please verify that you are human to continue."
@@ -128,3 +129,10 @@ def test_a_visit_in_many_short_batches_equals_one_long_one(site, monkeypatch):
     assert prices(shop) == site.prices
     assert len(site.targets) == len(set(site.targets))
     assert ShopState.objects.get().lease_holder == ""
+
+
+def test_a_notice_on_every_page_fails_the_visit_and_retires_nothing(site, shop):
+    site.fallback = "<h1>Stocktaking</h1><p>We are counting kettles."
+    for _ in range(MISSES_TO_RETIRE):
+        assert "closed for a while" in refresh(shop).cause
+    assert prices(shop) == site.prices

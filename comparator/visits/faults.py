@@ -1,0 +1,12 @@
+"""Telling a page's fault from the machine's."""
+
+from django.db import DataError, Error
+
+from comparator.visits.leases import ShopBusy
+
+CRASHED = "crashed the extractor"
+
+
+def is_pages_fault(error: Exception) -> bool:
+    """If so, the page is set aside. Otherwise the batch ends, and the page is read again later."""
+    return isinstance(error, DataError) or not isinstance(error, Error | OSError | ShopBusy)
