@@ -1,0 +1,98 @@
+from datetime import timedelta
+
+import pytest
+
+from comparator.catalogue.models import Offer, ProductSummary
+from comparator.shops.models import Shop
+from comparator.visits.batches import run_batch
+from tests.factories import make_offer, make_product, make_shop
+from tests.support.ports import free_port
+from tests.support.server import Site
+
+SHOPS = "/admin/shops/shop"
+KETTLE = """<html lang="en-IE"><title>Steel kettle</title><h1>Steel kettle &lt;script&gt;</h1>
+<p><del>€49.00</del> <b>€39.00</b></p><button>Add to cart</button>"""
+
+
+def add_shop(client, url, **fields):
+    return client.post(f"{SHOPS}/add/", {"url": url, "is_active": "on", **fields}, follow=True)
+
+
+def test_an_address_alone_registers_a_shop_whose_visit_can_be_stopped(admin_client):
+    overview = add_shop(admin_client, " Shop.Example ")
+    shop = Shop.objects.get()
+
+    assert (shop.name, shop.depth, shop.delay) == ("shop.example", 5, 1)
+    assert shop.visit_interval == timedelta(days=1)
+    assert "data-running" in overview.text
+    admin_client.post(f"{SHOPS}/{shop.pk}/stop/")
+    assert "Stopped on request" in admin_client.get(f"{SHOPS}/{shop.pk}/progress/").text
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"url": "htp:/shop"}, "not a web address"),
+        ({"url": "known.example"}, "registered already"),
+        ({"url": "new.example", "delay": "-1"}, "greater than or equal to 0"),
+    ],
+)
+def test_a_mistake_is_named_and_registers_nothing(admin_client, fields, cause):
+    make_shop(url="https://known.example/")
+
+    assert cause in add_shop(admin_client, **fields).text
+    assert Shop.objects.count() == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_unreachable_shop_shows_its_cause_on_the_dashboard(admin_client):
+    add_shop(admin_client, f"http://127.0.0.1:{free_port()}/", allow_private="on", delay=0)
+    visit = run_batch(Shop.objects.get())
+
+    assert "refused" in visit.cause
+    assert "refused" in admin_client.get("/admin/").text
+
+
+def test_saving_the_settings_keeps_an_unusual_interval(admin_client):
+    shop = make_shop(visit_interval=timedelta(minutes=2))
+    form = admin_client.get(f"{SHOPS}/{shop.pk}/change/").context["adminform"].form
+    fields = {field.name: field.value() for field in form if field.value()}
+
+    admin_client.post(f"{SHOPS}/{shop.pk}/change/", fields | {"currency": "gbp"})
+
+    assert Shop.objects.values_list("visit_interval", "currency").get() == (
+        timedelta(minutes=2),
+        "GBP",
+    )
+
+
+def test_a_deleted_shop_is_no_longer_the_cheapest(admin_client):
+    kettle = make_product()
+    cheap, dear = make_offer(kettle, "5.00"), make_offer(kettle, "9.00")
+
+    admin_client.post(f"{SHOPS}/{cheap.shop_id}/delete/", {"post": "yes"})
+
+    assert admin_client.get("/reports/cheapest.csv").getvalue().count(b"9.00") == 2
+    assert ProductSummary.objects.get().best_offer == dear
+
+
+@pytest.mark.django_db(transaction=True)
+def test_one_page_is_read_with_its_evidence_and_then_followed(admin_client):
+    with Site({"/kettle": KETTLE}) as site:
+        asked = {"url": f"{site.url}kettle", "allow_private": "on"}
+        shown = admin_client.post(f"{SHOPS}/read-page/", asked).text
+        assert "€39.00" in shown and "kettle &lt;script&gt;" in shown
+        assert not Shop.objects.exists()
+
+        overview = admin_client.post(f"{SHOPS}/read-page/", asked | {"follow": ""}, follow=True)
+
+    assert Offer.objects.get().price == 39
+    assert "Unfollow" in overview.text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_private_page_is_not_read_unless_allowed(admin_client):
+    with Site({"/kettle": KETTLE}) as site:
+        shown = admin_client.post(f"{SHOPS}/read-page/", {"url": f"{site.url}kettle"}).text
+
+    assert site.requests == [] and "errorlist" in shown
