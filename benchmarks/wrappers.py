@@ -73,7 +73,9 @@ def main() -> None:
         unseen = make_page(PAGES, size)
         parsing = least_seconds(partial(lxml.html.document_fromstring, unseen), 20)
         for method in METHODS:
-            learning = least_seconds(partial(learn_wrapper, samples, method), 1)
+            learning = least_seconds(
+                partial(learn_wrapper, samples, method), 3 if size == SIZES[0] else 1
+            )
             work = partial(parse_and_apply, learn_wrapper(samples, method), unseen)
             if work() != PAGES + 40.5:
                 raise SystemExit(f"The {method} wrapper misread the price.")

@@ -22,6 +22,8 @@ class Entry:
 
 def align(columns: Sequence[Column]) -> tuple[list[int], list[list[int]]]:
     """Matrix alignment. Gives each row's symbol, and for each column the row of each cell."""
+    if len(columns) == 1:
+        return list(columns[0]), [list(range(len(columns[0])))]
     spans = _spans(columns)
     waiting = [Counter(column) for column in columns]
     merged: list[int] = []

@@ -109,7 +109,7 @@ def _lies_under(element: HtmlElement, steps: Sequence[Step]) -> bool:
 
 
 class Example(NamedTuple):
-    index: PageIndex
+    page: PageIndex
     place: Place
 
 
@@ -134,7 +134,7 @@ def learn_anchor(examples: Sequence[Example], traits: Sequence[str], keep: Seque
 def _other_places(anchor: Anchor, examples: Sequence[Example]) -> set[Place]:
     wanted = {example.place for example in examples}
     others: set[Place] = set()
-    for index in dict.fromkeys(example.index for example in examples):
+    for index in dict.fromkeys(example.page for example in examples):
         others.update(place for place in anchor.find(index) if place not in wanted)
         if len(others) >= ENOUGH_OTHERS:
             break

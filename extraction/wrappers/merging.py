@@ -70,10 +70,11 @@ def _merge(nodes: list[Node], parent_name: str, peers: Peers) -> Pattern:
         return Pattern(Role.DATA, occurrences, name=parent_name if name[0] == "#" else name)
     columns = peers.symbols(node.children for node in nodes)
     distinct = list(dict.fromkeys(columns))
-    if len(distinct) == 1:
-        merged, rows = list(distinct[0]), [list(range(len(distinct[0])))]
-    else:
-        merged, rows = align(distinct)
+    if len(distinct) == 1 and len(set(distinct[0])) == len(distinct[0]):  # aligned as they stand
+        aligned = zip(*(node.children for node in nodes), strict=True)
+        children = [_merge(list(row), name, peers) for row in aligned]
+        return Pattern(Role.TUPLE, occurrences, children, name)
+    merged, rows = align(distinct)
     entries = fold(merged)
     entry_of = {row: number for number, entry in enumerate(entries) for row in entry.rows}
     numbers = {c: [entry_of[row] for row in own] for c, own in zip(distinct, rows, strict=True)}

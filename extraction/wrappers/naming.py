@@ -180,7 +180,7 @@ def _groups(
 
 def _looks(field: str, sighting: Sighting) -> Iterator[Hashable]:
     _, place, cut = sighting
-    tags = tuple(element.tag for element in lineage(place.element, 4))
+    tags = tuple(str(element.tag) for element in lineage(place.element, 4))
     look = (tags, tag_name(place.element), place.part, cut)
     yield look
     if field in ("name", "price"):  # a few wrong labels must not hide that it is always the first

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from statistics import fmean
 
 from extraction.wrappers.tokens import Kind, Token, stable_names
@@ -13,6 +14,8 @@ COMPARED_LEVELS = 3
 COMPARED_CHILDREN = 12
 COMPARED_PEERS = 16
 TEXT = "#text"
+
+_content = attrgetter("content")
 
 
 @dataclass(slots=True, eq=False)
@@ -51,8 +54,9 @@ def build_trees(
                 if token.kind is Kind.OPEN:
                     unclosed.append(node)
                     continue
-            place = (tree, node.position)
-            key = place if place in data else (node.token.key, *[c.content for c in node.children])
+            key: Hashable = (tree, node.position)
+            if key not in data:
+                key = (node.token.key, *map(_content, node.children))
             node.content = contents.setdefault(key, len(contents))
     return roots
 

@@ -87,7 +87,7 @@ class SuffixArray:
         after = np.searchsorted(breaks, rank)
         return Interval(length, int(breaks[after - 1]) + 1, int(breaks[after]))
 
-    def _windows_over_all_sequences(self) -> tuple[Numbers, Numbers]:
+    def _windows_over_all_sequences(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """The shortest ranges of ranks that hold a suffix of every sequence."""
         owners = self.owners[self.order]
         size, count = len(owners), len(self.starts)

@@ -45,7 +45,7 @@ def stable_names(names: str) -> tuple[str, ...]:
 def tag_name(element: HtmlElement) -> str:
     """The tag with its first stable class, such as `p.price`."""
     classes = stable_names(element.get("class", ""))
-    return f"{element.tag}.{classes[0]}" if classes else str(element.tag)
+    return f"{element.tag!s}.{classes[0]}" if classes else str(element.tag)
 
 
 def tokenise(root: HtmlElement) -> list[Token]:
@@ -62,7 +62,7 @@ def tokenise(root: HtmlElement) -> list[Token]:
                 tokens.append(Token(Kind.TEXT, text, element))
             continue
         if event == "end" and element.tag not in UNREAD_TAGS:
-            tokens.append(Token(Kind.CLOSE, f"</{element.tag}>", element))
+            tokens.append(Token(Kind.CLOSE, f"</{element.tag!s}>", element))
         if element is not root and (text := squeeze(element.tail)):
             tokens.append(Token(Kind.TEXT, text, element, True))
     return tokens

@@ -37,11 +37,11 @@ def _count(siblings: Iterable[HtmlElement]) -> int:
 
 
 def _from_start(element: HtmlElement) -> int:
-    return _count(element.itersiblings(element.tag, preceding=True))
+    return _count(element.itersiblings(str(element.tag), preceding=True))
 
 
 def _from_end(element: HtmlElement) -> int:
-    return _count(element.itersiblings(element.tag))
+    return _count(element.itersiblings(str(element.tag)))
 
 
 # Each gives the values that hold for a place, looking at one element of its path.
