@@ -21,7 +21,7 @@ def is_drawn_by_script(page: Page) -> bool:
 
 def has_mount_point(page: Page) -> bool:
     return any(
-        not page.flow.length(element) and _MOUNT_POINT.match(element.get("id") or element.tag)
+        not page.flow.length(element) and _MOUNT_POINT.match(element.get("id") or str(element.tag))
         for element in page.root.iter("div", "main", "section", "ul", "app-root")
         if not len(element)
     )

@@ -1,7 +1,7 @@
 """The one way out to the network, bounded in time, size and redirects."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from http import HTTPStatus
@@ -21,7 +21,7 @@ USER_AGENT = f"{ROBOTS_TOKEN}/0.1 (self-hosted price comparison crawler; obeys r
 TIMEOUT_SECONDS = 30.0
 MAX_REDIRECTS = 5
 
-Form = Mapping[str, str] | Sequence[tuple[str, str]]
+Form = Mapping[str, str] | list[tuple[str, str]]
 _REDIRECTS = (301, 302, 303, 307, 308)
 
 

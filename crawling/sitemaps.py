@@ -41,5 +41,5 @@ def _xml_entries(body: bytes) -> Iterator[SitemapEntry]:
     tags = ("{*}url", "{*}sitemap")
     for _, entry in etree.iterparse(io.BytesIO(body), tag=tags, resolve_entities=False):
         if address := (entry.findtext("{*}loc") or "").strip():
-            yield SitemapEntry(address, is_sitemap=entry.tag.endswith("sitemap"))
+            yield SitemapEntry(address, is_sitemap=str(entry.tag).endswith("sitemap"))
         entry.clear()

@@ -9,10 +9,11 @@ from typing import Any, Self
 
 MAX_PATTERNS = 500
 
-_VERSION = 1
+_VERSION = 2
 _PATIENCE = 5.0
 _PATIENCE_WITH_VARIATIONS = 2.0
-_PATIENCE_ONCE_FRUITFUL = 40.0
+_PATIENCE_PER_FRUIT = 3.0
+_MOST_FRUIT_COUNTED = 12
 _WEIGHT_OF_A_SIGNPOST = 0.2  # a page without offers that leads to new pages
 _FIRST_SAMPLE = 16
 _SAMPLE_GROWTH = 4
@@ -20,7 +21,7 @@ _SAMPLE_GROWTH = 4
 
 @dataclass(slots=True)
 class _Tally:
-    has_borne_fruit: bool = False
+    fruit: int = 0
     waste: float = 0.0  # since the last fruit
     passed_over: int = 0
     next_sample: int = _FIRST_SAMPLE
@@ -42,8 +43,8 @@ class Yields:
     def start_visit(self) -> None:
         """Shops change, so every pattern gets another chance: a short one, if it never paid."""
         for pattern, tally in self._tallies.items():
-            waste = 0.0 if tally.has_borne_fruit else min(tally.waste, _PATIENCE) / 2
-            self._tallies[pattern] = _Tally(tally.has_borne_fruit, waste)
+            waste = 0.0 if tally.fruit else min(tally.waste, _PATIENCE) / 2
+            self._tallies[pattern] = _Tally(tally.fruit, waste)
 
     def admits(self, pattern: str) -> bool:
         """Whether to fetch the next address with this pattern. Call it once for each."""
@@ -58,18 +59,17 @@ class Yields:
 
     def note_fruit(self, pattern: str) -> bool:
         """Returns whether addresses were passed over that now deserve to be fetched."""
-        passed_over = self._tally(pattern).passed_over
-        self._tallies[pattern] = _Tally(has_borne_fruit=True)
-        return passed_over > 0
+        before = self._tally(pattern)
+        self._tallies[pattern] = _Tally(fruit=min(before.fruit + 1, _MOST_FRUIT_COUNTED))
+        return before.passed_over > 0
 
     def note_waste(self, pattern: str, leads_on: bool = False) -> None:
         self._tally(pattern).waste += _WEIGHT_OF_A_SIGNPOST if leads_on else 1.0
 
     def _is_exhausted(self, pattern: str) -> bool:
         tally = self._tallies.get(pattern, _Tally())
-        if tally.has_borne_fruit:
-            return tally.waste >= _PATIENCE_ONCE_FRUITFUL
-        return tally.waste >= (_PATIENCE_WITH_VARIATIONS if pattern[:1] == "?" else _PATIENCE)
+        patience = _PATIENCE_WITH_VARIATIONS if pattern.startswith("?") else _PATIENCE
+        return tally.waste >= patience + _PATIENCE_PER_FRUIT * tally.fruit
 
     def _tally(self, pattern: str) -> _Tally:
         tally = self._tallies.pop(pattern, None) or _Tally()

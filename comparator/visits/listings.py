@@ -82,7 +82,7 @@ class Listings:
 
     def _rows(self, addresses: Iterable[str]) -> dict[str, Address]:
         """The stored address for each record: its product's own, where it links to an alias."""
-        rows = {}
+        rows: dict[str, Address] = {}
         for urls in batched(addresses, 500):
             by_key = {key_of(url): url for url in urls}
             stored = self._held.shop.addresses.filter(key__in=by_key).select_related("offer")

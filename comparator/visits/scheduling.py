@@ -36,7 +36,7 @@ def stop_visit(visit: Visit) -> None:
 
 def request_due_visits(now: datetime) -> None:
     busy = Visit.objects.unfinished().values("shop")
-    idle = Shop.objects.filter(is_active=True).exclude(url="").exclude(pk__in=busy)
+    idle = Shop.objects.filter(is_active=True).exclude(url="", feed_url="").exclude(pk__in=busy)
     for shop in idle.filter(Q(state=None) | Q(state__next_visit_at__lte=now)):
         request_visit(shop, _due_kind(shop, now))
     for shop in idle.filter(state__next_check_at__lte=now):

@@ -74,6 +74,8 @@ class Steps:
         if self._held.shop.feed_url:
             self._held.extend(_LONGEST_IMPORT)
         if outcome := read_shop_feed(self._held.shop, self._held.client, home):
+            if outcome.failure and not self._held.shop.url:
+                raise Interrupted(Visit.Status.FAILED, outcome.failure)
             self._visit.cause = outcome.summary
 
     def _try(self, row: Address) -> None:

@@ -132,8 +132,8 @@ class Templates:
     ) -> list[Record]:
         closest = self._closest(kind, self._fingerprint(page))
         # A short list looks like another template, but what was just learned may well fit it.
-        fresh = (one for one in self._all if one.kind == kind and self._is_fresh(one))
-        for known in dict.fromkeys(filter(None, [closest, *fresh])):
+        fresh = [one for one in self._all if one.kind == kind and self._is_fresh(one)]
+        for known in dict.fromkeys([closest, *fresh] if closest else fresh):
             if (wrapper := self._list_wrapper(known)) and (records := apply(wrapper, page)):
                 self._pages[known] += 1
                 return records

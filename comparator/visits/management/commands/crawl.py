@@ -60,11 +60,12 @@ class Command(VisitCommand):
 
 
 def _check(given: dict[str, Any]) -> None:
+    fields = {field.name: field for field in Shop._meta.fields}
     for name, value in given.items():
         try:
             if math.isnan(value):
                 raise ValidationError("This must be a number.")
-            Shop._meta.get_field(name).run_validators(value)
+            fields[name].run_validators(value)
         except ValidationError as error:
             raise WrongCall(f"--{name.replace('_', '-')}: {error.messages[0]}") from error
 
