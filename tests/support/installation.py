@@ -18,6 +18,8 @@ import requests
 from tests.support.ports import free_port
 
 MANAGE = Path(__file__).parents[2] / "manage.py"
+INSTALLED = os.environ.get("COMPARATOR_COMMAND")
+COMMAND = [INSTALLED] if INSTALLED else [sys.executable, MANAGE]
 PATIENCE_S = 240
 
 
@@ -43,8 +45,9 @@ class Installation:
 
     def run(self, *arguments, status=0, **options):
         done = subprocess.run(
-            [sys.executable, MANAGE, *map(str, arguments)],
+            [*COMMAND, *map(str, arguments)],
             env=self.env,
+            cwd=self.home.parent,
             capture_output=True,
             encoding="utf-8",
             timeout=PATIENCE_S,
@@ -59,7 +62,7 @@ class Installation:
 
     def start(self, *arguments):
         with self.log_path.open("a") as log:
-            command = [sys.executable, MANAGE, *map(str, arguments)]
+            command = [*COMMAND, *map(str, arguments)]
             process = subprocess.Popen(
                 command, env=self.env, stdout=log, stderr=log, start_new_session=True
             )

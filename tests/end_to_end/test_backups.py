@@ -1,0 +1,64 @@
+import gzip
+import json
+import resource
+import signal
+
+import pytest
+
+from tests.end_to_end.samples import assert_offers_are_true
+
+LOCAL = ("--delay", 0, "--allow-private")
+
+
+def contents(backup):
+    with gzip.open(backup, "rt") as lines:
+        return [json.loads(line) for line in lines]
+
+
+@pytest.fixture
+def original(install, shops):
+    machine = install()
+    machine.run("crawl", shops[0].url, *LOCAL)
+    machine.backup = machine.home / "backup.gz"
+    machine.run("backup", machine.backup)
+    return machine
+
+
+def assert_restores_whole(original, copy, shops):
+    copy.run("restore", original.backup)
+    copy.run("backup", copy.home / "again.gz")
+
+    assert contents(copy.home / "again.gz") == contents(original.backup)
+    copy.run("crawl", shops[1].url, *LOCAL)
+    assert_offers_are_true(copy.table("export", "offers"), shops[:2])
+    assert copy.table("report", "cheapest", "--search", "kettle")
+
+
+def test_a_backup_restores_whole_and_the_copy_works_on(original, install, shops):
+    assert_restores_whole(original, install(), shops)
+
+
+def test_a_backup_moves_a_site_from_sqlite_to_postgresql(postgres_url, original, install, shops):
+    assert_restores_whole(original, install(DATABASE_URL=postgres_url), shops)
+
+
+def test_a_careless_or_damaged_restore_loses_nothing(original, shops):
+    cut = original.home / "cut.gz"
+    cut.write_bytes(original.backup.read_bytes()[:-200])
+
+    assert "--replace" in original.run("restore", original.backup, status=1).stderr
+    assert "not a whole backup" in original.run("restore", cut, "--replace", status=1).stderr
+    assert_offers_are_true(original.table("export", "offers"), shops[:1])
+
+
+def test_a_full_disk_is_named_and_the_data_stays_whole(original, shops):
+    def fill_disk():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
+
+    failed = original.run("crawl", shops[1].url, *LOCAL, status=1, preexec_fn=fill_disk)
+
+    assert "disk full" in failed.stderr
+    assert "Traceback" not in failed.stderr
+    original.run("crawl", shops[1].url)
+    assert_offers_are_true(original.table("export", "offers"), shops[:2])
