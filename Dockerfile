@@ -1,0 +1,11 @@
+FROM python:3.11-slim
+
+COPY . /source
+RUN pip install --no-cache-dir "/source[cluster]" && rm -r /source \
+    && useradd --create-home comparator
+
+USER comparator
+ENV COMPARATOR_HOME=/home/comparator
+EXPOSE 8000
+ENTRYPOINT ["comparator"]
+CMD ["serve", "--host", "0.0.0.0"]
