@@ -1,6 +1,6 @@
 """Train the pair scorer of matching, or measure it on offers that it was not trained on.
 
-    python -m training.matcher OFFERS [--validate products|sets]
+    python -m training.matcher OFFERS [--validate products|sets|candidates]
 
 OFFERS holds one folder for each set, with offers.csv and truth.csv (id,product). The sets of the
 shipped scorer are credited in docs/matching.md.
@@ -8,6 +8,7 @@ shipped scorer are credited in docs/matching.md.
 
 import argparse
 import json
+import math
 import random
 import re
 import zlib
@@ -28,13 +29,15 @@ from comparator.matching.forest import Column, Features, Forest, Node
 from comparator.matching.grouping import Joiner
 from comparator.matching.profiles import Profile, read_profile
 from comparator.matching.records import Record
-from comparator.matching.scoring import PARAMETERS, Scorer, Survey, score
+from comparator.matching.repeats import listings, repeated_pairs
+from comparator.matching.scoring import PARAMETERS, Scorer, Survey, score, shipped_scorer
 from extraction.tables import read_table
 
 RISING = re.compile(r"found|title likeness| in |agreeing|margin|alone|shared")
 FALLING = re.compile(r"lacking|differing|rival|short of")
 SMALL_CATALOGUES = {4: 120, 12: 60, 300: 4}  # offers in each: how many to draw from every set
 WELL_HEARD = 1500  # offers that repeat a product
+REPEATED_SHARE = 0.1
 MOST_PAIRS = 60_000  # from one catalogue, for the first forest
 
 
@@ -59,7 +62,9 @@ class Catalogue:
         shops = labels(profile.record.shop for profile in self.profiles)
         pairs = pairs[shops[pairs[:, 0]] != shops[pairs[:, 1]]]
         pairs = np.random.default_rng(0).permutation(pairs)[:MOST_PAIRS]
-        return pairs, Comparer(self.index).compare(pairs)
+        return pairs, Comparer(
+            self.index, listings(self.index, repeated_pairs(self.index))
+        ).compare(pairs)
 
     def plausible(self, alone: Forest) -> tuple[Pairs, Features]:
         survey = Survey(self.index, range(len(self.profiles)), alone)
@@ -83,7 +88,7 @@ def read_set(folder: Path) -> Catalogue:
 
 
 def small_catalogues(whole: Catalogue) -> Iterator[Catalogue]:
-    """Look-alikes of which many lack their partner, as in a new site. Some get senseless prices."""
+    """Look-alikes of which many lack their partner, as in a new site."""
     chance = random.Random(0)
     offers_of = defaultdict(list)
     for position, product in enumerate(whole.products):
@@ -93,16 +98,19 @@ def small_catalogues(whole: Catalogue) -> Iterator[Catalogue]:
         for _ in range(count):
             chosen: set[int] = set()
             while len(chosen) < size:
-                offers = chance.sample(chance.choice(shared), 2)
-                near = np.unique(whole.index.pairs(offers[:1])).tolist()
-                chosen.update(
-                    offers[: chance.choice((1, 2, 2))], chance.sample(near, min(len(near), 1))
-                )
-            profiles = [whole.profiles[position] for position in sorted(chosen)]
-            if chance.random() < 0.5:
-                profiles = [_repriced(profile, chance) for profile in profiles]
-            products = [whole.products[position] for position in sorted(chosen)]
-            yield Catalogue(whole.source, profiles, products)
+                offers = chance.sample(chance.choice(shared), chance.choice((1, 2, 2)))
+                look_alikes = np.unique(whole.index.pairs(offers[:1])).tolist()
+                chosen.update(offers, [chance.choice(look_alikes or offers)])
+            yield _roughened(whole, sorted(chosen), chance)
+
+
+def _roughened(whole: Catalogue, chosen: list[int], chance: random.Random) -> Catalogue:
+    """Add what the sets lack: listings that a shop repeats, and prices that mean nothing."""
+    chosen += [position for position in chosen if chance.random() < REPEATED_SHARE]
+    profiles = [whole.profiles[position] for position in chosen]
+    if chance.random() < 0.5:
+        profiles = [_repriced(profile, chance) for profile in profiles]
+    return Catalogue(whole.source, profiles, [whole.products[position] for position in chosen])
 
 
 def _repriced(profile: Profile, chance: random.Random) -> Profile:
@@ -197,10 +205,21 @@ def validate_by_set(sets: list[Catalogue], catalogues: list[Catalogue]) -> None:
         report(whole.source, count_pairs(whole, scorer, np.ones(len(whole.profiles))))
 
 
+def validate_candidates(sets: list[Catalogue]) -> None:
+    """The share of true pairs that are compared at all."""
+    for whole in sets:
+        everything = range(len(whole.profiles))
+        pairs = Survey(whole.index, everything, shipped_scorer().alone).candidates
+        true = sum(math.comb(size, 2) for size in Counter(whole.products).values())
+        print(f"{whole.source}: {len(pairs):,} pairs hold {whole.are_true(pairs).sum() / true:.3f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train or measure the pair scorer.")
     parser.add_argument("offers", type=Path)
-    parser.add_argument("--validate", choices=["products", "sets"], help="report, and save nothing")
+    parser.add_argument(
+        "--validate", choices=["products", "sets", "candidates"], help="report, and save nothing"
+    )
     arguments = parser.parse_args()
     sets = [read_set(path.parent) for path in sorted(arguments.offers.glob("*/offers.csv"))]
     catalogues = sets + [small for whole in sets for small in small_catalogues(whole)]
@@ -208,6 +227,8 @@ def main() -> None:
         validate_by_product(sets, catalogues)
     elif arguments.validate == "sets":
         validate_by_set(sets, catalogues)
+    elif arguments.validate == "candidates":
+        validate_candidates(sets)
     else:
         PARAMETERS.write_text(json.dumps(asdict(train(catalogues)), separators=(",", ":")) + "\n")
 

@@ -37,7 +37,7 @@ def labels(values: Iterable[Hashable]) -> Column:
 
 
 class Comparer:
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, listings: Column) -> None:
         profiles = self._profiles = index.profiles
         self._weights = index.weights
         self._overlap = Overlap(index)
@@ -51,7 +51,7 @@ class Comparer:
         self._colours = np.array([_colour_bits(profile) for profile in profiles])
         self._has_specs = np.array([bool(profile.specs) for profile in profiles])
         self._says_for = np.array([bool(terms.FOR.search(p.title)) for p in profiles])
-        self._sellers, self._crowding = _model_sellers(index)
+        self._sellers, self._crowding = _model_sellers(index, listings)
         self._amounts = [_extremes(index, measure) for measure in Measure]
 
     def compare(self, pairs: Pairs) -> Features:
@@ -142,15 +142,17 @@ class Comparer:
         }
 
 
-def _model_sellers(index: Index) -> tuple[Column, Column]:
+def _model_sellers(index: Index, listings: Column) -> tuple[Column, Column]:
     """For each offer, the shops that list its model, as bits, and their listings of it per shop."""
     shops = labels(profile.record.shop for profile in index.profiles).tolist()
-    listings = Counter(profile.model for profile in index.profiles)
+    listed = Counter(index.profiles[position].model for position in np.unique(listings))
     sellers: dict[str, int] = defaultdict(int)
     for profile, shop in zip(index.profiles, shops, strict=True):
         sellers[profile.model] |= bool(profile.model) << shop
     models = [profile.model for profile in index.profiles]
-    crowding = [listings[model] / sellers[model].bit_count() if model else 0 for model in models]
+    crowding = [
+        max(listed[model], 1) / sellers[model].bit_count() if model else 0 for model in models
+    ]
     return np.array([sellers[model] for model in models], dtype=object), np.array(crowding)
 
 

@@ -14,7 +14,8 @@ from comparator.matching.records import Group, Matching, Pair, Record
 from comparator.matching.repeats import repeat_score
 from comparator.matching.scoring import score, shipped_scorer
 
-JOIN_FROM = 0.55
+JOIN_FROM = 0.5
+GROW_FROM = 0.62  # a wrong join of more than two offers makes several wrong pairs
 UNSURE_FROM = 0.25
 MEMBERS_CHECKED = 50  # of each cluster against the rules, so that a huge one stays affordable
 
@@ -76,18 +77,26 @@ class Joiner:
     def _may_join(self, ours: Sequence[int], theirs: Sequence[int], probability: float) -> bool:
         pairs = list(product(ours[:MEMBERS_CHECKED], theirs[:MEMBERS_CHECKED]))
         return not (
-            self.are_kept_apart(ours, theirs)
+            (len(pairs) > 1 and probability < GROW_FROM)
+            or self.are_kept_apart(ours, theirs)
             or (probability < CERTAIN and self._shops_tell_apart(pairs))
             or any(rules.conflict(self.profiles[a], self.profiles[b]) for a, b in pairs)
         )
 
     def _shops_tell_apart(self, pairs: list[Edge]) -> bool:
-        """A shop that lists both sides takes them for two products, unless it repeats itself."""
-        repeats: dict[str, float] = {}
+        """A shop that lists both sides takes them for two products, unless it repeats itself.
+
+        One shop may do so by chance. Several do so only for the colours of a model.
+        """
+        shops, repeating, with_colours = set(), set(), set()
         for first, second in pairs:
-            if (shop := self.profiles[first].record.shop) == self.profiles[second].record.shop:
-                repeats[shop] = max(repeats.get(shop, 0), repeat_score(self._index, first, second))
-        return len(repeats) > 1 or not all(repeats.values())
+            one, other = self.profiles[first], self.profiles[second]
+            if (shop := one.record.shop) == other.record.shop:
+                shops.add(shop)
+                if repeat_score(self._index, first, second):
+                    (with_colours if rules.are_colours(one, other) else repeating).add(shop)
+        unexplained = shops - with_colours
+        return len(unexplained) > 1 or not unexplained <= repeating
 
 
 def _sorted_by_id(records: list[Record]) -> list[Record]:

@@ -30,8 +30,20 @@ def _names(wanted: Profile, offer: Profile) -> bool:
     """Every typed word is there, and not only as what the offer is made for."""
     subject = offer.title if terms.FOR.search(wanted.title) else terms.FOR.split(offer.title)[0]
     text = " ".join([*words(fold(offer.record.brand)), *words(subject), offer.mpn])
-    return all(_spelling(word).search(text) for word in wanted.words) or bool(
-        _spelling(" ".join(wanted.words)).search(text)
+    typed = wanted.words[1:] if _leaves_out_brand(wanted, offer) else wanted.words
+    whole = _spelling(" ".join(typed)).search(text)
+    found = [whole] if whole else [_spelling(word).search(text) for word in typed]
+    ends = [place.end() for place in found if place]
+    return len(ends) == len(found) and not terms.PARTS.match(text[max(ends) :].lstrip())
+
+
+def _leaves_out_brand(wanted: Profile, offer: Profile) -> bool:
+    """A title that opens with the model code often has no brand."""
+    return (
+        len(wanted.model) >= rules.DISTINCTIVE_CODE
+        and offer.compact.startswith(wanted.model)
+        and len(wanted.words) > 1
+        and not (offer.record.brand or wanted.compact.startswith(wanted.model))
     )
 
 

@@ -1,11 +1,14 @@
 """Offers that repeat each other, whatever their prices and rivals say."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
+
+import numpy as np
 
 from comparator.matching import rules
 from comparator.matching.candidates import Index
 from comparator.matching.clustering import CERTAIN, Edge
+from comparator.matching.forest import Column
 from comparator.matching.profiles import Profile
 from comparator.matching.reasons import price_ratio
 from extraction.titles import terms
@@ -28,6 +31,16 @@ def repeated_pairs(index: Index) -> dict[Edge, float]:
             pairs.update((earlier, position) for earlier in holders[identity][-PARTNERS:])
             holders[identity].append(position)
     return {pair: score for pair in sorted(pairs) if (score := repeat_score(index, *pair))}
+
+
+def listings(index: Index, repeats: Mapping[Edge, float]) -> Column:
+    """A number for each offer, which a shop's repeats of one listing share."""
+    numbers = np.arange(len(index.profiles))
+    for (first, second), score in repeats.items():
+        one, other = index.profiles[first].record, index.profiles[second].record
+        if score >= PROBABLE and one.shop == other.shop:
+            numbers[second] = numbers[first]
+    return numbers
 
 
 def repeat_score(index: Index, first: int, second: int) -> float:

@@ -34,6 +34,12 @@ def same_gtin(first: Profile, second: Profile) -> bool:
     return bool(first.gtin) and first.gtin == second.gtin
 
 
+def are_colours(first: Profile, second: Profile) -> bool:
+    """The titles are the same but for the colour that each names."""
+    differ = first.colours and second.colours and set(first.colours) != set(second.colours)
+    return bool(differ) and _same_wording(first, second)
+
+
 def shared_code(first: Profile, second: Profile) -> str:
     """The longest model code of either offer that the other has too."""
     found = [code for code in (*first.codes, first.mpn) if code in second.compact]
@@ -90,10 +96,9 @@ def _same_wording(one: Profile, other: Profile) -> bool:
 
 def _gtin(one: Profile, other: Profile) -> str | None:
     """Each colour of a model has a barcode of its own."""
-    if not (one.gtin and other.gtin):
-        return None
-    are_colours = one.colours and other.colours and set(one.colours) != set(other.colours)
-    return None if are_colours and _same_wording(one, other) else "The barcodes differ"
+    return (
+        "The barcodes differ" if one.gtin and other.gtin and not are_colours(one, other) else None
+    )
 
 
 def _ink(one: Profile, other: Profile) -> str | None:

@@ -13,7 +13,7 @@ from comparator.matching.candidates import Index, Pairs, without
 from comparator.matching.clustering import Edge
 from comparator.matching.features import Comparer, labels
 from comparator.matching.forest import Column, Features, Forest
-from comparator.matching.repeats import repeated_pairs
+from comparator.matching.repeats import listings, repeated_pairs
 from comparator.matching.rivals import Friends, margins
 
 PARAMETERS = Path(__file__).with_name("scorer.json")
@@ -41,24 +41,22 @@ class Survey:
 
     def __init__(self, index: Index, new: Sequence[int], alone: Forest) -> None:
         self.shops = labels(profile.record.shop for profile in index.profiles)
-        self._profiles, self._alone, self._comparer = index.profiles, alone, Comparer(index)
+        self.repeats = repeated_pairs(index)
+        self._listings = listings(index, self.repeats)
+        self._comparer = Comparer(index, self._listings)
+        self._profiles, self._alone = index.profiles, alone
         self.candidates = self.pairs = np.empty((0, 2), dtype=np.int64)
         self._batches: list[Features] = []
         self._add(index.pairs(new))
         # A known offer's other suitors are the new offer's rivals.
         self._add(index.pairs(np.setdiff1d(self.pairs, new).tolist()))
         self._add(self._friends().introductions(INTRODUCED_FROM))
-        self.repeats = repeated_pairs(index)
 
     def features(self) -> Features:
         scores = self._column("alone")
-        listings = np.arange(len(self.shops))
-        for first, second in self.repeats:
-            if self.shops[first] == self.shops[second]:
-                listings[second] = listings[first]
         return (
             {name: self._column(name) for name in self._batches[0]}
-            | margins(self.pairs, scores, self.shops, listings)
+            | margins(self.pairs, scores, self.shops, self._listings)
             | self._friends().features(self.pairs, scores)
         )
 
@@ -80,7 +78,11 @@ class Survey:
         return np.concatenate([batch[name] for batch in self._batches])
 
     def _friends(self) -> Friends:
-        return Friends(self.pairs, self._column("alone"), len(self.shops))
+        """A repeat is a friend of the listing that it repeats."""
+        repeats = np.flatnonzero(self._listings != np.arange(len(self._listings)))
+        pairs = np.concatenate([self.pairs, np.column_stack([self._listings[repeats], repeats])])
+        scores = np.concatenate([self._column("alone"), np.ones(len(repeats))])
+        return Friends(pairs, scores, len(self.shops))
 
 
 def score(index: Index, new: Sequence[int], scorer: Scorer) -> dict[Edge, float]:

@@ -94,6 +94,7 @@ _QUANTITY = re.compile(
     rf"(?P<number>\d{{1,5}}(?:\.\d{{1,3}})?)(?P<gap>[ -]?)(?P<unit>{_UNIT})(?!\w)"
     r"(?P<memory> (?:of )?(?:ram|озу)\b)?"
 )
+_GROUPED_THOUSANDS = re.compile(r"[1-9]\d?\.\d{3}")
 _PACK = any_of(
     "pack, packs, pk, pcs, pc, pieces, count, ct, er pack, er set, stück, stk, uds,"
     "unidades, pezzi, pz, szt, stuks, шт, штук, rolls, capsules, tablets, pods, bags, cans, bottles"
@@ -121,6 +122,8 @@ APPLIANCES = whole_terms(
     "scale, scales, laptop*, capacity, load, rpm, spin, waschmaschine*, kühl*, gefrier*,"
     "lave linge, réfrigérateur*, lavadora*, frigo*, холодильник*, стиральная машина"
 )
+_CONSUMABLES = whole_terms("salt, descaler, detergent, powder, liquid, gel, tablets")
+_SMALLEST_CONTENTS = Decimal("0.002")  # a smaller amount is a dose, not what the pack holds
 
 
 def _quantity(found: re.Match[str]) -> Quantity | None:
@@ -130,6 +133,8 @@ def _quantity(found: re.Match[str]) -> Quantity | None:
     if is_network or is_preposition:
         return None
     measure, factor = _UNITS[unit]
+    if unit in ("g", "ml") and _GROUPED_THOUSANDS.fullmatch(number):
+        number = number.replace(".", "")
     if found["memory"] and measure is Measure.STORAGE:
         measure = Measure.MEMORY
     return Quantity(measure, Decimal(number) * factor)
@@ -171,8 +176,9 @@ def unit_quantity(title: str) -> UnitQuantity | None:
     pack_size, rest = split_pack_size(folded)
     quantities = set(split_quantities(rest)[0])
     contents = [q for q in quantities if q.measure in (Measure.WEIGHT, Measure.VOLUME)]
-    is_device = any(q.measure not in (Measure.WEIGHT, Measure.VOLUME) for q in quantities)
-    if len(contents) == 1 and contents[0].amount and not (is_device or APPLIANCES.search(folded)):
+    is_appliance = APPLIANCES.search(folded) and not _CONSUMABLES.search(folded)
+    is_sold_by_it = len(quantities) == len(contents) == 1 and not is_appliance
+    if is_sold_by_it and contents[0].amount >= _SMALLEST_CONTENTS:
         unit: Literal["kg", "l"] = "kg" if contents[0].measure is Measure.WEIGHT else "l"
         return UnitQuantity(contents[0].amount * (pack_size or 1), unit)
     return UnitQuantity(Decimal(pack_size), "piece") if pack_size and pack_size > 1 else None

@@ -63,6 +63,8 @@ ACCESSORIES = {
         "filters for, remote for, remote control for, cable for, adapter for, bags for, akku für"
     ),
 }
+# Straight after a product's name, these are a part for it.
+PARTS = whole_terms("battery, remote, cable, adapter, stand, tripod, manual, akku, fernbedienung")
 NO_ACCESSORY = whole_terms("top mount, bottom mount, case pack, case of, in case")
 FOR = whole_terms("for, fits, compatible, für, pour, para, voor, dla, для")
 WITH = re.compile(r"\b(?:with|incl|including|includes|mit|inkl|avec|con|с)\b| \+ |\bw/")

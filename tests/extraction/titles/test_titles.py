@@ -1,0 +1,109 @@
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from extraction.titles import UnitQuantity, colour, condition, unit_quantity
+from extraction.titles.attributes import Attributes, read_attributes
+from extraction.titles.quantities import split_quantities
+from extraction.titles.words import fold, model_codes
+from extraction.values import Condition
+
+
+@pytest.mark.parametrize(
+    ("title", "amount", "unit"),
+    [
+        ("Olive oil 500 ml", "0.5", "l"),
+        ("Шампунь хвойный,0,5л", "0.5", "l"),
+        ("Lemonade 6 x 330ml", "1.98", "l"),
+        ("Lemonade 330 ml x 6", "1.98", "l"),
+        ("Coffee beans 250g, pack of 4", "1", "kg"),
+        ("Flour 1,000 g", "1", "kg"),
+        ("Mehl 1,500 kg", "1.5", "kg"),
+        ("Mehl 1.000 g", "1", "kg"),
+        ("Baby milk stage 2 800 g", "0.8", "kg"),
+        ("AA batteries 12-pack", "12", "piece"),
+        ("Vitamin C 500 mg, 60 tablets", "60", "piece"),
+        ("Dishwasher salt 2 kg", "2", "kg"),
+    ],
+)
+def test_the_amount_that_a_price_buys(title, amount, unit):
+    assert unit_quantity(title) == UnitQuantity(Decimal(amount), unit)
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Haldor 8kg washing machine",
+        "Fridge 300 l",
+        "Pulse 12 5G 128GB",
+        "Oil 0 ml",
+        "Tea 100g 250g",
+    ],
+)
+def test_no_unit_quantity_where_it_would_mislead(title):
+    assert unit_quantity(title) is None
+
+
+@given(st.integers(1, 99_999))
+def test_millilitres_and_litres_agree(millilitres):
+    litres = f"{Decimal(millilitres) / 1000:f}".replace(".", ",")
+    assert split_quantities(fold(f"{millilitres}ml"))[0] == split_quantities(fold(f"{litres} L"))[0]
+
+
+def test_a_code_that_ends_like_a_unit_is_no_quantity():
+    quantities, rest = split_quantities(fold("Haldor W7460X4GB, KD-55X or CNX 3535, 9kg"))
+    assert [str(quantity) for quantity in quantities] == ["9 kg"]
+    assert model_codes(rest) == ["w7460x4gb", "kd55x", "cnx3535"]
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        ("Pulse 12 Space Gray", "grey"),
+        ("Wasserkocher, weiß", "white"),
+        ("Чайник чёрный", "black"),
+        ("Pulse 12 Rose Gold", "pink"),
+        ("Blu-ray player", None),
+        ("Bluetooth speaker", None),
+    ],
+)
+def test_colour(title, expected):
+    assert colour(title) == expected
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        ("Pulse 12 (Renewed)", Condition.REFURBISHED),
+        ("Pulse 12 reconditionné", Condition.REFURBISHED),
+        ("Pulse 12, pre-owned", Condition.USED),
+        ("Brand new Pulse 12", Condition.NEW),
+        ("Glue used for wood", None),
+        ("Pulse 12", None),
+    ],
+)
+def test_condition(title, expected):
+    assert condition(title) == expected
+
+
+def test_attributes_are_read_together():
+    read = read_attributes("Datum DS-9800X 500GB Portable Drive, Black, 2 Pack")
+    assert (read.brand, read.model, str(read.capacity)) == ("Datum", "DS-9800X", "500 GB")
+    assert (read.colour, read.pack_size) == ("black", 2)
+
+
+def test_a_brand_need_not_come_first():
+    read = read_attributes("Ruled Memo Pads, Yellow, by Papyra PAP40217")
+    assert (read.brand, read.model) == ("Papyra", "PAP40217")
+
+
+def test_an_empty_title_has_no_attributes():
+    assert read_attributes("") == Attributes()
+
+
+@given(st.text(), st.text())
+def test_a_model_code_is_always_quoted_from_the_text(name, description):
+    model = read_attributes(name, description).model or ""
+    assert model in name or model in description
