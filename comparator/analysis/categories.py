@@ -120,19 +120,21 @@ def _best_value(category_id: int | None) -> list[ProductSummary]:
     """Well rated, and no dearer than the median of its own category, among the most widely sold."""
     summaries = find_products(ProductFilter(category=category_id)).summaries
     columns = summaries.values_list("pk", "category", "total", "rating", "review_count")
-    candidates = [row for row in columns[:VALUE_CANDIDATES] if row[2] is not None]
-    totals = defaultdict(list)
-    for _, category, total, _, _ in candidates:
-        totals[category].append(total)
-    medians = {category: median(prices) for category, prices in totals.items() if len(prices) > 1}
-    merits = {
-        pk: merit
-        for pk, category, total, rating, reviews in candidates
-        if total <= medians.get(category, 0) and (merit := _merit(rating, reviews)) >= GOOD_RATING
-    }
-    best = sorted(merits, key=merits.__getitem__, reverse=True)[:BEST_VALUES]
+    totals: dict[int | None, dict[int, Decimal]] = defaultdict(dict)
+    merits: dict[int, float] = {}
+    for pk, category, total, rating, reviews in columns[:VALUE_CANDIDATES]:
+        if total is not None:
+            totals[category][pk], merits[pk] = total, _merit(rating, reviews)
+    modest = (pk for peers in totals.values() for pk in _up_to_the_median(peers))
+    good = (pk for pk in modest if merits[pk] >= GOOD_RATING)
+    best = sorted(good, key=merits.__getitem__, reverse=True)[:BEST_VALUES]
     chosen = current_summaries().filter(pk__in=best)
     return sorted(chosen, key=lambda summary: best.index(summary.pk))
+
+
+def _up_to_the_median(totals: dict[int, Decimal]) -> list[int]:
+    middle = median(totals.values())
+    return [pk for pk, total in totals.items() if total <= middle] if len(totals) > 1 else []
 
 
 def _merit(rating: float | None, reviews: int) -> float:

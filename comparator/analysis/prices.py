@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from enum import StrEnum
 
-from django.db.models import OuterRef, Q, Subquery
+from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
 from comparator.analysis.timelines import Span, duration, lowest_spans, mean_price, spans_since
@@ -106,13 +106,18 @@ def analyse_prices(product: Product, colour: str = "") -> PriceAnalysis:
 def _observations(offers: list[Offer], start: datetime) -> dict[int, list[PriceObservation]]:
     """Each offer's observations since `start`, after the one that was then in force."""
     counted = PriceObservation.objects.counted()
-    earlier = counted.filter(offer=OuterRef("pk"), observed_at__lt=start).order_by("-observed_at")
+    earlier = counted.filter(offer=OuterRef("pk"), observed_at__lt=start).order_by(
+        "-observed_at", "-pk"
+    )
     in_force = Offer.objects.filter(pk__in=[offer.pk for offer in offers]).values(
         observation=Subquery(earlier.values("pk")[:1])
     )
-    wanted = counted.filter(Q(offer__in=offers, observed_at__gte=start) | Q(pk__in=in_force))
+    # A union, because with OR PostgreSQL would read the whole table.
+    wanted = counted.filter(offer__in=offers, observed_at__gte=start).union(
+        counted.filter(pk__in=in_force), all=True
+    )
     observed = defaultdict(list)
-    for observation in wanted.order_by("observed_at", "pk"):
+    for observation in wanted.order_by("observed_at", "id"):
         observed[observation.offer_id].append(observation)
     return observed
 

@@ -14,7 +14,7 @@ from comparator.zone.locales import current_locale
 
 MAX_LINES = 6
 PRICE_STEPS = 4
-SHORTEST_PERIOD = timedelta(hours=1)
+SHORTEST_PERIOD = timedelta(minutes=2)
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def round_ticks(low: Decimal, high: Decimal) -> list[Decimal]:
     rough = max((high - low) / PRICE_STEPS, high / 50, Decimal("0.01"))
     power = Decimal(10) ** rough.adjusted()
     step = next(power * multiple for multiple in (1, 2, 5, 10) if power * multiple >= rough)
-    first = int(max(low - step / 10, 0) // step)
+    first = int(max(low - step / 10, Decimal(0)) // step)
     return [step * count for count in range(first, int(high // step) + 2)]
 
 

@@ -3,6 +3,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from comparator.catalogue.models import Offer, ProblemReport, Product
@@ -39,7 +40,7 @@ class ProblemForm(forms.ModelForm):
         labels = {"message": _("Details (optional)")}
         widgets = {"message": forms.Textarea({"rows": 3})}
 
-    def __init__(self, product: Product, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, label_suffix="", **options)
+    def __init__(self, product: Product, posted: QueryDict | None) -> None:
+        super().__init__(posted, label_suffix="")
         offers = Offer.objects.current().filter(product=product).select_related("shop")
         self.fields["offer"].queryset = offers.order_by("shop__name", "pk")  # type: ignore[attr-defined]

@@ -71,7 +71,8 @@ def _fill(thumbnail: Thumbnail) -> None:
     with transaction.atomic():
         blob = Blob.store(picture)
         is_kept = row.update(blob=blob, due_at=None, failure="")
-        Blob.objects.filter(pk=thumbnail.blob_id if is_kept else blob.pk).delete()
+        if unused := thumbnail.blob_id if is_kept else blob.pk:
+            Blob.objects.filter(pk=unused).delete()
 
 
 def _sources(thumbnail: Thumbnail) -> list[tuple[str, str | None]]:

@@ -22,8 +22,9 @@ CREATE = {
         END""",
     ],
     "postgresql": [
-        """CREATE INDEX analysis_fulltext ON analysis_searchentry
-            USING gin (array_to_tsvector(string_to_array(trim(terms), ' ')))""",
+        """ALTER TABLE analysis_searchentry ADD COLUMN vector tsvector
+            GENERATED ALWAYS AS (array_to_tsvector(string_to_array(trim(terms), ' '))) STORED""",
+        "CREATE INDEX analysis_fulltext ON analysis_searchentry USING gin (vector)",
     ],
 }
 DROP = {
@@ -33,7 +34,7 @@ DROP = {
         "DROP TRIGGER analysis_fulltext_update",
         "DROP TABLE analysis_fulltext",
     ],
-    "postgresql": ["DROP INDEX analysis_fulltext"],
+    "postgresql": ["ALTER TABLE analysis_searchentry DROP COLUMN vector"],
 }
 
 

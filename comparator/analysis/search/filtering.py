@@ -180,5 +180,5 @@ def _for_walking(summaries: Summaries, conditions: dict[str, object], sort: str)
 
 def _by_relevance(summaries: Summaries, clauses: list[Clause]) -> Summaries:
     """The thing itself before its accessories, then what is sold widely, then the shorter name."""
-    is_named = Case(When(index.checked(clauses, "headline"), then=0), default=1)
+    is_named = Case(When(index.in_headline(clauses), then=0), default=1)
     return summaries.order_by(is_named, "-shop_count", Length("name"), "pk")

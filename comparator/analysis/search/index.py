@@ -28,12 +28,14 @@ def index_products(product_ids: Collection[int]) -> None:
 
     entries = SearchEntry.objects.filter(pk__in=product_ids)
     stored = {pk: tuple(rest) for pk, *rest in entries.values_list("pk", "terms", "headline")}
-    changed, words = [], set()
+    changed: list[SearchEntry] = []
+    words: set[str] = set()
     products = Product.objects.filter(pk__in=texts)
     for pk, name, brand, code in products.values_list("pk", "name", "brand", "model_code"):
         texts[pk].update((name, brand, code))
         found = shops[pk].union([terms.brand_term(brand)], *map(terms.text_terms, texts[pk]))
-        entry = SearchEntry(pk, _spaced(found), _spaced(terms.headline_terms(f"{brand} {name}")))
+        headline = terms.headline_terms(f"{brand} {name}")
+        entry = SearchEntry(product_id=pk, terms=_spaced(found), headline=_spaced(headline))
         if stored.get(pk) != (entry.terms, entry.headline):
             changed.append(entry)
             words.update(*map(terms.text_words, texts[pk]))
@@ -58,8 +60,17 @@ def looked_up(clauses: list[Clause], at_most: int | None = None) -> Q:
     return Q(pk__in=RawSQL(select + limit, [expression]))
 
 
-def checked(clauses: list[Clause], column: str = "terms") -> Exists:
+def checked(clauses: list[Clause]) -> Q | Exists:
     """The same condition, tested row by row: quick when so many match that a page soon fills."""
+    # PostgreSQL keeps statistics of the terms, and tests row by row by itself where that pays.
+    return looked_up(clauses) if connection.vendor == "postgresql" else _within("terms", clauses)
+
+
+def in_headline(clauses: list[Clause]) -> Exists:
+    return _within("headline", clauses)
+
+
+def _within(column: str, clauses: list[Clause]) -> Exists:
     lookup = f"{column}__contains"
     each = (reduce(or_, (Q(**{lookup: f" {term} "}) for term in sorted(c))) for c in clauses)
     return Exists(SearchEntry.objects.filter(*each, pk=OuterRef("pk")))
@@ -72,10 +83,7 @@ def _spaced(found: Iterable[str]) -> str:
 def _select(clauses: list[Clause]) -> tuple[str, str]:
     # Terms hold only letters, digits and underscores, so quotes around them are enough.
     if connection.vendor == "postgresql":
-        select = (
-            "SELECT product_id FROM analysis_searchentry"
-            " WHERE array_to_tsvector(string_to_array(trim(terms), ' ')) @@ %s::tsquery"
-        )
+        select = "SELECT product_id FROM analysis_searchentry WHERE vector @@ %s::tsquery"
         quote, either, both = "'", " | ", " & "
     else:
         select = "SELECT rowid FROM analysis_fulltext WHERE analysis_fulltext MATCH %s"

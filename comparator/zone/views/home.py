@@ -2,7 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from comparator.analysis.categories import catalogue_size, category_tree
+from comparator.analysis.categories import CategoryNode, catalogue_size, category_tree
 from comparator.analysis.search.filtering import ProductFilter, Sort, find_products
 from comparator.catalogue.models import ProductSummary
 from comparator.shops.models import Shop
@@ -14,10 +14,9 @@ CATEGORIES = 8
 
 @shared_page
 def home(request: HttpRequest) -> HttpResponse:
-    largest = sorted(category_tree(), key=lambda node: -node.products)[:CATEGORIES]
     drops, savings = _shelf(Sort.DROP), _shelf(Sort.SAVING)
     context = {
-        "categories": largest,
+        "categories": _largest_categories(),
         "drops": drops,
         "savings": savings,
         "products": [] if drops or savings else _shelf(Sort.RELEVANCE),
@@ -36,6 +35,16 @@ def how_we_rank(request: HttpRequest) -> HttpResponse:
 def robots(request: HttpRequest) -> HttpResponse:
     context = {"sitemap": request.build_absolute_uri("/sitemap.xml")}
     return render(request, "zone/robots.txt", context, content_type="text/plain; charset=utf-8")
+
+
+def _largest_categories() -> list[CategoryNode]:
+    """The top ones, and then those below them while there is room."""
+    level = category_tree()
+    chosen: list[CategoryNode] = []
+    while level and len(chosen) < CATEGORIES:
+        chosen += sorted(level, key=lambda node: -node.products)
+        level = [child for node in level for child in node.children]
+    return chosen[:CATEGORIES]
 
 
 def _shelf(sort: Sort) -> list[ProductSummary]:

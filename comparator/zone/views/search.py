@@ -64,10 +64,11 @@ def _results(request: HttpRequest) -> HttpResponse:
 
 def _suggestion(summary: ProductSummary) -> dict[str, str]:
     price = "" if summary.price is None else money(summary.total, summary.currency)
+    wording = _("from %(price)s") if summary.includes_shipping else _("from %(price)s + shipping")
     return {
         "name": summary.name,
         "url": reverse("zone:product", args=[summary.pk]),
-        "price": price and _("from %(price)s") % {"price": price},
+        "price": price and wording % {"price": price},
     }
 
 
