@@ -3,8 +3,8 @@
     python -m training.title_attributes ATTRIBUTES OFFERS.csv [--cross-validate]
 
 ATTRIBUTES is a folder with offers.csv (id,name,description) and truth.csv (id,attribute,value),
-made from WDC-PAVE (Baumann, Brinkmann and Bizer, 2024). OFFERS.csv (name,brand,mpn) adds other kinds
-of goods, from the Magellan project's Walmart-Amazon set.
+made from WDC-PAVE (Baumann, Brinkmann and Bizer, 2024). OFFERS.csv (name,brand,mpn) adds other
+kinds of goods, from the Magellan project's Walmart-Amazon set.
 """
 
 import argparse

@@ -117,9 +117,9 @@ _NAMED_PACKS = {
 }
 # Their litres and kilograms say what they hold, not how much is bought.
 APPLIANCES = whole_terms(
-    "washing machine*, washer*, dishwasher*, dryer*, fridge*, freezer*, refrigerator*, oven*, microwave*,"
-    "kettle*, fryer*, cooker*, cooler*, blender*, vacuum*, backpack*, rucksack*, suitcase*, bin,"
-    "scale, scales, laptop*, capacity, load, rpm, spin, waschmaschine*, kühl*, gefrier*,"
+    "washing machine*, washer*, dishwasher*, dryer*, fridge*, freezer*, refrigerator*, oven*,"
+    "microwave*, kettle*, fryer*, cooker*, cooler*, blender*, vacuum*, backpack*, rucksack*, bin,"
+    "suitcase*, scale, scales, laptop*, capacity, load, rpm, spin, waschmaschine*, kühl*, gefrier*,"
     "lave linge, réfrigérateur*, lavadora*, frigo*, холодильник*, стиральная машина"
 )
 _CONSUMABLES = whole_terms("salt, descaler, detergent, powder, liquid, gel, tablets")
