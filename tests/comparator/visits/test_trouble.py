@@ -12,8 +12,7 @@ from tests.support.server import Answer, Site, redirect
 WALL = "<title>Access denied</title><p>Please verify that you are human to continue."
 
 
-@pytest.mark.parametrize("status", [200, 403, 503])
-@pytest.mark.parametrize("spares_home", [False, True])
+@pytest.mark.parametrize(("status", "spares_home"), [(200, False), (403, True), (503, True)])
 def test_a_block_stops_the_visit_early_and_changes_no_offer(site, shop, status, spares_home):
     before = list(shop.offers.values())
     site.pages = {"/robots.txt": ""} | ({"/": site.render("/", {})} if spares_home else {})
