@@ -79,7 +79,10 @@ def read_set(folder: Path) -> Catalogue:
     truth = read_table((folder / "truth.csv").read_bytes(), ["id", "product"])
     products = {row["id"]: row["product"] for row in truth}
     rows = read_table((folder / "offers.csv").read_bytes(), ["id", "shop", "name"])
-    records = [Record(**row.cells | {"price": Decimal(row["price"] or 0)}) for row in rows]
+    fields: list[dict[str, Any]] = [
+        row.cells | {"price": Decimal(row["price"] or 0)} for row in rows
+    ]
+    records = [Record(**values) for values in fields]
     # A set with few matches would otherwise hardly be heard.
     repeats = len(products) - len(set(products.values()))
     weight = max(1.0, WELL_HEARD / repeats)

@@ -88,7 +88,9 @@ class Joiner:
 
         One shop may do so by chance. Several do so only for the colours of a model.
         """
-        shops, repeating, with_colours = set(), set(), set()
+        shops: set[str] = set()
+        repeating: set[str] = set()
+        with_colours: set[str] = set()
         for first, second in pairs:
             one, other = self.profiles[first], self.profiles[second]
             if (shop := one.record.shop) == other.record.shop:

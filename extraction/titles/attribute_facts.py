@@ -4,10 +4,13 @@ No fact is a word of the training data, so the network knows a brand by its plac
 """
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
+
+from w3lib.html import replace_tags
 
 from extraction.markov_logic import World
 from extraction.titles.quantities import leading_quantity, split_pack_size
@@ -17,7 +20,7 @@ from extraction.titles.words import MAX_TITLE_CHARS, compact, fold, has_digit
 DESCRIPTION_CHARS = 500
 DESCRIPTION_WORDS = 40
 
-_TOKEN = re.compile(r"""[^\s,;:|()\[\]"#®™]+|[,;:|()\[\]"#®™]""")
+_TOKEN = re.compile(r"""(?:[^\s,;:|()\[\]"#®™]|(?<=\d),(?=\d))+|[,;:|()\[\]"#®™]""")
 _CUES = {
     "by": "by from von de",
     "label": "part model mpn sku item number no ref code art option spare",
@@ -49,7 +52,7 @@ def read_words(name: str, description: str) -> tuple[list[Word], World]:
 
 
 def _split(text: str, in_name: bool) -> list[Word]:
-    tokens = _TOKEN.findall(text)
+    tokens = _TOKEN.findall(unicodedata.normalize("NFC", replace_tags(text, " ")))
     found, marks = [], ""
     for index, token in enumerate(tokens):
         if any(map(str.isalnum, token)) or token == "&":

@@ -1,3 +1,4 @@
+import unicodedata
 from decimal import Decimal
 
 import pytest
@@ -99,6 +100,11 @@ def test_a_brand_need_not_come_first():
     assert (read.brand, read.model) == ("Papyra", "PAP40217")
 
 
+def test_markup_and_a_decimal_comma_do_not_disturb_the_reading():
+    read = read_attributes("<b>Haldor</b> HK-3300 Kettle 1,7 l")
+    assert (read.brand, str(read.capacity)) == ("Haldor", "1.7 l")
+
+
 def test_an_empty_title_has_no_attributes():
     assert read_attributes("") == Attributes()
 
@@ -106,4 +112,4 @@ def test_an_empty_title_has_no_attributes():
 @given(st.text(), st.text())
 def test_a_model_code_is_always_quoted_from_the_text(name, description):
     model = read_attributes(name, description).model or ""
-    assert model in name or model in description
+    assert model in unicodedata.normalize("NFC", f"{name} {description}")

@@ -24,9 +24,10 @@ class Command(FileCommand):
 
     def handle(self, *args: Any, file: Path, output: Path | None, **options: Any) -> None:
         records = [self._record(row) for row in read_identified(file, ["shop", "name"])]
-        groups = enumerate(match(records).groups, start=1)
-        products = {offer: number for number, group in groups for offer in group.records}
-        write_csv(output, ["id", "product"], ((r.id, products[r.id]) for r in records))
+        first_of = {o: group.records[0] for group in match(records).groups for o in group.records}
+        numbers: dict[str, int] = {}  # products are numbered in the order of the file
+        rows = [(r.id, numbers.setdefault(first_of[r.id], len(numbers) + 1)) for r in records]
+        write_csv(output, ["id", "product"], rows)
 
     def _record(self, row: Row) -> Record:
         price, currency = None, row["currency"].upper() or None
