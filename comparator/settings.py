@@ -1,4 +1,4 @@
-"""Settings, read from the environment. docs/settings.md lists them all."""
+"""Settings, read from the environment. docs/deployment.md lists them all."""
 
 import os
 from datetime import timedelta
