@@ -11,9 +11,10 @@ import numpy as np
 from comparator.matching import rules
 from comparator.matching.candidates import Index, Pairs, without
 from comparator.matching.clustering import Edge
+from comparator.matching.doubts import is_doubtful
 from comparator.matching.features import Comparer, labels
 from comparator.matching.forest import Column, Features, Forest
-from comparator.matching.repeats import listings, repeated_pairs
+from comparator.matching.repeats import PROBABLE, listings, repeated_pairs
 from comparator.matching.rivals import Friends, margins
 
 PARAMETERS = Path(__file__).with_name("scorer.json")
@@ -90,4 +91,7 @@ def score(index: Index, new: Sequence[int], scorer: Scorer) -> dict[Edge, float]
     probabilities = scorer.among_rivals.probabilities(survey.features())
     edges = ((first, second) for first, second in survey.pairs.tolist())
     scores = dict(zip(edges, probabilities.clip(max=HIGHEST).tolist(), strict=True))
+    for (first, second), probability in scores.items():
+        if probability > PROBABLE and is_doubtful(index.profiles[first], index.profiles[second]):
+            scores[first, second] = PROBABLE
     return scores | survey.repeats

@@ -74,7 +74,7 @@ BODY_ONLY = whole_terms("body, gehäuse, boîtier, cuerpo, corpo")
 INK = whole_terms("ink, inks, toner, cartridge*, paint, tinte*, encre, картридж*, краска")
 TELEVISION = whole_terms("tv, hdtv, television, fernseher, téléviseur, televisor, телевизор")
 EDITIONS = {"pro", "plus", "max", "ultra", "lite", "xl", "xs", "xr", "se", "fe", "ti"}
-EDITIONS |= {"ii", "iii", "iv", "vi", "vii"}
+EDITIONS |= {"mark", "zero", "diet", "decaf", "ii", "iii", "iv", "vi", "vii"}
 # These name an edition too, but as often just describe the goods.
 LOOSE_EDITIONS = {
     "mini",

@@ -32,6 +32,7 @@ DIFFERENT = {
     "pro after a code": ("Norvo NP4410 phone", "Norvo NP4410 Pro phone"),
     "plus sign": ("Norvo Pulse S9 64GB", "Norvo Pulse S9+ 64GB"),
     "generation": ("Norvo Pulse 12 128GB", "Norvo Pulse 13 128GB"),
+    "mark": ("Lumora R6 Body", "Lumora R6 Mark II Body"),
     "refurbished": ("Norvo Pulse NP-4410 128GB", "Norvo Pulse NP-4410 128GB (Refurbished)"),
     "used": ("Norvo Pulse NP-4410 128GB", "Norvo Pulse NP-4410 128GB gebraucht"),
     "shoe size": ("Stride Trail ST9000 size 9", "Stride Trail ST9000 size 10"),
@@ -61,6 +62,21 @@ def test_different_products_stay_apart_even_at_one_price(first, second):
 @pytest.mark.parametrize(("first", "second"), SAME.values(), ids=SAME)
 def test_one_product_is_joined(first, second, prices):
     assert grouped(offer("a1", first, prices[0]), offer("b1", second, prices[1])) == ["a1 b1"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Norvo Pulse X 64GB", "Norvo Pulse 8 64GB"),
+        ("Sonique WH-900XM4", "Sonique WF-900XM4"),
+        ("Datum Core C7-8700K", "Datum Core C7-8700"),
+        ("Fernhill Crema 1kg beans", "Fernhill Forte 1kg beans"),
+        ("Washing machine", "Washing machine"),
+    ],
+)
+def test_a_small_difference_in_short_titles_is_left_to_the_admin(first, second):
+    found = match([offer("a1", first), offer("b1", second)])
+    assert (len(found.groups), len(found.unsure)) == (2, 1)
 
 
 def test_a_barcode_joins_titles_with_nothing_in_common():
