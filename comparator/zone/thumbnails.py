@@ -1,7 +1,10 @@
 """Product pictures: asked for by a page, fetched by the worker, and kept as small copies."""
 
 import logging
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from datetime import timedelta
+from functools import cache
 from io import BytesIO
 
 from django.db import transaction
@@ -13,13 +16,14 @@ from comparator.catalogue.models import Offer, Product
 from comparator.core.models import Blob
 from comparator.zone.models import Thumbnail
 from crawling.failures import FetchError
-from crawling.fetcher import Fetcher
+from crawling.roaming import Roamer
 
 SIDE = 480
 MAX_BYTES = 10_000_000
 MAX_PIXELS = 25_000_000
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF")
 TIMEOUT_SECONDS = 10
+DELAY_SECONDS = 0.25
 SOURCES_TRIED = 3
 PER_RUN = 50
 MAX_ATTEMPTS = 3
@@ -27,6 +31,8 @@ LEASE = timedelta(minutes=2)
 FAILURE_MEMORY = timedelta(days=7)
 
 logger = logging.getLogger(__name__)
+
+_Roamers = Callable[[str | None], Roamer]
 
 
 class _UnusablePicture(Exception):
@@ -48,6 +54,17 @@ def request_thumbnail(product: Product) -> Thumbnail:
 
 
 def fetch_due_thumbnails() -> None:
+    with ExitStack() as cleanup:
+
+        @cache  # for the whole run, so that each site's robots.txt is read once
+        def roamer_for(private_origin: str | None) -> Roamer:
+            return cleanup.enter_context(Roamer(DELAY_SECONDS, private_origin, TIMEOUT_SECONDS))
+
+        for thumbnail in _claimed():
+            _fill(thumbnail, roamer_for)
+
+
+def _claimed() -> Iterator[Thumbnail]:
     for _ in range(PER_RUN):
         now = timezone.now()
         thumbnail = Thumbnail.objects.filter(due_at__lte=now).order_by("due_at").first()
@@ -55,15 +72,15 @@ def fetch_due_thumbnails() -> None:
             return
         unclaimed = Thumbnail.objects.filter(pk=thumbnail.pk, due_at=thumbnail.due_at)
         if unclaimed.update(due_at=now + LEASE, attempts=F("attempts") + 1):
-            _fill(thumbnail)
+            yield thumbnail
 
 
-def _fill(thumbnail: Thumbnail) -> None:
+def _fill(thumbnail: Thumbnail, roamer_for: _Roamers) -> None:
     row = Thumbnail.objects.filter(pk=thumbnail.pk, source=thumbnail.source)
     try:
         if thumbnail.attempts >= MAX_ATTEMPTS:
             raise _UnusablePicture("The worker stopped each time that it read this picture.")
-        picture = _first_usable(_sources(thumbnail))
+        picture = _first_usable(_sources(thumbnail), roamer_for)
     except _UnusablePicture as error:
         logger.info("No picture for product %s: %s", thumbnail.pk, error)
         row.update(due_at=None, failed_at=timezone.now(), failure=str(error)[:300])
@@ -86,12 +103,12 @@ def _sources(thumbnail: Thumbnail) -> list[tuple[str, str | None]]:
     return list(sources.items())[:SOURCES_TRIED]
 
 
-def _first_usable(sources: list[tuple[str, str | None]]) -> bytes:
+def _first_usable(sources: list[tuple[str, str | None]], roamer_for: _Roamers) -> bytes:
     failures = []
     for url, private_origin in sources:
         try:
-            with Fetcher(allow_private=private_origin, timeout=TIMEOUT_SECONDS) as fetcher:
-                reply = fetcher.fetch(url, headers={"Accept": "image/*"}, max_bytes=MAX_BYTES)
+            roamer = roamer_for(private_origin)
+            reply = roamer.fetch(url, headers={"Accept": "image/*"}, max_bytes=MAX_BYTES)
             if not reply.ok:
                 raise _UnusablePicture(f"The shop answered {reply.status_text}.")
             return _shrunk(reply.body)

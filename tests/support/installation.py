@@ -30,7 +30,7 @@ def eventually(look, what):
         with suppress(requests.ConnectionError):
             if found := look():
                 return found
-        time.sleep(0.2)
+        time.sleep(0.5)
     pytest.fail(f"Waited in vain for {what}.")
 
 

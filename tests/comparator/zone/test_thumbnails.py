@@ -54,7 +54,7 @@ def test_a_picture_is_fetched_once_by_the_worker_and_only_after_a_view(client, s
 
     picture = Image.open(BytesIO(response.content))
     assert (picture.format, picture.size) == ("WEBP", (480, 240))
-    assert site.targets == ["/a.png"]
+    assert site.targets == ["/robots.txt", "/a.png"]
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_a_failure_is_remembered_for_a_while(client, site, answer):
 
     for _ in range(2):
         assert b'width="120"' in look_after_fetching(client, offer).content
-    assert len(site.targets) == 1
+    assert site.targets == ["/robots.txt", "/a.png"]
 
     site.pages["/a.png"] = png()
     Thumbnail.objects.update(failed_at=timezone.now() - thumbnails.FAILURE_MEMORY)
@@ -105,3 +105,11 @@ def test_a_picture_that_keeps_stopping_the_worker_is_given_up(client, site):
     fetch_thumbnails()
 
     assert (Thumbnail.objects.get().due_at, site.targets) == (None, [])
+
+
+def test_a_picture_that_robots_txt_forbids_is_not_fetched(client, site):
+    site.pages["/robots.txt"] = Answer("User-agent: *\nDisallow: /a.png", content_type="text/plain")
+
+    response = look_after_fetching(client, pictured(site))
+
+    assert (response["Content-Type"], site.targets) == ("image/svg+xml", ["/robots.txt"])
