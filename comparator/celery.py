@@ -22,6 +22,7 @@ app.conf.update(
     beat_schedule={},
     broker_connection_max_retries=None,
     task_ignore_result=True,
+    worker_enable_remote_control=False,
     # The in-memory broker crawls at a prefetch of 1; a shared one needs it to spread the work.
     worker_prefetch_multiplier=0 if is_embedded() else 1,
     broker_transport_options={"polling_interval": 0.1} if is_embedded() else {},

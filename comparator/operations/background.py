@@ -16,7 +16,15 @@ from comparator.operations.models import Heartbeat
 
 def run_worker(threads: int, *, with_scheduler: bool) -> None:
     _prepare()
-    worker = app.WorkController(pool_cls="threads", concurrency=threads, use_eventloop=False)
+    worker = app.WorkController(
+        pool_cls="threads",
+        concurrency=threads,
+        use_eventloop=False,
+        # Workers know of each other through the database alone.
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    )
     beat_in_background(Heartbeat.Role.WORKER)
     if with_scheduler:
         threading.Thread(target=_schedule, name="scheduler", daemon=True).start()
