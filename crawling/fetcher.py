@@ -21,7 +21,7 @@ USER_AGENT = f"{ROBOTS_TOKEN}/0.1 (self-hosted price comparison crawler; obeys r
 TIMEOUT_SECONDS = 30.0
 MAX_REDIRECTS = 5
 
-Form = Mapping[str, str] | list[tuple[str, str]]
+Form = Mapping[str, str] | list[tuple[str, str]] | tuple[tuple[str, str], ...]
 _REDIRECTS = (301, 302, 303, 307, 308)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.core.exceptions import ValidationError as DjangoValidationError
+from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt
@@ -11,7 +12,7 @@ from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
 from comparator.analysis.basket import BasketError
-from comparator.reports.building import TooManyReports
+from comparator.reports.building import TryLater
 from comparator.reports.table import ReportRefused
 
 WHOLE_REQUEST = ("", "non_field_errors", "__all__")
@@ -22,7 +23,7 @@ def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
 
     if isinstance(error, Http404):
         error = exceptions.NotFound()
-    elif isinstance(error, TooManyReports):
+    elif isinstance(error, TryLater):
         error = exceptions.Throttled(detail=str(error))
     elif isinstance(error, BasketError | ReportRefused):
         error = exceptions.ValidationError(str(error))
@@ -36,6 +37,11 @@ def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
     else:
         response.data = _body(response.data["detail"].code, response.data["detail"], {})
     return response
+
+
+def require_valid(form: BaseForm) -> None:
+    if form.errors:
+        raise DjangoValidationError(form.errors.as_data())
 
 
 @csrf_exempt

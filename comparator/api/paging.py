@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 MAX_OFFSET = 10_000
+MOST_COUNTED = 10_000
 
 
 class _Place(serializers.Serializer):
@@ -29,7 +30,8 @@ class StablePaging(BasePagination):
         is_by_id = _is_by_id(queryset)
         rest = queryset.filter(pk__gt=after) if is_by_id else queryset[offset:]
         rows = list(rest[: size + 1])
-        self._count, self._next = queryset.count(), None
+        count = queryset.order_by()[: MOST_COUNTED + 1].count()
+        self._count, self._next = count if count <= MOST_COUNTED else None, None
         if len(rows) > size and (is_by_id or offset + size <= MAX_OFFSET):
             onward = ("after", rows[size - 1].pk) if is_by_id else ("offset", offset + size)
             self._next = replace_query_param(request.build_absolute_uri(), *onward)
@@ -40,7 +42,11 @@ class StablePaging(BasePagination):
 
     def get_paginated_response_schema(self, schema: Any) -> dict[str, Any]:
         properties = {
-            "count": {"type": "integer"},
+            "count": {
+                "type": "integer",
+                "nullable": True,
+                "description": f"Null when there are more than {MOST_COUNTED:,}.",
+            },
             "next": {"type": "string", "nullable": True, "description": "Follow it until null."},
             "results": schema,
         }

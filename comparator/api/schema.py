@@ -8,6 +8,8 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 
+from comparator.analysis.search.filtering import Sort
+
 # In the order of subclasses first.
 _PARAMETER_TYPES = (
     (forms.DecimalField, OpenApiTypes.DECIMAL),
@@ -53,9 +55,7 @@ def parameters_of(form: type[forms.Form]) -> list[OpenApiParameter]:
             next(api_type for kind, api_type in _PARAMETER_TYPES if isinstance(field, kind)),
             description=str(field.label),
             many=isinstance(field.widget, forms.MultipleHiddenInput),
-            enum=[value for value, _ in field.choices]
-            if type(field) is forms.ChoiceField
-            else None,  # type: ignore[union-attr,misc]
+            enum=Sort.values if name == "sort" else None,
         )
         for name, field in form.base_fields.items()
     ]

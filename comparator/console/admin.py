@@ -1,9 +1,10 @@
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.decorators import permission_required
 from django.db.models import OuterRef, QuerySet, Subquery
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
@@ -20,7 +21,7 @@ admin.site.index_title = "Dashboard"
 admin.site.index_template = "admin/console/dashboard.html"
 admin.site.enable_nav_sidebar = False
 
-VIEWS = {
+VIEWS: dict[str, tuple[str, Callable[..., HttpResponse]]] = {
     "shop": ("<int:pk>/overview/", shop_views.overview),
     "progress": ("<int:pk>/progress/", shop_views.progress),
     "start": ("<int:pk>/start/", shop_views.start),
@@ -65,12 +66,12 @@ class ShopAdmin(admin.ModelAdmin):
         # Offers and templates belong to the address, so another address is another shop.
         return ["url"] if obj and obj.url else []
 
-    def response_post_save_add(self, request: HttpRequest, obj: Shop) -> HttpResponse:
+    def response_post_save_add(self, request: HttpRequest, obj: Shop) -> HttpResponseRedirect:
         if obj.is_active:
             request_visit(obj)
         return redirect("admin:console_shop", obj.pk)
 
-    def response_post_save_change(self, request: HttpRequest, obj: Shop) -> HttpResponse:
+    def response_post_save_change(self, request: HttpRequest, obj: Shop) -> HttpResponseRedirect:
         return redirect("admin:console_shop", obj.pk)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:

@@ -46,7 +46,7 @@ def teach(request: HttpRequest, pk: int) -> HttpResponse:
     return page(request, "teach", f"Teach: {sample.template}", sample=sample, fields=fields)
 
 
-@csp(SAVED_PAGE_POLICY)
+@csp(SAVED_PAGE_POLICY)  # type: ignore[arg-type]  # its hints allow no view arguments
 @xframe_options_sameorigin
 def saved_page(request: HttpRequest, pk: int) -> HttpResponse:
     markup = harmless_markup(get_object_or_404(SamplePage, pk=pk).page())

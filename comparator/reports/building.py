@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
+from comparator.catalogue.summaries import expired_summaries
 from comparator.core.models import Blob
 from comparator.core.throttling import is_over_limit
 from comparator.reports.contents import make_report
@@ -22,19 +23,27 @@ from comparator.reports.table import Report, ReportRefused, Row
 KEPT_FOR = timedelta(days=1)
 BUILDS_PER_HOUR = 10
 REPORTS_PER_MINUTE = 60
+MOST_REFRESHED_WHILE_WAITING = 1000
 MAX_ATTEMPTS = 2
 PROGRESS_EVERY_ROWS = 250
 
 
-class TooManyReports(ReportRefused):
-    """The visitor is past a rate limit."""
+class TryLater(ReportRefused):
+    """The visitor is past a rate limit, or the site is catching up."""
 
 
 def requested_report(request: HttpRequest, name: str) -> Report:
     """Raises ReportRefused."""
     if is_over_limit(request, "report", REPORTS_PER_MINUTE, timedelta(minutes=1)):
-        raise TooManyReports(_("Too many reports. Please try again in a minute."))
+        raise TryLater(_("Too many reports. Please try again in a minute."))
+    require_current_prices()
     return make_report(name, Selection(request.GET, user_of(request)))
+
+
+def require_current_prices() -> None:
+    """A report is complete and current, and a request cannot wait for a whole catalogue."""
+    if expired_summaries()[MOST_REFRESHED_WHILE_WAITING:].exists():
+        raise TryLater(_("Prices are being brought up to date. Please try again in a few minutes."))
 
 
 def download(request: HttpRequest, name: str, format_name: str) -> StreamingHttpResponse | Build:
@@ -44,7 +53,7 @@ def download(request: HttpRequest, name: str, format_name: str) -> StreamingHttp
     if not file_format.is_slow(report):
         return attachment(file_format.write(report), name, format_name)
     if is_over_limit(request, "build", BUILDS_PER_HOUR, timedelta(hours=1)):
-        raise TooManyReports(_("Too many large reports. Choose CSV, or try again in an hour."))
+        raise TryLater(_("Too many large reports. Choose CSV, or try again in an hour."))
     return Build.objects.create(
         name=name,
         format=format_name,

@@ -91,8 +91,8 @@ class Report:
     made_at: datetime.datetime = field(default_factory=timezone.now)
 
 
-def money(amount: Decimal | None, currency: str, *, is_from: bool = False) -> Money | None:
-    return None if amount is None else Money(amount, currency, is_from=is_from)
+def money(amount: Decimal | None, currency: str, **marks: bool) -> Money | None:
+    return None if amount is None else Money(amount, currency, **marks)
 
 
 def share(value: float | None) -> Share | None:

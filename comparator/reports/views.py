@@ -89,6 +89,7 @@ def save(request: HttpRequest, name: str) -> HttpResponse:
             raise ReportRefused(_("Confirm your email address first, on your account’s page."))
         if user.saved_reports.count() >= MAX_SAVED_REPORTS:
             raise ReportRefused(_("You can save at most %d reports.") % MAX_SAVED_REPORTS)
+        building.require_current_prices()
         building.stored_report(wanted)
     except ReportRefused as error:
         messages.error(request, str(error))
@@ -132,7 +133,7 @@ def _first_rows(report: Report) -> dict[str, Any]:
 
 def _refused(request: HttpRequest, name: str, error: ReportRefused) -> HttpResponse:
     is_untouched = not request.GET and request.path.endswith("/")  # it only lacks its product
-    status = 429 if isinstance(error, building.TooManyReports) else 200 if is_untouched else 400
+    status = 429 if isinstance(error, building.TryLater) else 200 if is_untouched else 400
     return _page(request, name, {"refusal": error}, status)
 
 

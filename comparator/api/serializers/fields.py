@@ -14,8 +14,8 @@ class Amount(serializers.DecimalField):
 
     def __init__(self, currency: str = "", **options: Any) -> None:
         self._currency_source = currency
-        bounds = {"min_value": Decimal(0), "max_value": LARGEST_AMOUNT}
-        super().__init__(max_digits=None, decimal_places=STORED_PLACES, **bounds, **options)
+        options |= {"min_value": Decimal(0), "max_value": LARGEST_AMOUNT}
+        super().__init__(max_digits=None, decimal_places=STORED_PLACES, **options)
 
     def get_attribute(self, instance: Any) -> Any:
         if (amount := super().get_attribute(instance)) is None:

@@ -3,12 +3,12 @@
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins
 from rest_framework.decorators import action
-from rest_framework.exceptions import ValidationError
 from rest_framework.parsers import MultiPartParser
 from rest_framework.permissions import IsAdminUser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from comparator.api.errors import require_valid
 from comparator.api.formats import BoundedJSONParser
 from comparator.api.serializers import managing
 from comparator.api.views.base import Resource
@@ -69,8 +69,7 @@ class Imports(StaffResource):
         """Staff: import an uploaded file, or a feed by its address."""
         given = self.given(managing.ImportOrderSerializer)
         form = FileImportForm(given, request.FILES)
-        if not form.is_valid():
-            raise ValidationError({name: list(errors) for name, errors in form.errors.items()})
+        require_valid(form)
         return self.answer(managing.ImportSerializer, form.save(), 202)
 
 

@@ -5,7 +5,6 @@ from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins
 from rest_framework.decorators import action
-from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -15,6 +14,7 @@ from comparator.analysis.reviews import analyse_reviews
 from comparator.analysis.search.filtering import find_products
 from comparator.analysis.search.forms import SearchForm
 from comparator.api.access import caller
+from comparator.api.errors import require_valid
 from comparator.api.schema import parameters_of
 from comparator.api.serializers import analyses, catalogue, managing
 from comparator.api.views.base import Resource
@@ -36,8 +36,7 @@ class Products(Resource):
     def list(self, request: Request) -> Response:
         """Products that some shop lists: in order of id, unless searched or sorted."""
         form = SearchForm(request.query_params)
-        if form.errors:
-            raise ValidationError({name: list(errors) for name, errors in form.errors.items()})
+        require_valid(form)
         summaries = find_products(form.product_filter()).summaries
         is_ranked = form.cleaned_data["q"] or form.cleaned_data["sort"]
         return self.paged(summaries if is_ranked else summaries.order_by("pk"))

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from django.db.models import QuerySet, Sum
 from django.utils.translation import gettext_lazy as _
 
+from comparator.catalogue.loading import with_shops
 from comparator.catalogue.models import Offer, ProductSummary
 from comparator.reports.contents.common import category_names, product_link, rankings
 from comparator.reports.contents.offers import overview_of_wins
 from comparator.reports.selection import BATCH_SIZE, Selection
-from comparator.reports.table import Column, Money, Row, Table, link, money
+from comparator.reports.table import Column, Row, Table, link, money
 
 CATALOGUE = [
     Column("product"),
@@ -64,7 +65,7 @@ def _catalogue_rows(summaries: QuerySet[ProductSummary]) -> Iterator[Row]:
                 "shop": link(offer.shop.name, offer.url),
                 "title": offer.name,
                 "url": link(offer.url, offer.url),
-                "price": price and Money(price, currency, is_winner, offer.price_is_from),
+                "price": money(price, currency, is_cheapest=is_winner, is_from=offer.price_is_from),
                 "price_is_from": offer.price_is_from,
                 "shipping": money(priced.shipping, currency),
                 "currency": currency,
@@ -83,7 +84,7 @@ def export() -> Table:
 
 def _export_rows(offers: QuerySet[Offer]) -> Iterator[Row]:
     ordered = rest = offers.defer("description", "specs", "sources").order_by("pk")
-    while batch := list(rest.prefetch_related("shop")[:BATCH_SIZE]):
+    while batch := with_shops(rest[:BATCH_SIZE]):
         yield from map(_export_row, batch)
         rest = ordered.filter(pk__gt=batch[-1].pk)
 

@@ -1,6 +1,5 @@
 """Pieces that several reports share."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,7 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from comparator.catalogue.categories.tree import paths
-from comparator.catalogue.models import Offer, ProductSummary
+from comparator.catalogue.loading import offers_to_rank
+from comparator.catalogue.models import ProductSummary
 from comparator.catalogue.ranking import Ranking, rank_offers
 from comparator.catalogue.rates import current_rates
 from comparator.reports.selection import by_name
@@ -21,7 +21,7 @@ def product_link(product_id: int, name: str) -> Link:
     return Link(name, settings.SITE_URL + f"/products/{product_id}/")
 
 
-def category_names() -> dict[int | None, str]:
+def category_names() -> dict[int, str]:
     return {pk: " > ".join(step.name for step in line) for pk, line in paths().items()}
 
 
@@ -33,10 +33,7 @@ def rankings(
     summaries: QuerySet[ProductSummary], *columns: str
 ) -> Iterator[tuple[dict[str, Any], Ranking]]:
     rates, now = current_rates(), timezone.now()
-    current = Offer.objects.current().defer("description", "specs", "sources", "rulings")
     for batch in by_name(summaries, *columns):
-        offers = defaultdict(list)
-        for offer in current.filter(product__in=[p["pk"] for p in batch]).prefetch_related("shop"):
-            offers[offer.product_id].append(offer)
+        offers = offers_to_rank([product["pk"] for product in batch])
         for product in batch:
             yield product, rank_offers(offers[product["pk"]], rates, now)
