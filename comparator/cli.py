@@ -5,6 +5,9 @@ import sys
 
 import django
 from django.core import management
+from django.db import OperationalError
+
+from comparator.core.database import explain_failure
 
 EXIT_WRONG_CALL = 2
 EXIT_INTERRUPTED = 130
@@ -12,8 +15,8 @@ EXIT_INTERRUPTED = 130
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "comparator.settings")
-    # Our matrices are small: more threads only burn CPU that the crawler needs.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Our matrices and suffix arrays are small: more threads only burn CPU that the crawler needs.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     arguments = sys.argv[1:] or ["serve"]
     django.setup()
     if arguments in (["help"], ["--help"], ["-h"]):
@@ -26,6 +29,10 @@ def main() -> None:
             management.execute_from_command_line(["comparator", *arguments])
         except KeyboardInterrupt:
             sys.exit(EXIT_INTERRUPTED)
+        except BrokenPipeError:  # the reader, such as `head`, has seen enough
+            os._exit(0)
+        except OperationalError as error:
+            sys.exit(explain_failure(error))
 
 
 def command_list() -> str:
