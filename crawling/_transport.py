@@ -17,6 +17,7 @@ from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 deadline: ContextVar[float] = ContextVar("deadline")
+sent_at: ContextVar[float] = ContextVar("sent_at", default=0.0)  # of this thread's last request
 
 
 class _DeadlineReader(io.RawIOBase):
@@ -41,6 +42,7 @@ class _DeadlineReader(io.RawIOBase):
 
 class _Response(http.client.HTTPResponse):
     def __init__(self, sock: socket.socket, *args: Any, **kwargs: Any) -> None:
+        sent_at.set(time.time())  # http.client makes the response as soon as it has asked
         super().__init__(sock, *args, **kwargs)
         self.fp.close()
         self.fp = io.BufferedReader(_DeadlineReader(sock), buffer_size=65536)

@@ -75,6 +75,7 @@ class PoliteClient:
         except FetchError as error:
             self._note_failure(error)
             raise
+        self._note_request(self._fetcher.sent_at)
         if reply.is_overloaded:
             self.pace.note_trouble(time.time(), reply.headers.get("Retry-After"))
         else:
@@ -83,14 +84,19 @@ class PoliteClient:
 
     def wait_turn(self) -> None:
         """Wait until the shop may be asked again, and count one request."""
+        # Connecting, or a busy worker, may have held the last one up. It counts from when it left.
+        self._note_request(self._fetcher.sent_at)
         wait = max(self.pace.next_request_at - time.time(), 0.0)
         if wait > max(self.pace.delay, MAX_CRAWL_DELAY):
             message = f"The shop is busy or asked for a pause, which ends in {wait:.0f} seconds."
             raise FetchError(Cause.PAUSED, message)
         self._sleep(wait)
-        rules = self.known_robots.get(self.scope.origin)
-        self.pace.note_request(time.time(), rules.crawl_delay if rules else 0.0)
+        self._note_request(time.time())
         self.requests += 1
+
+    def _note_request(self, at: float) -> None:
+        rules = self.known_robots.get(self.scope.origin)
+        self.pace.note_request(at, rules.crawl_delay if rules else 0.0)
 
     def _admit(self, url: str, whole_site: bool) -> None:
         if cause := self.refusal(url, whole_site):

@@ -73,6 +73,7 @@ class Fetcher(AbstractContextManager["Fetcher"]):
         self._session = _transport.open_session(origin_of(allowed) if allowed else None)
         self._session.headers["User-Agent"] = USER_AGENT
         self._timeout = timeout
+        self.sent_at = 0.0  # when the last request had left, in Unix seconds
 
     def __exit__(self, *exception: object) -> None:
         self._session.close()
@@ -128,6 +129,8 @@ class Fetcher(AbstractContextManager["Fetcher"]):
                 message = f"{url} did not answer in full within {self._timeout:g} seconds."
                 raise FetchError(Cause.TIMEOUT, message) from error
             raise _explain(error, url) from error
+        finally:
+            self.sent_at = _transport.sent_at.get()
         if len(body) > max_bytes and not truncate:
             message = f"{url} is larger than the limit of {max_bytes:,} bytes."
             raise FetchError(Cause.TOO_LARGE, message)

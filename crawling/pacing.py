@@ -15,7 +15,8 @@ class Pace:
     backoff: float = 0.0
 
     def note_request(self, now: float, crawl_delay: float = 0.0) -> None:
-        self.next_request_at = now + max(self.delay, crawl_delay, self.backoff)
+        allowed_at = now + max(self.delay, crawl_delay, self.backoff)
+        self.next_request_at = max(self.next_request_at, allowed_at)
 
     def note_success(self) -> None:
         # Speed up by halves: one good reply does not prove that the shop has recovered.

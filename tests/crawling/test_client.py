@@ -61,6 +61,23 @@ def test_the_longer_of_our_delay_and_the_crawl_delay_is_kept():
     assert all(5 < wait <= 20 for wait in waits[1:])
 
 
+def test_the_delay_counts_from_when_a_held_up_request_left():
+    class HeldUp(Fetcher):
+        def _request(self, url, *arguments):
+            time.sleep(0.3 if url.endswith("/old") else 0)
+            return super()._request(url, *arguments)
+
+    asked_at = []
+
+    def noting(answer):
+        return lambda asked: asked_at.append(time.monotonic()) or answer
+
+    with Site({"/old": noting(redirect("/new")), "/new": noting(Answer("moved"))}) as site:
+        client = PoliteClient(Scope.of(site.url), HeldUp(site.url), Pace(0.4))
+        client.fetch(f"{site.url}old")
+    assert asked_at[1] - asked_at[0] > 0.3
+
+
 def test_a_long_retry_after_pauses_the_whole_shop():
     with Site({"/": Answer(status=429, headers={"Retry-After": "900"})}) as site:
         client = client_of(site)
