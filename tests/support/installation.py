@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 import uuid
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -104,16 +104,24 @@ def install(tmp_path):
         installation.close()
 
 
+@contextmanager
+def new_database(beside):
+    """The address of an empty PostgreSQL database, on the server of this one."""
+    import psycopg
+
+    server, name = urlsplit(beside), f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(beside, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        try:
+            yield f"postgres://{server.netloc}/{name}?{server.query}"
+        finally:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
 @pytest.fixture
 def postgres_url():
     """A new database beside the one that DATABASE_URL names."""
-    server = urlsplit(os.environ.get("DATABASE_URL", ""))
-    if not server.scheme.startswith("postgres"):
+    if not os.environ.get("DATABASE_URL", "").startswith("postgres"):
         pytest.skip("DATABASE_URL names no PostgreSQL server")
-    import psycopg
-
-    name = f"test_{uuid.uuid4().hex}"
-    with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
-        yield f"postgres://{server.netloc}/{name}?{server.query}"
-        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    with new_database(os.environ["DATABASE_URL"]) as url:
+        yield url
