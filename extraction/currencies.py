@@ -21,15 +21,16 @@ _RUPEES = "INR PKR LKR NPR MUR"
 _SIGN_TABLE = f"""
     $={_DOLLARS}, US$=USD, US $=USD, U$S=USD, $US=USD, C$=CAD NIO, C $=CAD, CA$=CAD, CDN$=CAD,
     $CA=CAD, $ CA=CAD, A$=AUD, AU$=AUD, AU $=AUD, NZ$=NZD, S$=SGD, HK$=HKD, NT$=TWD, MX$=MXN,
-    R$=BRL, RD$=DOP, €=EUR, euro=EUR, euros=EUR, eur=EUR, £=GBP EGP, E£=EGP, ¥=JPY CNY,
-    ￥=JPY CNY, 円=JPY, 元=CNY TWD, ₩=KRW, 원=KRW, ₹=INR, Rs={_RUPEES}, ₨={_RUPEES}, kr={_CROWNS},
-    dkr=DKK, :-={_CROWNS}, zł=PLN, zl=PLN, Kč=CZK, Ft=HUF, lei=RON MDL, лв=BGN, ₽=RUB,
-    руб=RUB BYN, р=RUB BYN, рублей=RUB, ₴=UAH, грн=UAH, ₸=KZT, тг=KZT, тенге=KZT, ₺=TRY, TL=TRY,
-    ₪=ILS, ฿=THB, บาท=THB, ₫=VND, đ=VND, VNĐ=VND, ₱=PHP, Php=PHP, Rp=IDR, RM=MYR, ₦=NGN,
-    KSh=KES, kn=HRK, din=RSD, дин=RSD, ден=MKD, Fr=CHF, SFr=CHF, S/=PEN, ₾=GEL, ₼=AZN, ֏=AMD,
-    ৳=BDT, Tk=BDT, ₡=CRC, ₲=PYG, KD=KWD, د.ك=KWD, BD=BHD, د.ب=BHD, JD=JOD, ر.ع=OMR, DT=TND,
-    د.ت=TND, د.إ=AED, Dhs=AED MAD, DH=MAD, ر.س=SAR, ريال=SAR QAR IRR, ج.م=EGP, جنيه=EGP, R=ZAR,
-    KM=BAM, SR=SAR, QR=QAR, LE=EGP
+    R$=BRL, RD$=DOP, $U=UYU, K.D=KWD, B.D=BHD, R.O=OMR, €=EUR, euro=EUR, euros=EUR, eur=EUR,
+    £=GBP EGP, E£=EGP, ¥=JPY CNY, ￥=JPY CNY, 円=JPY, 元=CNY TWD, ₩=KRW, 원=KRW, ₹=INR, Rs={_RUPEES},
+    ₨={_RUPEES}, kr={_CROWNS}, dkr=DKK, :-={_CROWNS}, zł=PLN, zl=PLN, Kč=CZK, Ft=HUF, lei=RON MDL,
+    лв=BGN, ₽=RUB, руб=RUB BYN, р=RUB BYN, рублей=RUB, ₴=UAH, грн=UAH, ₸=KZT, тг=KZT, тенге=KZT,
+    ₺=TRY, TL=TRY, ₪=ILS, ฿=THB, บาท=THB, ₫=VND, đ=VND, VNĐ=VND, ₱=PHP, Php=PHP, Rp=IDR, RM=MYR,
+    ₦=NGN, KSh=KES, kn=HRK, Kn=HRK, din=RSD, дин=RSD, ден=MKD, Fr=CHF, SFr=CHF, S/=PEN, ₾=GEL,
+    ₼=AZN, ֏=AMD, ৳=BDT, Tk=BDT, ₡=CRC, ₲=PYG, KD=KWD, د.ك=KWD, BD=BHD, د.ب=BHD, JD=JOD, د.أ=JOD,
+    د.ا=JOD, ر.ع=OMR, DT=TND, د.ت=TND, د.إ=AED, Dhs=AED MAD, DH=MAD, ر.س=SAR, ريال=SAR QAR IRR,
+    ج.م=EGP, جنيه=EGP, R=ZAR, KM=BAM, SR=SAR, QR=QAR, LE=EGP, Kc=CZK, درهم=AED MAD, ر.ق=QAR,
+    сом=KGS, сум=UZS, ש״ח=ILS, ש"ח=ILS
 """
 SIGNS = {
     sign.strip(): tuple(codes.split())
@@ -37,7 +38,7 @@ SIGNS = {
 }
 # These are also words, units or parts of model codes, so they count only in their own country.
 _LOCAL_SIGNS = frozenset(
-    "R S/ :- KM SR QR LE BD JD DT DH KD RM TL Fr Ft din kn Tk р đ ALL TOP CUP PEN "  # noqa: SIM905
+    "R S/ :- KM SR QR LE BD JD DT DH KD RM TL Fr Ft din kn Kn Tk р đ ALL TOP CUP PEN "  # noqa: SIM905
     "MAD GEL SOS BOB MOP AMD RON TRY SSP PHP SDG LSL STN MRU ERN".split()
 )
 _COUNTRYLESS_DOMAINS = frozenset(["io", "co", "tv", "me", "ai", "cc", "eu", "fm", "to", "ly", "ws"])
@@ -148,6 +149,9 @@ def _currency_in_words(page: Page, language: str | None) -> str | None:
     named.update(
         code for code in _SHARED_SIGN_CODES if code in text and re.search(rf"\b{code}\b", text)
     )
+    if len(named) > 1:  # a currency switcher
+        chosen = " ".join(page.root.xpath("//option[@selected]/text()"))
+        named.intersection_update(re.findall("[A-Z]{3}", chosen))
     return named.pop() if len(named) == 1 else None
 
 
@@ -165,4 +169,5 @@ def _decimal_mark(language: str | None, territory: str | None) -> str:
 def _currency_names(language: str | None) -> list[tuple[str, str]]:
     tongue = language if language and exists(language) else "en"
     names = [(get_currency_name(code, 2, tongue).lower(), code) for code in _SHARED_SIGN_CODES]
+    names += [(name.replace("dollars", "funds"), code) for name, code in names if "dollars" in name]
     return [(name, code) for name, code in names if " " in name]

@@ -39,12 +39,14 @@ _NUMBER = re.compile(
     (?P<whole> \d{{1,3}} (?: (?:,\d\d){{1,3}},\d{{3}} | (?:[ \xa0\u202f\u2009'’]\d{{3}}){{1,3}}
                            | (?:{TAG_EDGE}?[.,]{TAG_EDGE}?\d{{3}}){{1,4}} ) (?!\d) | \d* )
     (?: (?P<fraction> [.,]\d{{1,24}} | {_EDGE}?[.,]{_EDGE}?\d\d
+                    | {TAG_EDGE}?['’´]\d\d (?=\s?€)
                     | [.,][ ]\d\d (?=$|{_EDGE}|[ ]?(?:€|zł)) ) (?!\d)
       | [.,][-–—]{{1,2}} )?""",
     re.VERBOSE,
 )
 _RAISED_CENTS = re.compile(rf"{_EDGE}(\d\d)(?=(?P<alone>$|{_EDGE})|\*| ?(?:€|zł|Kč|kr|lei))")
 _CENTS_AFTER_SIGN = re.compile(rf"{TAG_EDGE}?(\d\d)(?![\d.,%]|\s?[%€])")
+_MINOR_UNITS = re.compile(rf"(?<![\w/.,-])(\d\d?(?:\.\d)?){TAG_EDGE}?([p¢])(?![\w-])")
 _RANGE_DASH = re.compile(r"[^\S\n]?[-–—][^\S\n]?(?=\d)")
 _GAP_WIDTHS = {"": 0, TAG_EDGE: 2, SPACED_TAG_EDGE: 3, LINE_BREAK: 4}  # a plain space is 1
 _NO_SPACES = str.maketrans("", "", f" \xa0\u202f\u2009'’{TAG_EDGE}")
@@ -130,6 +132,8 @@ def _scan(text: str, locale: Locale, bare: bool) -> Iterator[Amount]:
         if len(number["whole"]) > 2 * _MOST_DIGITS:
             continue
         amount = _signed_amount(text, number, locale, taken)
+        if amount is None and (minor := _MINOR_UNITS.match(text, start)):
+            amount = _minor_amount(text, minor, locale)
         if amount is None and number["fraction"]:
             amount = _range_start(text, number, locale)
         if amount is None and bare:
@@ -155,7 +159,7 @@ def _signed_amount(text: str, number: re.Match[str], locale: Locale, taken: int)
         after = None
     if before and not (after and _gap(after[1]) < _gap(before[1]) > 1):
         sign, start = before[2][::-1], start - before.end()
-        if after and after[2] in SIGNS.get(sign, ()):  # "$20 CAD"
+        if after and after[1] != LINE_BREAK and after[2] in SIGNS.get(sign, ()):  # "$20 CAD"
             sign, end = after[2], after.end()
     elif after and not (start and text[start - 1].isalpha() and text[start - 1].isascii()):
         sign, end = after[2], after.end()
@@ -165,6 +169,18 @@ def _signed_amount(text: str, number: re.Match[str], locale: Locale, taken: int)
         return None
     currency = read_currency(sign, locale)
     return Amount(_value(number, cents, currency, locale), currency, start, end, sign)
+
+
+def _minor_amount(text: str, minor: re.Match[str], locale: Locale) -> Amount | None:
+    """Pence or cents alone, as in "85p". The amount gets the sign of the major unit."""
+    start = minor.start()
+    sign = "£" if minor[2] == "p" else "$"
+    currency = read_currency(sign, locale)
+    # Where the currency is not known, "24p" among other words is more likely a frame rate.
+    edges = {text[max(start - 1, 0) : start], text[minor.end() : minor.end() + 1]}
+    if currency in locale.currencies or (not locale.currencies and edges <= _GAP_WIDTHS.keys()):
+        return Amount(Decimal(minor[1]).scaleb(-2), currency, start, minor.end(), sign)
+    return None
 
 
 def _range_start(text: str, number: re.Match[str], locale: Locale) -> Amount | None:
@@ -217,7 +233,7 @@ def _gap(space: str) -> int:
 
 def _value(number: re.Match[str], cents: str, currency: str | None, locale: Locale) -> Decimal:
     whole = number["whole"].translate(_NO_SPACES)
-    if fraction := cents or (number["fraction"] or "").strip().lstrip(".,").strip():
+    if fraction := cents or (number["fraction"] or "").strip().lstrip(".,'’´").strip():
         return Decimal(f"{whole.translate(_NO_MARKS)}.{fraction}")
     # Three digits after a mark are thousands, except after a zero or in a three-decimal currency.
     mark = whole[-4:-3]

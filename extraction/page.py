@@ -22,6 +22,10 @@ _TOO_DEEP = etree.XPath(f"boolean({'/*' * (MAX_PAGE_DEPTH + 1)})")
 _PAGE_END = re.compile(rb"</(?:body|html)\s{0,9}>", re.IGNORECASE)
 _LARGEST_UNCHECKED_PAGE = 100_000  # too small to be slow, whatever its tags
 _LONGEST_LINK_TEXT = 300
+# The encoding of a page that declares none is guessed from its bytes and its domain's country.
+# With no country to go by, the guess takes "£" for a Polish letter, so a Western one stands in.
+_COUNTRY_ADDRESS = re.compile(r"\w+://[^/?#]*\.[a-z]{2}(?:[:/?#]|$)", re.IGNORECASE)
+_WESTERN_ADDRESS = "https://example.uk/"
 
 
 def _element_classes() -> etree.ElementNamespaceClassLookup:
@@ -143,7 +147,8 @@ class _AttributeLimit:
 def parse_page(body: bytes | str, url: str = "", content_type: str | None = None) -> Page:
     if len(body) > MAX_PAGE_BYTES:
         raise PageRefused(f"The page is larger than the limit of {MAX_PAGE_BYTES:,} bytes.")
-    html = body if isinstance(body, str) else html_to_unicode(content_type, body, url=url)[1]
+    origin = url if _COUNTRY_ADDRESS.match(url) else _WESTERN_ADDRESS
+    html = body if isinstance(body, str) else html_to_unicode(content_type, body, url=origin)[1]
     source = _PAGE_END.sub(b"", html.encode(errors="replace")) or b" "
     if len(source) > _LARGEST_UNCHECKED_PAGE:
         limit: Any = _AttributeLimit()  # lxml's stubs ask for methods that a target may omit

@@ -11,7 +11,7 @@ from extraction.reading.markup import Item, children, text
 from extraction.reading.names import likeness
 from extraction.words import exact_labels
 
-_ARROW = re.compile(r"\s[>/]\s|[»›→]")
+_ARROW = re.compile(r"\s(?:[>/]|::|>>)\s|[»›→]")
 _SEPARATOR = re.compile(rf"{_ARROW.pattern}|\s\|\s|(?<=.)\n")
 _SITE_ROOT = re.compile(r"\w+://[^/]*(?:/[a-z]{2}(?:[-_][a-zA-Z]{2})(?:/index\.html)?)?/?")
 _MOST_STEPS = 20
@@ -67,7 +67,7 @@ def _is_site_root(page: Page, address: str) -> bool:
 
 
 def without_home(steps: list[str]) -> tuple[str, ...]:
-    steps = [step for step in (step.strip(" >/»›|") for step in steps) if step]
+    steps = [step for step in (step.strip(" >/»›|:") for step in steps) if step]
     while steps and "home" in exact_labels(steps[0]):
         steps.pop(0)
     return tuple(dict.fromkeys(steps))

@@ -22,6 +22,7 @@ _GTIN_KEYS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "isbn", "ean", "bar
 _VARIANT_KEYS = ("sku", "mpn", "color", "offers", *_GTIN_KEYS)
 _FORMER_PRICE_TYPES = re.compile("list|strikethrough|msrp|srp", re.IGNORECASE)
 _MACHINE_NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,20})?", re.ASCII)
+_ZERO = re.compile(r"0(?:[.,]0*)?")
 _MOST_ITEMS = 300
 
 
@@ -32,6 +33,7 @@ class Claim:
     other_prices: set[Decimal] = field(default_factory=set)  # of variants not chosen
     is_selected: bool = False  # the address or the form names this very variant
     is_aggregate: bool = False  # sums up offers that it does not list
+    is_elsewhere: bool = False  # the product has another page's address
 
 
 @dataclass(slots=True)
@@ -41,15 +43,20 @@ class Markup:
     products: dict[str, list[Item]] = field(default_factory=dict)
     breadcrumbs: tuple[str, ...] = ()
     page_types: set[str] = field(default_factory=set)
+    names_zero: bool = False  # some price is given as 0, which is how shops say "ask us"
 
 
 def read_markup(page: Page) -> Markup:
-    markup = Markup()
+    stated = (page.meta.get(f"{prefix}:price:amount", "") for prefix in ("product", "og"))
+    markup = Markup(names_zero=any(map(_ZERO.fullmatch, stated)))
     if "product" in page.meta.get("og:type", "").lower().replace("product.group", ""):
         markup.page_types.add("og:product")
     for source, items in page_items(page):
         typed = [(item, types(item)) for item in items]
         markup.page_types.update(*(kinds for _, kinds in typed))
+        markup.names_zero |= any(
+            _ZERO.fullmatch(text(item, "price") or "") for item, kinds in typed if "offer" in kinds
+        )
         products = [item for item, kinds in typed if kinds & _PRODUCT_TYPES or "offers" in item]
         products = [item for item in products if "aggregateoffer" not in types(item)]
         # Microdata often marks an offer and no product around it.
@@ -91,11 +98,17 @@ def product_claims(page: Page, markup: Markup, heading: str, locale: Locale) -> 
 def _fit(page: Page, product: Item, heading: str, selection: set[str]) -> float:
     name = text(product, "name")
     fit = max(likeness(name, heading), 0.8 * likeness(name, page.title)) if name else 0.3
-    address = page.absolute(text(product, "url") or "")
-    if address and page.url:
-        here = {_path(page.url), _path(page.canonical or page.url)}
-        fit += 0.4 if _path(address) in here else -0.4
+    if (is_here := _is_here(page, product)) is not None:
+        fit += 0.4 if is_here else -0.4
     return fit + 0.3 * _is_selected(product, selection) + 0.1 * ("offers" in product)
+
+
+def _is_here(page: Page, product: Item) -> bool | None:
+    """Whether the product's address is the page's; None if either is unknown."""
+    address = page.absolute(text(product, "url") or "")
+    if not (address and page.url):
+        return None
+    return _path(address) in {_path(page.url), _path(page.canonical or page.url)}
 
 
 def _path(address: str) -> str:
@@ -148,7 +161,8 @@ def _claim(page: Page, source: str, product: Item, selection: set[str], locale: 
     _describe(
         page, reading, product | {key: value for key, value in own.items() if value is not None}
     )
-    return Claim(source, reading, other_prices, is_selected, "lowprice" in offer)
+    is_elsewhere = False in (_is_here(page, product), _is_here(page, offer))
+    return Claim(source, reading, other_prices, is_selected, "lowprice" in offer, is_elsewhere)
 
 
 def _preference(offer: Reading, is_selected: bool, locale: Locale) -> tuple[object, ...]:

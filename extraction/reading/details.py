@@ -15,7 +15,7 @@ from extraction.words import exact_labels, labels, name_words, read_rating
 _REVIEW_COUNT = re.compile(
     r"(?<![\d.,])(\d{1,3}(?:[.,]\d{3})*|\d{1,7})\)?\s([^\W\d]+(?: [^\W\d]+)?)"
 )
-_COUNT_AFTER_WORD = re.compile(r"([^\W\d]+)\s?\(\s?(\d{1,7})\s?\)")
+_COUNT_AFTER_WORD = re.compile(r"([^\W\d]+)\s?(?:\(|:(?=\s?\d+$))\s?(\d{1,7})\s?(?:\)|$)")
 _MAY_BE_RATING = re.compile(r"[\s/]5(?![\d,.]\d)|★")
 _RATING_WORDS = frozenset(["rating", "ratings", "stars", "star", "rate", "score"])
 _REACH = 700

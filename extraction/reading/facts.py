@@ -20,8 +20,6 @@ _CODE = re.compile(r"#?\s?(\w[\w./+-]*(?: [A-Z\d][A-Z\d./-]*(?!\w))*)")
 _FACT_NAMES = frozenset(["brand", "sku", "gtin", "mpn", "colour", "condition"])
 _BY_BRAND = re.compile(r"(?:by|von|par|door|di)[\x1e\x1f]([^\x1e\x1f]{2,40})$")
 _BRAND_CLASSES = frozenset(["brand", "vendor", "manufacturer"])
-_ADDRESS_CODE = re.compile(r"(?<![A-Z\d])(?:(?=[A-Z]{0,4}\d)[A-Z\d]{8,20}|\d{6,20})(?![A-Za-z\d])")
-_PRINTED_CODE = re.compile(r"(?<![\w./-])\d[\d./-]{4,20}\d(?!\w)")
 _MOST_ROWS = 400
 _MOST_COLONS = 600
 _LONGEST_LABEL, _LONGEST_VALUE = 80, 500
@@ -54,28 +52,16 @@ def read_specs(layout: Layout) -> dict[str, str]:
     return specs
 
 
-def read_facts(layout: Layout, specs: dict[str, str]) -> dict[str, tuple[str, str]]:
-    """The brand, codes, colour and condition, each with the text that it was read from."""
-    facts: dict[str, tuple[str, str]] = {}
+def read_facts(layout: Layout, specs: dict[str, str]) -> dict[str, list[tuple[str, str]]]:
+    """The brands, codes, colours and conditions, likeliest first, with the text that says so."""
+    facts: dict[str, list[tuple[str, str]]] = {}
     for label, stated in [*_near_title(layout), *specs.items(), *_after_colons(layout)]:
-        for name in (exact_labels(label) & _FACT_NAMES) - facts.keys():
+        for name in exact_labels(label) & _FACT_NAMES:
             if value := _fact_value(name, label, stated.strip()):
-                facts[name] = (value, f"{label.strip()}: {stated.strip()}")
+                facts.setdefault(name, []).append((value, f"{label.strip()}: {stated.strip()}"))
     if "brand" not in facts and (brand := _brand_beside_title(layout)):
-        facts["brand"] = (brand, brand)
+        facts["brand"] = [(brand, brand)]
     return facts
-
-
-def listing_number(layout: Layout) -> str | None:
-    """The number by which the shop's address knows the product, as the page prints it."""
-    path = re.sub(r"^\w+://[^/]*|[?#].*", "", layout.page.url[:500])
-    codes = _ADDRESS_CODE.findall(path)[::-1]
-    for position, line in layout.lines(layout.title_start, layout.title_end + _REACH):
-        for printed in _PRINTED_CODE.findall(line):
-            digits = re.sub(r"\W", "", printed)
-            if any(code.lstrip("0") == digits.lstrip("0") for code in codes):
-                return str(printed) if layout.is_own(position) else None
-    return next((code for code in codes if code.lower() not in layout.name.lower()), None)
 
 
 def _brand_beside_title(layout: Layout) -> str | None:

@@ -2,17 +2,19 @@
 
 import re
 from itertools import islice
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from extraction.reading.layout import Layout
 from extraction.reading.names import likeness
 from extraction.reading.title import title_parts
 from extraction.reading.witnesses import Witnesses
 from extraction.values import Availability, PageKind, Reading
-from extraction.words import exact_labels, labels
+from extraction.words import exact_labels, fold, labels
 
 _HOME_PATH = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?/?(?:(?:index|home|default)(?:\.\w+)?)?")
 _TRACKING = re.compile(r"(?:^|&)(?:utm_\w+|gclid|fbclid|ref|lang)=[^&]*")
+_NAME_WORD = re.compile(r"\b\w{3,5}")  # the start is enough, as addresses shorten and inflect
+_SLUG = re.compile(r"[^\W_]+(?:[-_][^\W_]+)+(?:\.html?)?")
 _COUNT = re.compile(r"\(?\d{2,6}\s([^\d()]{4,25})\)?")
 _ARTICLE_TYPES = frozenset(["article", "blogposting", "newsarticle"])
 _LISTING_TYPES = frozenset(["collectionpage", "searchresultspage"])
@@ -44,7 +46,8 @@ def page_kind(seen: Witnesses, reading: Reading, price_position: int | None) -> 
     if reading.name and evidence >= _LEAST_PRODUCT_EVIDENCE:
         evidence -= _other_evidence(seen, reading, price_position)
         if evidence >= _LEAST_PRODUCT_EVIDENCE:
-            return PageKind.PRODUCT
+            is_featured = _is_only_featured(seen, reading.name, price_position)
+            return PageKind.HOME if is_featured else PageKind.PRODUCT
     return PageKind.LISTING if _has_teasers(seen) else PageKind.OTHER
 
 
@@ -59,6 +62,42 @@ def _says_home(layout: Layout, is_titled: bool) -> bool:
             and "welcome" not in labels(page.title)
         )
     )
+
+
+def _is_only_featured(seen: Witnesses, name: str, price_position: int | None) -> bool:
+    """Whether a product's address has led to a page that merely features some product."""
+    layout, page = seen.layout, seen.layout.page
+    steps = unquote(page.url[:500]).partition("?")[0].split("/")[3:]
+    slug = max(filter(_SLUG.fullmatch, steps), key=len, default="")
+    if set(_NAME_WORD.findall(fold(name))) & set(_NAME_WORD.findall(fold(slug).replace("_", " "))):
+        return False
+    headings = islice(page.root.iter("h2", "h3"), _MOST_AMOUNTS)
+    starts = (layout.flow.span(heading)[0] for heading in headings)
+    home_links = page.root.xpath("(//a[@href='/'])[position() < 4]")
+    is_misaddressed = bool(slug) and fold(name).isascii()  # addresses transliterate other scripts
+    is_mistitled = likeness(name, page.title) < 0.3
+    signs = [
+        is_misaddressed,
+        is_mistitled,
+        is_misaddressed and is_mistitled and not any(seen.markup.products.values()),
+        any(
+            layout.title_end <= start < (price_position or layout.title_end + 50) - 9
+            for start in starts
+        ),
+        any(likeness(name, layout.flow.text_of(link, 100)) > 0.6 for link in home_links),
+        layout.title is not None and layout.title.tag != "h1" and bool(_headlines(layout)),
+        any("front_page" in exact_labels(part) for part in title_parts(page)),
+        any(claim.is_elsewhere for claim in seen.claims)
+        or any(likeness(name, address) > 0.7 for address in _addresses_after(layout)),
+    ]
+    return sum(signs) >= 3
+
+
+def _addresses_after(layout: Layout) -> list[str]:
+    """The last steps of the addresses that the first links after the title lead to."""
+    query = "(descendant::a | following::a[position() < 3])/@href"
+    addresses = [] if layout.title is None else layout.title.xpath(query)
+    return [each.rstrip("/").rpartition("/")[2] for each in addresses[:3]]
 
 
 def _is_home(address: str | None) -> bool:

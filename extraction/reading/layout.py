@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import islice
+from urllib.parse import parse_qsl
 
 from lxml.html import HtmlElement
 
@@ -39,6 +40,7 @@ _ZONE_WORDS = {
 }
 _HEADING_TAGS = ("h2", "h3", "h4", "h5")
 _ACTION_ADDRESS = re.compile(r"cart|basket|wish|compar|login|\.(?:jpe?g|png|webp|gif|pdf)\b", re.I)
+_WORDY_PATH = re.compile(r"\w/[^/?#]{0,200}-[^/?#.]{1,200}(?:\.html?|/)?(?:[?#]|$)")
 _TERMS = frozenset(
     ["shipping", "free_shipping", "buy", "reviews", "no_reviews", "member", "price", "instalment"]
 )
@@ -81,10 +83,14 @@ class Layout:
 
     def zones_at(self, position: int) -> Zones:
         zones = self.zones(self.flow.element_at(position))
+        section = self.section_at(position)
+        return zones | {section} if section else zones
+
+    def section_at(self, position: int) -> str | None:
+        """The zone that a heading gives to a position: "related" or "review"."""
         index = bisect_right(self._sections, (position + 1,)) - 1
-        if index >= 0 and position < self._sections[index][1]:
-            return zones | {self._sections[index][2]}
-        return zones
+        is_inside = index >= 0 and position < self._sections[index][1]
+        return self._sections[index][2] if is_inside else None
 
     def is_own(self, position: int) -> bool:
         """Whether the text at a position is in view and not about something else."""
@@ -114,6 +120,11 @@ class Layout:
             for position, line in self.lines(self.title_end, self.title_end + reach)
         )
 
+    @cached_property
+    def asked_values(self) -> set[str]:
+        """The values in the address's query, which may name a variant."""
+        return {value for _, value in parse_qsl(self.page.url[:2000].partition("?")[2])}
+
     def prices_within(self, element: HtmlElement) -> int:
         start, end = self.flow.span(element)
         return bisect_left(self._price_starts, end) - bisect_left(self._price_starts, start)
@@ -126,6 +137,8 @@ class Layout:
             zones.remove("frame")
         if hides(element) or "hidden" in self._sheets.effects(element):
             zones.add("hidden")
+        if element.tag == "details" and element.get("open") is None:
+            zones.add("folded")
         if element.get("aria-hidden") == "true":
             zones.add("unspoken")
         if self._is_card(element):
@@ -183,6 +196,8 @@ class Layout:
         """Whether a link presents another page, by a picture or by words before a price."""
         address = link.get("href", "").strip().partition("#")[0]
         if address.startswith("javascript") or self.page.url.endswith(address):
+            return False
+        if address.startswith("?") and _WORDY_PATH.search(self.page.url):  # one of its variants
             return False
         start, end = self.flow.span(link)
         if (start > price_position and not _is_heading(link)) or name_words(link) & _PARTIES:

@@ -19,8 +19,14 @@ _MOST_VALUES_IN_BLOCK = 20
 _JSON_START = re.compile(r"\{|\[\s*\{")
 # Strings are matched too, so that nothing inside them is taken for a fault.
 # A quote ends a string only if JSON can go on after it.
+_NEXT_KEY = r'\s*+"[\w@]{1,40}"\s*+:'
 _STRING_OR_FAULT = re.compile(
-    r'"((?:[^"\\]++|\\.|"(?!\s*+[,:}\]/]))*+)"?|,(?=\s*+[}\]])|//[^\n]*', re.DOTALL
+    rf"""(?: "(?P<double> (?: [^"\\]++ | \\. | "(?! \s*+[,:}}\]/] | {_NEXT_KEY} ) )*+ )"?
+           | '(?P<single> (?: [^'\\]++ | \\. | '(?! \s*+[,:}}\]/] ) )*+ )'?
+           | (?P<closing> [\d}}\]] ) ) (?P<no_comma> (?={_NEXT_KEY}) )?
+      | (?P<no_value> : (?=\s*+[,}}]) )
+      | ,(?=\s*+[,}}\]]) | //[^\n]* | /\*.*?(?:\*/|\Z)""",
+    re.DOTALL | re.VERBOSE,
 )
 _QUOTE = re.compile(r'(\\.)|"', re.DOTALL)
 _ESCAPE = re.compile(r'(\\["\\/bfnrtu])|\\')
@@ -95,7 +101,9 @@ def _json_ld_items(page: Page) -> list[Item]:
     items: list[Item] = []
     for script in page.root.iter("script"):
         if script.text and "ld+json" in script.get("type", "").lower():
-            items += nested_items(_decode_block(script.text))
+            is_escaped = "&quot;@type&quot;" in script.text
+            block = html.unescape(script.text) if is_escaped else script.text
+            items += nested_items(_decode_block(block))
     _follow_references(items)
     return items
 
@@ -118,9 +126,11 @@ def _decode_block(block: str) -> list[Any]:
 
 
 def _mended(match: re.Match[str]) -> str:
-    if match[1] is None:
-        return ""
-    return '"' + _QUOTE.sub(lambda quote: quote[1] or '\\"', match[1]) + '"'
+    comma = "" if match["no_comma"] is None else ","
+    string = match["single"] if match["double"] is None else match["double"]
+    if string is not None:
+        return '"' + _QUOTE.sub(lambda quote: quote[1] or '\\"', string) + '"' + comma
+    return ":null" if match["no_value"] else (match["closing"] or "") + comma
 
 
 def nested_items(value: object) -> list[Item]:

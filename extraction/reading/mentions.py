@@ -27,8 +27,9 @@ CLASS_LABELS = {
 _PRICE_NAME = re.compile(r"pri[cxjs]|preis|pre[cz]|cena|amount|money|cost")
 _NUMERIC_RUN = re.compile(r"[\n\x1e\x1f]\d[\d., ]*+[^\n\x1e\x1f]{0,4}(?![^\n\x1e\x1f])")
 _EMPHASIS_TAGS = frozenset(["h1", "h2", "h3", "b", "strong", "ins"])
-_CHOICE_STATES = ("aria-pressed", "aria-checked", "aria-selected")
+_CHOICE_STATES = ("aria-pressed", "aria-checked", "aria-selected", "data-selected", "data-active")
 _CHOSEN_CLASSES = frozenset(["active", "selected", "checked"])
+_WELL_KNOWN_LANGUAGES = frozenset([None, "en", "de", "fr", "es", "it", "nl", "pt", "pl"])
 _MOST_TEASER_AMOUNTS, _MOST_MENTIONS = 20, 30
 _UNSIGNED_REACH = 1_000
 
@@ -55,6 +56,9 @@ def find_mentions(layout: Layout, signed: list[Amount], locale: Locale) -> list[
         found = worded_labels(flow, amounts, index) | _styled_labels(layout, element)
         if flow.text[amount.start - 1] in "-−+" and "range_end" not in found:
             found.add("adjustment")
+        # An unknown word tells nothing in other languages, or where it may be the currency.
+        if locale.language not in _WELL_KNOWN_LANGUAGES or not amount.sign:
+            found -= {"qualified", "in_sentence"}
         line = plain(flow.text[slice(*flow.line_around(amount.start))])
         mentions.append(Mention(amount, element, zones, found, line))
     return mentions
@@ -67,7 +71,7 @@ def _nearest_own(layout: Layout, amounts: list[Amount]) -> Iterator[tuple[int, Z
         start = amounts[index].start
         is_before = start < layout.title_start
         if teasers[is_before] < _MOST_TEASER_AMOUNTS and (is_before or start >= layout.title_end):
-            if "card" in (zones := layout.zones_at(start)):
+            if layout.section_at(start) == "related" or "card" in (zones := layout.zones_at(start)):
                 teasers[is_before] += 1
             else:
                 yield index, zones
@@ -114,15 +118,17 @@ def _styled_labels(layout: Layout, element: HtmlElement) -> set[str]:
         if layout.prices_within(holder) <= 1:
             names = name_words(holder)
             found.update(label for label, words in CLASS_LABELS.items() if names & words)
-        if (is_chosen := _is_chosen(holder)) is not None:
+        if (is_chosen := _is_chosen(layout, holder)) is not None:
             found.add("selected" if is_chosen else "unselected")
     return found
 
 
-def _is_chosen(element: HtmlElement) -> bool | None:
+def _is_chosen(layout: Layout, element: HtmlElement) -> bool | None:
     """Whether this choice among variants is the selected one; None if it is no such choice."""
     previous = element.getprevious()
     if element.tag == "option":
+        if asked := layout.asked_values & set(parent(element).xpath("*[position() < 99]/@value")):
+            return element.get("value") in asked
         is_default = previous is None and parent(element).find("*[@selected]") is None
         return is_default or element.get("selected") is not None
     if state := next(filter(None, map(element.get, _CHOICE_STATES)), None):
@@ -132,10 +138,29 @@ def _is_chosen(element: HtmlElement) -> bool | None:
         field = previous if is_labelled else element.find(".//input")
         if field is not None and field.get("type", "").lower() in ("radio", "checkbox"):
             return field.get("checked") is not None
-    if element.tag in ("label", "li", "button", "a"):
-        if name_words(element) & _CHOSEN_CLASSES:
-            return True
-        siblings = [previous, *islice(element.itersiblings("*"), 5)]
-        if any(name_words(each) & _CHOSEN_CLASSES for each in siblings if each is not None):
-            return False
-    return None
+    siblings = [*islice(element.itersiblings("*", preceding=True), 5)]
+    siblings += islice(element.itersiblings("*"), 5)
+    if element.tag not in (
+        "label",
+        "li",
+        "button",
+        "a",
+    ):  # others are choices only among their like
+        siblings = [
+            each for each in siblings if each.tag == element.tag and layout.prices_within(each)
+        ]
+        if not siblings:
+            return None
+    if _is_marked_chosen(layout, element):
+        return True
+    return False if any(_is_marked_chosen(layout, each) for each in siblings) else None
+
+
+def _is_marked_chosen(layout: Layout, element: HtmlElement) -> bool:
+    link = element[0] if element.tag == "li" and len(element) else element
+    return (
+        link.get("aria-current", "false") != "false"
+        or element.get("data-state") in _CHOSEN_CLASSES | {"on"}
+        or not name_words(element).isdisjoint(_CHOSEN_CLASSES)
+        or ("?" in (address := link.get("href", "")) and layout.page.url.endswith(address))
+    )

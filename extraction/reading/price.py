@@ -8,18 +8,19 @@ from importlib.resources import files
 
 from extraction.money import Locale, read_currency
 from extraction.reading.claims import Claim
+from extraction.reading.comparisons import FORMER_PRICES, OTHER_AMOUNTS, is_taxed, is_taxed_exactly
 from extraction.reading.layout import ELSEWHERE
-from extraction.reading.price_features import FORMER_PRICES, OTHER_AMOUNTS, Candidate, is_taxed
+from extraction.reading.price_features import Candidate
 from extraction.values import Evidence, PriceCandidate, Reading
 
 _LEAST_CONFIDENCE = 0.55
 _LEAST_RIVAL_CONFIDENCE = 0.01
 _MOST_RIVALS = 5
-_TAX_PERCENTAGES = (10, 15, 19, 20, 21, 22, 23, 24, 25, 27)
-_CENT = Decimal("0.01")
 _OLD_PRICE_REACH = 200
+_REDUCED = ("undercut_usual", "undercut_by_sale", "discounted")
 _EXPLANATIONS = OTHER_AMOUNTS | {
-    *("net_of_shown_tax", "undercut_usual", "second_hand", "unselected", "without_tax")
+    *("net_of_shown_tax", "undercut_usual", "second_hand", "unselected", "without_tax"),
+    *("discounted", "undercut_by_sale", "cheaper_than_full"),
 }
 
 Ranking = list[tuple[float, Candidate]]
@@ -110,10 +111,8 @@ def _is_disputed(
 
 def _is_net_of(amount: Decimal, shown: Candidate) -> bool:
     """Markup often leaves out the tax that the printed price includes."""
-    if not is_taxed(amount, shown.amount):
-        return False
-    added = (amount * (100 + rate) / 100 for rate in _TAX_PERCENTAGES)
-    return "with_tax" in shown.features or any(abs(each - shown.amount) < _CENT for each in added)
+    is_inclusive = "with_tax" in shown.features and is_taxed(amount, shown.amount)
+    return is_inclusive or is_taxed_exactly(amount, shown.amount)
 
 
 def _is_from(winner: Candidate, claims: list[Claim]) -> bool:
@@ -136,7 +135,7 @@ def _set_old_price(
         mention = each.mention
         if not mention or each.amount <= winner.amount or mention.zones & (ELSEWHERE | {"hidden"}):
             continue
-        is_former = mention.labels & FORMER_PRICES or each.features["undercut_usual"]
+        is_former = mention.labels & FORMER_PRICES or any(map(each.features.get, _REDUCED))
         is_near = any(abs(mention.amount.start - place) < _OLD_PRICE_REACH for place in places)
         if is_former and is_near and not mention.labels & {"unit_price", "without_tax"}:
             reading.old_price = each.amount

@@ -1,37 +1,27 @@
 """Each candidate for the price, described by general features that the weights then score."""
 
 import math
+import re
 from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
 
 from extraction.reading.buttons import BuyButton
-from extraction.reading.claims import Claim
+from extraction.reading.claims import Claim, Markup
+from extraction.reading.comparisons import OTHER_AMOUNTS, compare
 from extraction.reading.layout import ELSEWHERE, Layout
 from extraction.reading.mentions import Mention
 from extraction.reading.scripts import script_prices
+from extraction.words import labels
 
 Features = dict[str, float]
 
-# Labels that say an amount is something other than the price.
-OTHER_AMOUNTS = frozenset(
-    ["struck", "old_price", "saving", "instalment", "unit_price", "member", "shipping"]
-) | {"free_shipping", "threshold", "extra", "range_end", "adjustment"}
-FORMER_PRICES = frozenset(["struck", "old_price"])
-_USUAL_PRICES = frozenset(["usual_price", "usual_price_class", "former_class"])
-_SECOND_HAND = frozenset(["used", "refurbished"])
-_TERMS = frozenset(["proviso", "rate", "beside_terms"])
-_NOT_REDUCTIONS = (
-    _SECOND_HAND
-    | _TERMS
-    | {
-        *("without_tax", "unselected", "bid"),
-        *("member_class", "instalment_class", "saving_class", "shipping_class"),
-    }
-)
-_TAX_RATIOS = (Decimal("1.02"), Decimal("1.28"))
-_BESIDE = 60  # characters between two amounts that are read together
-_NEARBY = 250
+_ABOUT_THE_PRODUCT = frozenset(
+    ["price", "sale", "usual_price", "old_price", "notify", "out_of_stock", "sku", "reviews"]
+) | {"with_tax", "without_tax", "from"}
+_WORD = re.compile(r"[^\W\d]{4}")
+_HEADING_TAGS = frozenset(["h2", "h3", "h4", "h5", "strong"])
+_SOON = 250  # characters after the title
 
 
 @dataclass(slots=True)
@@ -43,33 +33,44 @@ class Candidate:
 
 
 def price_candidates(
-    layout: Layout, mentions: list[Mention], claims: list[Claim], button: BuyButton | None
+    layout: Layout,
+    mentions: list[Mention],
+    claims: list[Claim],
+    button: BuyButton | None,
+    markup: Markup,
 ) -> list[Candidate]:
     mentions = [mention for mention in mentions if mention.amount.value]
     own = [mention for mention in mentions if mention.zones.isdisjoint(ELSEWHERE)]
     plain = [mention for mention in own if mention.labels.isdisjoint(OTHER_AMOUNTS)]
     shown = [mention for mention in plain if "hidden" not in mention.zones]
-    first = next((each for each in shown if each.amount.start >= layout.title_start), None)
+    after_title = [each for each in shown if each.amount.start >= layout.title_start]
+    first = min(after_title[:2], key=lambda each: "in_sentence" in each.labels, default=None)
     repeats = Counter(mention.amount.value for mention in plain)
     in_scripts = script_prices(layout.page) if mentions or claims else set()
     is_on_request = first is not None and layout.says_after_title(
-        "on_request", min(first.amount.start - layout.title_end - 1, _NEARBY)
+        "on_request", min(first.amount.start - layout.title_end - 1, _SOON)
     )
+    is_after_sold_out = first is not None and _follows_sold_out(layout, first)
+    is_zero = markup.names_zero and not any(claim.reading.price for claim in claims)
     candidates = []
     for mention in mentions:
         value = mention.amount.value
         features = dict.fromkeys([*mention.zones, *mention.labels, "shown"], 1.0)
-        features |= _placement(layout, mention, button) | _comparison(mention, own, shown)
-        features |= _agreement(value, claims)
-        features["first_after_title"] = mention is first
-        features["converted"] = (
-            bool(first and mention.amount.sign and first.amount.sign)
-            and mention.amount.currency != (first or mention).amount.currency
-        )
+        features |= _placement(layout, mention, button) | _agreement(value, claims)
+        features |= compare(layout.flow, mention, own, shown, first)
         features["repeated"] = repeats[value] > 1
         features["in_scripts"] = value in in_scripts
+        features["despite_zero"] = is_zero and not (features["alone"] and button)
         features["despite_on_request"] = is_on_request
+        features["after_sold_out"] = is_after_sold_out and not features["claimed"]
         candidates.append(Candidate(value, features, mention))
+    return candidates + _unshown_candidates(claims, own, in_scripts)
+
+
+def _unshown_candidates(
+    claims: list[Claim], own: list[Mention], in_scripts: set[Decimal]
+) -> list[Candidate]:
+    candidates = []
     seen = {mention.amount.value for mention in own if "hidden" not in mention.zones}
     for claim in claims:
         if (price := claim.reading.price) and price not in seen:
@@ -116,57 +117,25 @@ def _shared_box(layout: Layout, mention: Mention, position: int) -> int:
     return len(layout.flow.text)
 
 
-def _comparison(mention: Mention, own: list[Mention], shown: list[Mention]) -> Features:
-    """What the amounts around a mention say about it."""
-    value, start = mention.amount.value, mention.amount.start
-    near = [other for other in shown if abs(other.amount.start - start) < _NEARBY]
-    lower = [
-        other
-        for other in near
-        if value / 10 < other.amount.value < value and other.labels.isdisjoint(_NOT_REDUCTIONS)
-    ]
-    with_tax = [other for other in near if is_taxed(value, other.amount.value)]
-    twins = [other for other in own if other.amount.value == value]
-    is_net = any("without_tax" in twin.labels for twin in twins) or (
-        "with_tax" not in mention.labels
-        and any("with_tax" in other.labels for other in with_tax)
-        and mention.labels.isdisjoint(("price", "current_class"))
-        and all(other.labels.isdisjoint(_USUAL_PRICES) for other in with_tax)
+def _follows_sold_out(layout: Layout, mention: Mention) -> bool:
+    """Whether the page says "sold out", and then gives an amount under other words."""
+    start = mention.amount.start
+    lines = list(layout.lines(layout.title_end, min(start, layout.title_end + 2 * _SOON)))
+    notice = next(
+        (at for at, line in lines if "out_of_stock" in labels(line) and layout.is_own(at)), None
     )
-    return {
-        "net_of_shown_tax": is_net and bool(with_tax),
-        "undercut_usual": bool(lower) and not mention.labels.isdisjoint(_USUAL_PRICES),
-        # Two bare amounts side by side: the higher is crossed out by a style sheet we do not have.
-        "undercut": "with_tax" not in mention.labels
-        and any(
-            abs(other.amount.start - start) < _BESIDE / 2
-            and other.amount.value > value / 5
-            and "unknown_wording" not in other.labels
-            for other in lower
-        ),
-        "cheaper_on_terms": bool(mention.labels & _TERMS)
-        and any(other.amount.value > value and not other.labels & _TERMS for other in near),
-        "struck_elsewhere": bool(lower) and any(twin.labels & FORMER_PRICES for twin in twins),
-        "follows_former": any(
-            other.labels & (FORMER_PRICES | {"former_class"})
-            and other.amount.value > value
-            and abs(other.amount.start - start) < _BESIDE
-            for other in own
-        ),
-        "cheaper_with_words": "unknown_wording" in mention.labels
-        and any(
-            other.amount.value > value and not other.labels & (_USUAL_PRICES | {"unknown_wording"})
-            for other in near
-        ),
-        "dearer_choice": "unselected" in mention.labels
-        and any("unselected" in other.labels and other.amount.value < value for other in near),
-        "second_hand": bool(mention.labels & _SECOND_HAND)
-        and any(not other.labels & _SECOND_HAND for other in shown if other.amount.value > value),
-    }
-
-
-def is_taxed(net: Decimal, gross: Decimal) -> bool:
-    return net * _TAX_RATIOS[0] < gross < net * _TAX_RATIOS[1]
+    if notice is None:
+        return False
+    holders = (layout.flow.span(each)[0] for each in mention.element.iterancestors())
+    box_start = min((each for each in holders if each > notice), default=start)
+    for position, line in lines:
+        said = labels(line)
+        if position > notice and said.isdisjoint(_ABOUT_THE_PRODUCT) and _WORD.search(line):
+            is_heading = layout.flow.element_at(position).tag in _HEADING_TAGS
+            is_own_line = position + len(line) > start
+            if "related" in said or is_heading or position > box_start or is_own_line:
+                return True
+    return False
 
 
 def _agreement(value: Decimal, claims: list[Claim]) -> Features:

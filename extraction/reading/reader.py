@@ -4,10 +4,11 @@ from extraction.page import Page
 from extraction.reading import details
 from extraction.reading.blocks import is_block_page
 from extraction.reading.breadcrumbs import shown_breadcrumbs, without_product
-from extraction.reading.facts import listing_number, read_facts, read_specs
+from extraction.reading.facts import read_facts, read_specs
 from extraction.reading.kinds import page_kind
 from extraction.reading.names import likeness
 from extraction.reading.price import set_price
+from extraction.reading.skus import listing_number, stated_sku
 from extraction.reading.stock import read_stock
 from extraction.reading.title import title_parts
 from extraction.reading.witnesses import Witnesses, gather_witnesses
@@ -15,7 +16,7 @@ from extraction.values import Condition, Evidence, PageKind, Reading
 from extraction.words import read_condition
 
 _CLAIMED_FIELDS = (
-    *("brand", "sku", "gtin", "mpn", "colour", "condition", "image", "description"),
+    *("brand", "gtin", "mpn", "colour", "condition", "image", "description"),
     *("rating", "review_count", "shipping"),
 )
 _CONFIDENCES = {"text": 0.8, "title": 0.5, "address": 0.5}
@@ -86,7 +87,10 @@ def _set_facts(reading: Reading, seen: Witnesses) -> None:
         for field in _CLAIMED_FIELDS:
             _suggest(reading, field, getattr(claim.reading, field), claim.source)
     specs = read_specs(seen.layout)
-    for field, (value, printed) in read_facts(seen.layout, specs).items():
+    facts = read_facts(seen.layout, specs)
+    if sku := stated_sku(seen.layout, seen.claims, facts.pop("sku", [])):
+        _suggest(reading, "sku", *sku)
+    for field, ((value, printed), *_) in facts.items():
         _suggest(reading, field, value, "text", printed)
     for claim in seen.claims:
         specs = claim.reading.specs | specs

@@ -1,7 +1,8 @@
-"""Product data inside ordinary scripts."""
+"""Product data inside ordinary scripts and data attributes."""
 
 import json
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 
 from extraction.identifiers import read_gtin
@@ -13,6 +14,11 @@ from extraction.values import Availability, Reading
 
 _PRICE_FIELD = re.compile(r"""rice\w{0,12}\\?["']?\s?[:=]\s?\\?["']?(\d{1,9}(?:\.\d{1,4})?)\b""")
 _NAME_KEY = re.compile(r'(?:[nN]ame|[tT]itle)"\s?:\s?$')
+_ESCAPE = re.compile(r'\\(["\\])')
+_PRICE_KEYS = ("saleprice", "sale_price", "currentprice", "current_price", "finalprice", "price")
+_CURRENT_KEY = re.compile(
+    r"(?:formatted_?)?(?:current|sale|final|selling)_?(?:price|retail|value)?"
+)
 _MOST_OCCURRENCES = 6
 _MOST_BRACES = 8
 _LONGEST_OBJECT = 150_000
@@ -27,14 +33,18 @@ def script_prices(page: Page) -> set[Decimal]:
 
 def script_claim(page: Page, name: str, locale: Locale) -> Claim | None:
     """The claim of a JSON object that bears the product's name and has a price."""
-    product = _named_object(page.scripts, name)
-    if product is None:
+    # Up to the first character that scripts escape in different ways.
+    opening = re.split(r"""[^ -~]|[/&<>'"\\]""", name)[0]
+    quoted = json.dumps(name) if len(opening) < 4 else f'"{opening}'
+    objects = (_named_object(source, name, quoted) for source in _json_sources(page, quoted))
+    if (product := next(filter(None, objects), None)) is None:
         return None
     variants = children(product, "variants")[:300]
     selection = selected_codes(page) if variants else set()
     selected = [variant for variant in variants if text(variant, "id") in selection]
     chosen = selected or (variants if len(variants) == 1 else [{}])
     fields = product | chosen[0]
+    fields |= _unwrapped_price(fields)
     currency = read_currency(text(fields, "currency", "currencycode") or "", locale)
     reading = Reading(
         price=_price(fields, currency, locale),
@@ -48,8 +58,31 @@ def script_claim(page: Page, name: str, locale: Locale) -> Claim | None:
     return Claim("script", reading, is_selected=bool(selected) and len(variants) > 1)
 
 
+def _json_sources(page: Page, quoted: str) -> Iterator[str]:
+    """Where the quoted name may be in JSON: in a script, in a script's string, in an attribute."""
+    yield page.scripts
+    if (position := page.scripts.find(f":\\{quoted}")) >= 0:
+        around = page.scripts[max(position - _LONGEST_OBJECT, 0) : position + _LONGEST_OBJECT]
+        yield _ESCAPE.sub(r"\1", around)
+    if f"&quot;{quoted[1:20]}" in page.html or "='{\"" in page.html:
+        holding = page.root.xpath("//@*[contains(., $quoted)]", quoted=quoted)
+        yield from holding[:_MOST_OCCURRENCES]
+
+
+def _unwrapped_price(fields: Item) -> Item:
+    """The current price under "price", with its currency if an object holds the two."""
+    key = next((key for key in _PRICE_KEYS if fields.get(key)), "price")
+    found = {"price": fields.get(key)}
+    for _ in range(2):
+        if isinstance(inner := found["price"], dict):
+            keys = [*filter(_CURRENT_KEY.fullmatch, inner), "gross", "amount", "value"]
+            found |= {name: inner[name] for name in ("currency", "currencycode") if name in inner}
+            found["price"] = next(filter(None, map(inner.get, keys)), None)
+    return found
+
+
 def _price(fields: Item, currency: str | None, locale: Locale) -> Decimal | None:
-    price = fields.get("price")
+    price = fields["price"]
     if isinstance(price, dict):
         return None
     stated = stated_price(text(fields, "price"), currency, locale)
@@ -59,17 +92,15 @@ def _price(fields: Item, currency: str | None, locale: Locale) -> Decimal | None
     return stated
 
 
-def _named_object(scripts: str, name: str) -> Item | None:
-    # Up to the first character that scripts escape in different ways.
-    opening = re.split(r"""[^ -~]|[/&<>'"\\]""", name)[0]
-    quoted = json.dumps(name) if len(opening) < 4 else f'"{opening}'
+def _named_object(scripts: str, name: str, quoted: str) -> Item | None:
     position = -1
     for _ in range(_MOST_OCCURRENCES):
         if (position := scripts.find(quoted, position + 1)) < 0:
             break
         if _NAME_KEY.search(scripts, max(position - 10, 0), position):
             item = _enclosing_object(scripts, position)
-            if item and "price" in item and text(item, "name", "title", "productname") == name:
+            is_priced = item and not item.keys().isdisjoint(_PRICE_KEYS)
+            if item and is_priced and text(item, "name", "title", "productname") == name:
                 return item
     return None
 

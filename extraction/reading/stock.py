@@ -1,6 +1,9 @@
 """Whether the product can be bought, by the page's wording, its buy button and its markup."""
 
+import re
 from collections.abc import Iterator
+
+from lxml import etree
 
 from extraction.flow import parent, plain
 from extraction.reading.buttons import BuyButton
@@ -13,8 +16,12 @@ _Vote = tuple[Availability, float, Evidence]
 
 _STOCK_LABELS = frozenset(["in_stock", "out_of_stock", "preorder", "notify"])
 _OTHER_SUBJECTS = frozenset(["instalment", "extra", "used", "member", "pickup"])
-_NOT_STATEMENTS = frozenset(["option", "popup", "review", "unspoken"])
+_NOT_STATEMENTS = frozenset(["option", "popup", "review", "unspoken", "folded"])
 _CHOICE_WORDS = frozenset(["swatch", "size", "sizes", "option", "variant", "store", "pickup"])
+_ONE_CHOICE = re.compile(r"\S{1,8}(?: \S{1,3})? [-–(]")  # as in "XL - sold out"
+_HAS_CHOICE_OR_SCRIPT = etree.XPath(
+    "boolean(//script[@src] | //input[@type='radio'] | //select[option[1] != '1'])"
+)
 _CLAIM_WEIGHTS = {"json-ld": 2.0, "microdata": 2.0, "rdfa": 2.0, "opengraph": 1.5, "script": 1.5}
 _LONGEST_STATEMENT = 130
 _REACH_BEFORE, _REACH_AFTER = 150, 500
@@ -23,7 +30,11 @@ _REACH_BEFORE, _REACH_AFTER = 150, 500
 def read_stock(
     layout: Layout, claims: list[Claim], button: BuyButton | None, price_position: int | None
 ) -> tuple[Availability, Evidence] | None:
-    votes = [*_claimed(claims), *_worded(layout, button, price_position), *_pressed(layout, button)]
+    worded = list(_worded(layout, button, price_position))
+    is_said_out = any(
+        each is Availability.OUT_OF_STOCK and weight > 1 for each, weight, _ in worded
+    )
+    votes = [*_claimed(claims), *worded, *_pressed(layout, button, is_said_out)]
     totals = dict.fromkeys(Availability, 0.0)
     for availability, weight, _ in votes:
         totals[availability] += weight
@@ -48,7 +59,7 @@ def _claimed(claims: list[Claim]) -> Iterator[_Vote]:
             yield stated, weight + claim.is_selected, Evidence(claim.source, stated.value)
 
 
-def _pressed(layout: Layout, button: BuyButton | None) -> Iterator[_Vote]:
+def _pressed(layout: Layout, button: BuyButton | None, is_said_out: bool) -> Iterator[_Vote]:
     if button is None or button.is_hidden:
         return
     evidence = Evidence("button", button.caption)
@@ -56,15 +67,13 @@ def _pressed(layout: Layout, button: BuyButton | None) -> Iterator[_Vote]:
         yield stated, 2.0, evidence
     elif button.is_enabled:
         yield Availability.IN_STOCK, 1.2, evidence
-    elif not _may_enable_later(layout):
+    elif is_said_out or not _may_enable_later(layout):
         yield Availability.OUT_OF_STOCK, 1.5, evidence
 
 
 def _may_enable_later(layout: Layout) -> bool:
     """A button is also disabled until a size is chosen, or until the page's scripts have run."""
-    return bool(
-        layout.page.root.xpath("boolean(//select | //script[@src] | //input[@type='radio'])")
-    )
+    return bool(_HAS_CHOICE_OR_SCRIPT(layout.page.root))
 
 
 def _worded(
@@ -81,12 +90,15 @@ def _worded(
         for position, line in layout.lines(anchor - _REACH_BEFORE, anchor + _REACH_AFTER)
     }
     is_buyable = bool(button and button.is_enabled and not button.is_hidden)
+    # Beside a disabled button, "expected in March" is bad news too.
+    telling = _STOCK_LABELS | ({"later"} if button and not button.is_enabled else set())
     strongest: dict[Availability, _Vote] = {}
     for position, line in lines.items():
-        if len(line) > _LONGEST_STATEMENT or labels(line).isdisjoint(_STOCK_LABELS):
+        if len(line) > _LONGEST_STATEMENT or labels(line).isdisjoint(telling):
             continue
         shown = _shown_part(layout, position, line)
-        if stated := read_availability(shown):
+        is_delayed = "later" in telling and labels(shown) & {"later", "shipping"} == {"later"}
+        if stated := read_availability(shown) or (is_delayed and Availability.OUT_OF_STOCK):
             distance = min(abs(position - anchor) for anchor in anchors)
             weight = _weight(layout, position, shown, stated, is_buyable) * (
                 1 - distance / (2 * _REACH_AFTER)
@@ -114,6 +126,7 @@ def _weight(
     element = layout.flow.element_at(position)
     holders = [element, parent(element)]
     is_choice = any(each.tag == "label" or name_words(each) & _CHOICE_WORDS for each in holders)
+    is_choice |= is_buyable and element.tag == "li" and bool(_ONE_CHOICE.match(statement))
     last = layout.flow.element_at(layout.flow.line_around(position)[1] - 1)
     is_badge = "badge" in name_words(last) or layout.prices_within(element) > 0
     weight = 2.6 if stated is not Availability.IN_STOCK else 2.0

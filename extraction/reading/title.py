@@ -1,25 +1,29 @@
 """Finding the element that names the page's subject. Everything else is judged from there."""
 
+import math
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from lxml.html import HtmlElement
 
 from extraction.flow import plain
 from extraction.page import Page
 from extraction.reading.names import likeness
-from extraction.words import hides, name_words, read_condition
+from extraction.words import fold, hides, name_words, read_condition
 
 _TITLE_SEPARATOR = re.compile(r" [|–—·»:-]+ |: | \| ?")
-_TAG_WEIGHTS = {"h1": 2.0, "h2": 0.7, "h3": 0.5, "h4": 0.5, "h5": 0.5}
+_TAG_WEIGHTS = {"h1": 2.2, "h2": 0.7, "h3": 0.5, "h4": 0.5, "h5": 0.5}
 _NAVIGATION_TAGS = frozenset(["nav", "footer", "option", "aside", "button"])
 _NAVIGATION_WORDS = frozenset(["breadcrumb", "breadcrumbs", "crumbs", "logo", "sticky", "modal"])
 _UNSEEN_WORDS = frozenset(["hdn", "hidden", "sr", "offscreen", "badge"])
+_AGREEMENT_WEIGHT = 4
+_MOST_STANDING = 1.5  # what `_standing` can add to the tag's weight
 _MOST_HEADINGS = 25
 _MOST_OCCURRENCES = 6
-_LONGEST_NAME = 300
+_MOST_PRICES, _RUNS_ABOVE_PRICE = 30, 12
+_SHORTEST_NAME, _LONGEST_NAME = 6, 300
 _PRICE_REACH = 500
 
 
@@ -31,14 +35,22 @@ def title_parts(page: Page) -> list[str]:
 def find_title(page: Page, claimed_names: list[str], price_starts: list[int]) -> HtmlElement | None:
     """The heading that best agrees with the window's title and the markup, and has a price near."""
     references = [*claimed_names, page.title, *title_parts(page)[:1]]
-    scored = []
-    for element in dict.fromkeys(_candidates(page, [*claimed_names, *title_parts(page)[:2]])):
-        if 1 < page.flow.length(element) <= _LONGEST_NAME:
-            names = {page.flow.text_of(element), (element.text or "").strip()}
-            agreement = max(likeness(name, known) for name in names for known in references)
-            if agreement > 0.3 or element.tag == "h1":
-                scored.append((4 * agreement + _standing(page, element, price_starts), element))
-    return max(scored, key=lambda pair: pair[0])[1] if scored else None
+
+    def best(candidates: Iterator[HtmlElement]) -> HtmlElement | None:
+        winner, top = None, -math.inf
+        for element in dict.fromkeys(candidates):
+            utmost = _AGREEMENT_WEIGHT + _TAG_WEIGHTS.get(str(element.tag), 0) + _MOST_STANDING
+            if utmost > top and 1 < page.flow.length(element) <= _LONGEST_NAME:
+                agreement = _agreement(page, element, references)
+                if agreement > 0.3 or element.tag == "h1":
+                    score = _AGREEMENT_WEIGHT * agreement + _standing(page, element, price_starts)
+                    winner, top = (element, score) if score > top else (winner, top)
+        return winner
+
+    title = best(_candidates(page, [*claimed_names, *title_parts(page)[:2]]))
+    if title is not None and title.tag == "h1":
+        return title
+    return best(chain([] if title is None else [title], _above_prices(page, price_starts)))
 
 
 def printed_name(page: Page, title: HtmlElement) -> str:
@@ -72,6 +84,26 @@ def _candidates(page: Page, names: list[str]) -> Iterator[HtmlElement]:
             yield next(element.iterancestors(*_TAG_WEIGHTS), element)
 
 
+def _above_prices(page: Page, price_starts: list[int]) -> Iterator[HtmlElement]:
+    """The few lines before each of the first prices. A name is there, whatever its tag."""
+    flow = page.flow
+    for price in price_starts[:_MOST_PRICES]:
+        end = bisect_left(flow.starts, price)
+        for owner in flow.owners[max(end - _RUNS_ABOVE_PRICE, 0) : end]:
+            if flow.length(owner) > _SHORTEST_NAME:
+                yield owner
+
+
+def _agreement(page: Page, element: HtmlElement, references: list[str]) -> float:
+    name = page.flow.text_of(element)
+    names = {name, (element.text or "").strip()}
+    agreement = max(likeness(each, known) for each in names for known in references)
+    # The window's title also holds the shop's name, and a sentence may well quote the product's.
+    is_shop = fold(name).replace(" ", "") in page.url.lower().partition("//")[2].split("/")[0]
+    is_sentence = element.tag != "h1" and len(name) > 2 * max(map(len, references))
+    return agreement / 2 if is_shop or is_sentence else agreement
+
+
 def _standing(page: Page, element: HtmlElement, price_starts: list[int]) -> float:
     score = _TAG_WEIGHTS.get(str(element.tag), 0.0)
     score += 0.5 * bool(name_words(element) & {"title", "name"})
@@ -90,5 +122,5 @@ def _standing(page: Page, element: HtmlElement, price_starts: list[int]) -> floa
     end = page.flow.span(element)[1]
     following = bisect_left(price_starts, end)
     if following < len(price_starts):
-        score += 0.5 * max(1 - (price_starts[following] - end) / _PRICE_REACH, 0)
+        score += max(1 - (price_starts[following] - end) / _PRICE_REACH, 0)
     return score

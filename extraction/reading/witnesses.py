@@ -25,7 +25,7 @@ class Witnesses:
     button: BuyButton | None
 
     def price_candidates(self) -> list[Candidate]:
-        return price_candidates(self.layout, self.mentions, self.claims, self.button)
+        return price_candidates(self.layout, self.mentions, self.claims, self.button, self.markup)
 
 
 def gather_witnesses(page: Page, use_markup: bool) -> Witnesses:

@@ -2,29 +2,41 @@
 
 import re
 
-from extraction.flow import Flow, parent
+from lxml.html import HtmlElement
+
+from extraction.flow import SPACED_TAG_EDGE, TAG_EDGE, Flow, parent
 from extraction.money import Amount
 from extraction.words import exact_labels, labels
 from extraction.words.styling import lineage
+from extraction.words.vocabulary import unlisted_words
 
 LONGEST_BOX = 110
 
 # Most labels stand before their amount. These usually follow it.
-_TRAILING = frozenset(["instalment", "unit_price", "without_tax", "with_tax", "member", "public"])
+_TRAILING = frozenset(
+    ["instalment", "unit_price", "without_tax", "with_tax", "member", "public", "in_full"]
+)
 _LEADING = frozenset(
     ["old_price", "usual_price", "price", "from", "threshold", "saving", "shipping", "extra"]
-) | {"free_shipping", "used", "refurbished", "new", "bid"}
+) | {"free_shipping", "used", "refurbished", "new", "bid", "sale", "chosen"}
 _TERMS = frozenset(["instalment", "unit_price", "member"])
+_CONDITIONS = frozenset(["used", "refurbished", "new"])
+# A caption with one of these tells of a reduction, a variant or something beside the price.
+_HARMLESS = frozenset(
+    ["sale", "saving", "from", "size", "with_tax", "public", "in_full", "in_stock", "buy"]
+) | {"shipping", "free_shipping", "shipping_apart", "reviews"}
+_PERCENTAGE = re.compile(r"\(?\b\d{1,2}(?:[.,]\d\d?)?\s?%\)?")
 _CLAUSE_BREAK = re.compile(
     r"[(),;|·•]|\s[-–—]\s|\.\s(?=[A-ZÀ-Þ][a-zà-ÿ]{3})|\s(?:or|ou|oder|o|lub|zzgl\.?(?=\s?$))\s?(?!\w)"
 )
 # Unit prices are for round quantities: "/ 100 g" is one, and "/ 750 ml" is the bottle's price.
 _PER_QUANTITY = re.compile(r"[(*\s]{0,3}(/|[^\W\d]{2,3}\s)\s?(?:1[.,]?0{0,3})?\s?([^\W\d]+)")
 _QUANTITY_EQUALS = re.compile(r"(?<![\d.,])10{0,3}\s?([^\W\d]{1,6})\s?[=:]$")
-_QUANTITY_TIER = re.compile(r"(?<![\d.,])(?:[2-9]|\d{2,4})\s?\+|\d\s?-\s?\d+$")
+_UNIT_CAPTION = re.compile(r"[^\W\d]{2,9}(?:[- ][^\W\d]{4,6}:?|:)")  # "kg price", "Kilo:"
+_QUANTITY_TIER = re.compile(r"(?<![\d.,])(?:[2-9]|\d{2,4})\s?(?:\+|[-–]\s?\d+$)")
 _TIMES_BEFORE = re.compile(r"\d\s?[x×](?:\s[a-z]{2})?$")
 _TIMES_AFTER = re.compile(r"\s?[x×]\s?\d")
-_RANGE_DASH = re.compile(r"\s?(?:[-–—~]|to|bis|à|a|tot|do|hasta|até)\s?")
+_RANGE_DASH = re.compile(r"\s?(?:[-–—~]|to|bis|à|a|tot|do|hasta|até|t/m|through)\s?")
 _LONGEST_LABEL = 45
 _MOST_COLUMNS = 8
 
@@ -54,10 +66,35 @@ def worded_labels(flow: Flow, amounts: list[Amount], index: int) -> set[str]:
         found |= _labels_below(flow, line_end, next_start, box_end)
     found |= _column_labels(flow, amount)
     found |= _head_labels(head) - (_TRAILING if shares_head else set())
-    found |= _tail_labels(tail) - (_LEADING if shares_tail else set())
+    following = _tail_labels(tail) - (_LEADING if shares_tail else set())
+    # Themes print the caption "Unit price" even where they have no such amount.
+    is_idle_caption = "sale" in found and "unit_price" in labels(tail)
+    found |= following - ({"unit_price"} if is_idle_caption else set())
     if _has_words(head + tail) and not found:
         found.add("unknown_wording")
+    if _is_sentence(head, tail):
+        found.add("in_sentence")
+    elif _is_qualified(
+        flow.text[box_start : amount.start] or head, flow.text[amount.end : box_end] or tail
+    ):
+        found.add("qualified")
     return found - {"member", "proviso"} if "public" in found else found
+
+
+def _is_sentence(head: str, tail: str) -> bool:
+    """Whether the amount stands in running text, rather than under a caption."""
+    if TAG_EDGE in head[-1:] + tail[:1] or SPACED_TAG_EDGE in head[-1:] + tail[:1]:
+        return False
+    return len(head.split()) > 1 and len(tail.split()) > 3 and len(unlisted_words(tail)) > 1
+
+
+def _is_qualified(before: str, after: str) -> bool:
+    """Whether a caption adds something that we have no word for, as "Gold price" does."""
+    caption = _PERCENTAGE.sub(" ", f"{before} {after}")
+    said = labels(caption)
+    if not said.isdisjoint(_HARMLESS) or any(map(str.isdigit, caption)):
+        return False
+    return any(map(str.isalpha, unlisted_words(caption)))
 
 
 def _box(flow: Flow, amount: Amount, previous_end: int, next_start: int) -> tuple[int, int]:
@@ -78,9 +115,14 @@ def _column_labels(flow: Flow, amount: Amount) -> set[str]:
     for cell in lineage(flow.element_at(amount.start), 2):
         if cell.tag == "td" and 1 < len(row := parent(cell)) < _MOST_COLUMNS:
             top = next(next(row.iterancestors("table"), row).iter("tr"), row)
-            if top is not row and len(top) == len(row) and top[row.index(cell)].tag == "th":
+            if top is not row and len(top) == len(row) and _is_header(flow, top):
                 return _head_labels(flow.text_of(top[row.index(cell)], _LONGEST_LABEL))
     return set()
+
+
+def _is_header(flow: Flow, row: HtmlElement) -> bool:
+    printed = flow.text_of(row, 4 * _LONGEST_LABEL)
+    return row[-1].tag == "th" or (len(parent(row)) < 3 and not re.search(r"[\d:]", printed))
 
 
 def _has_words(text: str) -> bool:
@@ -115,33 +157,49 @@ def _labels_above(flow: Flow, line_start: int, previous_end: int, box_start: int
     is_boxed, is_phrase = start >= box_start, bool(exact_labels(above))
     if above.endswith(":") or tag in ("th", "dt") or (is_boxed and (is_phrase or tag == "td")):
         return found - {"free_shipping"}
+    if tag == "td" and _QUANTITY_TIER.search(above):
+        return {"proviso"}
     if is_phrase and found & {"old_price", "usual_price", "price", "from"}:
         return found
     follows_amount = previous_end and start - previous_end < 3 and not is_boxed
     if is_boxed and found & {"used", "refurbished", "without_tax", "with_tax"}:
         return found & {"used", "refurbished", "without_tax", "with_tax"}
     doubtful = _TERMS | {"old_price", "saving", "shipping", "extra"} if is_boxed else _TERMS
-    return {"beside_terms"} if found & doubtful and not follows_amount else set()
+    if not (found & doubtful):
+        return set()
+    return {"near_terms"} if follows_amount else {"beside_terms"}
 
 
 def _labels_below(flow: Flow, line_end: int, next_start: int, box_end: int) -> set[str]:
     end = flow.line_around(min(line_end + 1, len(flow.text)))[1]
     below = flow.text[line_end:end].strip()
-    if end > next_start or not 0 < len(below) <= _LONGEST_LABEL or below.endswith(":"):
+    if end > next_start or not 0 < len(below) <= 2 * _LONGEST_LABEL or below.endswith(":"):
         return set()
-    found = _tail_labels(below) & _TRAILING
-    continues = below[0].islower() or below[0] == "/"
-    if continues or (line_end < box_end and (exact_labels(below) or not found & _TERMS)):
-        return found
-    return {"beside_terms"} if found & _TERMS and line_end < box_end else set()
+    found = _tail_labels(below) & (_TRAILING | _CONDITIONS)
+    is_boxed, continues = line_end < box_end, below[0].islower() or below[0] == "/"
+    if len(below) <= _LONGEST_LABEL:
+        if continues or (is_boxed and (exact_labels(below) or not found & _TERMS)):
+            return found - (set() if exact_labels(below) else _CONDITIONS)
+        if is_boxed:
+            return {"beside_terms"}
+    # The line may as well be about the next amount, or about none.
+    doubtful = _TERMS | {"used", "refurbished", "without_tax"}
+    return {"near_terms"} if labels(below) & doubtful else set()
+
+
+def _said(clause: str) -> frozenset[str]:
+    """The clause's labels, read past a rate as in "incl. 21% VAT"."""
+    if "%" not in clause:
+        return labels(clause)
+    return labels(clause) | (labels(_PERCENTAGE.sub(" ", clause)) & {"with_tax", "without_tax"})
 
 
 def _head_labels(head: str) -> set[str]:
-    words = head.split()[-7:]
+    words = head.replace(" :", ":").split()[-7:]
     if not words:
         return set()
     clause, closing = " ".join(words), labels(" ".join(words[-3:]))
-    found = set(labels(clause)) & (_LEADING | _TRAILING)
+    found = set(_said(clause)) & (_LEADING | _TRAILING)
     if "%" in clause and not clause.endswith("("):
         found.discard("saving")
     if "price" in exact_labels(words[0]) and "proviso" in labels(clause):  # "price with ..."
@@ -155,8 +213,15 @@ def _head_labels(head: str) -> set[str]:
     if _TIMES_BEFORE.search(clause):
         found.add("instalment")
     quantity = _QUANTITY_EQUALS.search(clause)
-    if {"per", "unit"} <= closing or (quantity and "unit" in exact_labels(quantity[1])):
+    is_named_unit = "unit" in closing and (
+        "per" in closing or (_UNIT_CAPTION.fullmatch(clause) and not unlisted_words(clause))
+    )
+    if is_named_unit or (quantity and "unit" in exact_labels(quantity[1])):
         found.add("unit_price")
+    elif len(words) > 2 and "price" in found and "per" in exact_labels(words[-2]):
+        found.add("rate")
+    if "tax" in exact_labels(_PERCENTAGE.sub("", clause)):
+        found.add("extra")
     return found
 
 
@@ -165,7 +230,7 @@ def _tail_labels(tail: str) -> set[str]:
     if not words:
         return set()
     clause = _CLAUSE_BREAK.split(" ".join(words).lstrip("(-–— "))[0]
-    found = set(labels(clause)) & (_TRAILING | {"used", "refurbished"})
+    found = set(_said(clause)) & (_TRAILING | _CONDITIONS)
     if "%" in clause and not found and "saving" in labels(clause):
         found.add("reduced")
     opening = clause.split()
@@ -179,6 +244,6 @@ def _tail_labels(tail: str) -> set[str]:
     if _TIMES_AFTER.match(tail):
         found.add("instalment")
     rate = _PER_QUANTITY.match(" ".join(words))
-    if rate and "per" in exact_labels(rate[1]):
+    if rate and "per" in exact_labels(rate[1]) and "in_full" not in found:
         found.add("unit_price" if "unit" in exact_labels(rate[2]) else "rate")
     return found

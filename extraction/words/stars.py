@@ -16,6 +16,9 @@ _SCORE_IN_STARS = re.compile(_SCORE + r" ?(?:star|stern|étoile|estre|stell|ster
 _WIDTH = re.compile(r"(?<![\w-])width\s*:\s*(\d{1,3}(?:\.\d+)?)%", re.IGNORECASE)
 _TEXT_ATTRIBUTES = ("aria-label", "title", "alt")
 _SCORE_ATTRIBUTES = ("data-rating", "data-score", "data-average-rating")
+_NUMBER_WORDS = ("one", "two", "three", "four", "five")
+# As in "rating-4", "stars_45" and "stars_4_5.gif".
+_NAMED_SCORE = re.compile(r"(?:rating|rated|stars?)[-_]{0,2}([1-5])(?:[-_.]?([05]))?(?![\da-z])")
 _EMPTY_WORDS = frozenset(["o", "empty", "off", "outline", "border", "far", "inactive", "grey"])
 _MOST_PARTS = 40
 _BEST = 5
@@ -53,7 +56,19 @@ def read_rating(element: HtmlElement) -> float | None:
                 return _out_of_five(_checked(score, _BEST))
         if width := _WIDTH.search(part.get("style", "")):
             return _out_of_five(_checked(width[1], 100))
-    return _count_icons(parts)
+    return _named_score(parts) or _count_icons(parts)
+
+
+def _named_score(parts: list[HtmlElement]) -> float | None:
+    """The one score that class names or a picture's file name give. Icons are often numbered."""
+    scores = set()
+    for part in parts:
+        names = f"{part.get('class', '')} {part.get('src', '').rpartition('/')[2]}"[:300].lower()
+        scores |= {float(f"{whole}.{half or 0}") for whole, half in _NAMED_SCORE.findall(names)}
+        if name_words(part) & {"star", "stars", "rating"}:
+            spelled = set(names.split()).intersection(_NUMBER_WORDS)
+            scores |= {_NUMBER_WORDS.index(word) + 1.0 for word in spelled}
+    return scores.pop() if len(scores) == 1 and max(scores) <= _BEST else None
 
 
 def _count_icons(parts: list[HtmlElement]) -> float | None:

@@ -8,18 +8,23 @@ from lxml.html import HtmlElement
 
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_HIDING_CLASSES = frozenset(["hidden", "hide", "is-hidden", "d-none", "invisible"])
+_HIDING_ATTRIBUTES = frozenset(["hidden", "x-cloak", "v-cloak", "ng-cloak"])
+_HIDING_CLASS = re.compile(r"(?:(?:is|u|js|ng|tw)-|[\w-]+--)?hid(?:den|e)|d-none|invisible")
 # "hidden md:block" and "d-none d-md-block" are shown on wide screens.
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|table)")
 _STRIKING_TAGS = frozenset(["s", "del", "strike"])
 _STRIKING_WORDS = frozenset(
-    ["strike", "strikethrough", "strikeout", "striked", "struck", "crossed", "through", "slashed"]
+    """strike strikethrough strikeout striked struck crossed through linethrough slashed
+    streichpreis durchgestrichen barre tachado barrato doorgestreept riscado przekreslona
+    """.split()  # noqa: SIM905
 )
 _FORMER_WORDS = frozenset(
-    ["old", "was", "rrp", "msrp", "uvp", "previous", "oldprice", "wasprice", "listprice"]
+    """old was rrp msrp uvp previous oldprice wasprice listprice statt alter ancien anterior antes
+    antiguo antigo vecchio listino oud oude stara""".split()  # noqa: SIM905
 )
 _QUALIFIERS = frozenset(["has", "with", "no", "not"])
 _NEAR_ANCESTORS = 3
+_LONGEST_CLASSES = 1_000
 
 
 def name_words(element: HtmlElement) -> frozenset[str]:
@@ -34,12 +39,17 @@ def _split_names(names: str) -> frozenset[str]:
 
 def hides(element: HtmlElement) -> bool:
     """Whether this element, by itself, keeps its content from view."""
-    if element.get("hidden") is not None or element.tag == "template":
+    if not _HIDING_ATTRIBUTES.isdisjoint(element.keys()) or element.tag == "template":
         return True
     if (style := element.get("style")) and _HIDING_STYLE.search(style):
         return True
-    classes = element.get("class", "").lower()
-    return not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWN_WHEN_WIDE.search(classes)
+    return _is_hiding_class(element.get("class", "")[:_LONGEST_CLASSES])
+
+
+@lru_cache(maxsize=8192)
+def _is_hiding_class(classes: str) -> bool:
+    names = classes.lower()
+    return any(map(_HIDING_CLASS.fullmatch, names.split())) and not _SHOWN_WHEN_WIDE.search(names)
 
 
 def is_hidden(element: HtmlElement) -> bool:

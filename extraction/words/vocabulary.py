@@ -53,6 +53,13 @@ def exact_labels(text: str) -> frozenset[str]:
     return _exact_labels(text) if len(text) <= _LONGEST_PHRASE else frozenset()
 
 
+def unlisted_words(text: str) -> list[str]:
+    """The folded words of a short text that are in no phrase of any list."""
+    words = _WORD.findall(fold(text[:_LONGEST_TEXT]))
+    listed = {index for start, end, _ in _phrases_in(words) for index in range(start, end)}
+    return [word for index, word in enumerate(words) if index not in listed]
+
+
 @lru_cache(maxsize=8192)
 def _exact_labels(text: str) -> frozenset[str]:
     words = _WORD.findall(fold(text))
@@ -62,15 +69,15 @@ def _exact_labels(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=8192)
 def _labels(text: str) -> frozenset[str]:
-    return frozenset().union(*_phrases_in(_WORD.findall(fold(text))))
+    return frozenset().union(*[lists for _, _, lists in _phrases_in(_WORD.findall(fold(text)))])
 
 
-def _phrases_in(words: list[str]) -> Iterator[frozenset[str]]:
+def _phrases_in(words: list[str]) -> Iterator[tuple[int, int, frozenset[str]]]:
     end = 0
     for start, word in enumerate(words):
         if start >= end and _listed_forms(word):
             end, lists = _longest_phrase(words, start)
-            yield lists
+            yield start, end, lists
 
 
 def _longest_phrase(words: list[str], start: int) -> tuple[int, frozenset[str]]:
