@@ -32,6 +32,7 @@ _PHRASE = re.compile(
     r"add(to|2)(cart|basket|bag|wishlist|compare)|(cart|basket|wishlist|compare)(add|remove)(?![a-z])"
     r"|removefrom(cart|basket|wishlist)|indenwarenkorb|ajout(er)?(au)?panier|(anadir|agregar)alcarr"
     r"|aggiungialcarrello|inwinkelwagen|adicionaraocarrinho|dokoszyka"
+    r"|^add(product|item)to|^(change|switch|set)(currency|language|tax(type|display|mode)?)$"
 )
 # Switching currency would change the prices on every later page; a token marks a guarded action.
 _ACTION_PARAMETER = re.compile(r"(set|id|switch)?currency(code|id)?|\w*nonce|csrf\w*|formkey")

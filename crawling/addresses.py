@@ -13,7 +13,9 @@ MAX_ADDRESS_LENGTH = 2000
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _VISITOR_PARAMETER = re.compile(
-    r"(utm_\w+|[gfd]b?clid|msclkid|srsltid|mc_[ce]id|_ga|_gl|\w*sess(ion)?_?id)(=|$)", re.IGNORECASE
+    r"(utm_\w+|[gfd]b?clid|msclkid|srsltid|mc_[ce]id|_ga|_gl|\w*sess(ion)?_?id)(=|$)"
+    r"|\w*sid=[\w-]{24,}$",  # a short value under such a name may be a shelf's number
+    re.IGNORECASE,
 )
 _PATH_SESSION = re.compile(r";\w*sess(ion)?id=[^/]*", re.IGNORECASE)
 _FILE_ENDING = re.compile(

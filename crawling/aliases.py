@@ -5,6 +5,7 @@ from typing import Any, Self
 from urllib.parse import urlsplit
 
 from crawling.addresses import address_key, parameters_of
+from crawling.editions import Editions
 from crawling.patterns import data_names, is_paging, route_of, slug_of, without
 
 _VERSION = 1
@@ -30,12 +31,15 @@ class AliasRules:
     canonicals_equal: int = 0  # canonical links that led to the same offer,
     canonicals_different: int = 0  # to another variant,
     canonicals_broken: int = 0  # or to no product at all
+    editions: Editions = field(default_factory=Editions)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
         if data.get("version") != _VERSION:
             return cls()
-        return cls(**data["rules"] | {"idle": [_IdleParameter(**r) for r in data["rules"]["idle"]]})
+        rules = data["rules"]
+        idle = [_IdleParameter(**rule) for rule in rules["idle"]]
+        return cls(**rules | {"idle": idle, "editions": Editions(**rules.get("editions", {}))})
 
     def to_json(self) -> dict[str, Any]:
         return {"version": _VERSION, "rules": asdict(self)}

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from crawling.addresses import normalise
-from crawling.patterns import page_number, pattern_of, series_of, variation_of
+from crawling.patterns import is_arranging, page_number, pattern_of, series_of, variation_of
+from crawling.reviews import is_about_reviews
 from extraction.page import Link, Page
 
 _ARROWS = frozenset({">", "›", "»", "→", ">>"})
+_REVIEWS_VARIATION = "?reviews"
 
 
 class Role(IntEnum):
@@ -21,7 +23,7 @@ class Role(IntEnum):
     LINK = 50
     FOOTER = 60
     SITEMAP = 70
-    VARIATION = 80  # the same list, sorted or filtered
+    VARIATION = 80  # the same goods: sorted, filtered or reviewed
     KNOWN = 90  # it had an offer before, and no link has led to it yet
 
     @property
@@ -51,18 +53,17 @@ class Lead:
 def find_leads(page: Page, depth: int, *, may_paginate: bool, was_fruitful: bool) -> list[Lead]:
     """A page's links. Pagination uses no depth, and is trusted after a fruitful page."""
     in_footer = {link for footer in page.root.iter("footer") for link in footer.iter("a")}
-    is_numbered = may_paginate and any(link.text in ("1", "2") for link in page.links)
+    links = [(link, url) for link in page.links if (url := normalise(link.url)) and url != page.url]
+    first_pages = {url for link, url in links if _is_first_page(link, url, page.url)}
+    following = _following_pages(links, page.url) if may_paginate else set()
     paging_role = Role.LISTING if was_fruitful else Role.NEXT_PAGE
     leads: dict[str, Lead] = {}
-    for link in page.links:
-        url = normalise(link.url)
-        if url is None or url == page.url or _is_first_page(url, page.url):
+    for link, url in links:
+        if url in leads or url in first_pages:
             continue
-        if may_paginate and _turns_page(link, url, page, is_numbered):
+        if url in following:
             leads[url] = Lead(url, paging_role, depth)
-        elif url in leads:
-            continue
-        elif variation := variation_of(url, page.url):
+        elif variation := _variation(url, page.url):
             leads[url] = Lead(url, Role.VARIATION, depth + 1, variation)
         else:
             leads[url] = Lead(
@@ -71,22 +72,41 @@ def find_leads(page: Page, depth: int, *, may_paginate: bool, was_fruitful: bool
     return list(leads.values())
 
 
-def _is_first_page(url: str, page_url: str) -> bool:
-    """A link back to page 1 from a later page: we came from there, under a plainer address."""
-    return (
-        (page_number(page_url) or 0) > 1
-        and series_of(url) == series_of(page_url)
-        and page_number(url) in (0, 1)
-    )
+def _variation(url: str, page_url: str) -> str | None:
+    # A review's own page often repeats the product's name, price and button.
+    if is_about_reviews(url) and not is_about_reviews(page_url):
+        return _REVIEWS_VARIATION
+    return variation_of(url, page_url)
 
 
-def _turns_page(link: Link, url: str, page: Page, is_numbered: bool) -> bool:
-    if "next" in link.rel:
-        return True
-    if series_of(url) == series_of(page.url):
-        return page_number(url) is not None
+def _is_first_page(link: Link, url: str, page_url: str) -> bool:
+    """A link to this list's page 1, which we have read under a plainer address."""
+    if page_number(url) not in (0, 1) or series_of(url) != series_of(page_url):
+        return False
+    return link.text == "1" or (page_number(page_url) or 0) > 1  # some lists count from 0
+
+
+def _following_pages(links: list[tuple[Link, str]], page_url: str) -> set[str]:
+    """The addresses of this list's other pages."""
+    series = series_of(page_url)
+    sure = {
+        url
+        for link, url in links
+        if "next" in link.rel or (page_number(url) is not None and series_of(url) == series)
+    }
     # Pagination in a spelling that we do not know still looks like pagination.
-    looks_like_paging = link.text in _ARROWS or (is_numbered and link.text.isdecimal())
-    return looks_like_paging and series_of(url)[0].startswith(
-        series_of(page.url)[0].rstrip("0123456789")
-    )
+    is_numbered = any(link.text in ("1", "2") for link, _ in links)
+    alike = {
+        url
+        for link, url in links
+        if (link.text in _ARROWS or (is_numbered and link.text.isdecimal()))
+        and series_of(url)[0].startswith(series[0].rstrip("0123456789"))
+    }
+    # Sizes, stars and "Show 12, 24, 48" are numbers too, so a known spelling rules them out.
+    spelled = {url for url in alike if page_number(url) is not None}
+    return sure | spelled or {url for url in alike if _adds_only_numbers(url, page_url)}
+
+
+def _adds_only_numbers(url: str, page_url: str) -> bool:
+    added = series_of(url)[1] - series_of(page_url)[1]
+    return all(value.isdecimal() and not is_arranging(name) for name, value in added)

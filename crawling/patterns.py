@@ -13,6 +13,11 @@ MAX_PATTERN_LENGTH = 200
 _PAGE_WORDS = "paged?|page_?(?:no|num|number|index)|pg|seite|pagina|strona"
 _PAGING_NAME = re.compile(rf"(?:\w+[-_])?(?:{_PAGE_WORDS})|p|\w*start|offset", re.IGNORECASE)
 _PAGING_PATH = re.compile(rf"[-_/](?:{_PAGE_WORDS})[-_/]?(\d{{1,6}})(?=/?$|\.\w+$)", re.IGNORECASE)
+_ARRANGING_NAME = re.compile(
+    r"(\w+[-_])?(sort\w*|order(_?(by|way))?|dir(ection)?|limit|\w*per_?page|page_?size"
+    r"|(view|display|list)_?mode)",
+    re.IGNORECASE,
+)
 _SECTION = re.compile(r"[a-z]+([-_][a-z]+)?", re.IGNORECASE)
 _SCRIPT = re.compile(r"\w+\.(php|aspx?|jsp|cgi|cfm)", re.IGNORECASE)
 _NAMED_SECTIONS = 2
@@ -21,6 +26,11 @@ _SHORTEST_SLUG = 4
 
 def is_paging(name: str, value: str) -> bool:
     return value.isdecimal() and len(value) <= 6 and bool(_PAGING_NAME.fullmatch(name))
+
+
+def is_arranging(name: str) -> bool:
+    """Whether a parameter of this name sorts a list, or sets its length or look."""
+    return bool(_ARRANGING_NAME.fullmatch(name))
 
 
 @lru_cache(maxsize=4096)
@@ -65,11 +75,14 @@ def pattern_of(url: str) -> str:
 
 
 def variation_of(url: str, page_url: str) -> str | None:
-    """A pattern such as `?sort`, if the address is this page's own with one more parameter."""
+    """A pattern such as `?sort`, if the address is this page's own, narrowed or rearranged."""
     (path, parameters), (page_path, page_parameters) = series_of(url), series_of(page_url)
-    if path != page_path or not parameters > page_parameters or route_of(url) != route_of(page_url):
+    added, dropped = parameters - page_parameters, page_parameters - parameters
+    if path != page_path or not added or route_of(url) != route_of(page_url):
         return None
-    name = min(name for name, _ in parameters - page_parameters)
+    if not all(is_arranging(name) for name, _ in dropped):
+        return None
+    name = min(name for name, _ in added)
     return "?" + re.sub(r"[\W\d].*", "", name, flags=re.DOTALL)[: MAX_PATTERN_LENGTH - 1]
 
 

@@ -20,6 +20,7 @@ _OTHER_THAN_READING = re.compile(
     re.IGNORECASE,
 )
 _QUOTED_ADDRESS = re.compile(r"""(?<=["'`])[^"'`\s<>{}]{6,500}(?=["'`])""")
+_ESCAPED_CHARACTER = re.compile(r"\\u(00[2-7][0-9a-fA-F])")
 _DATA_ATTRIBUTES = "//@*[starts-with(name(), 'data-') or name() = 'hx-get'][contains(., '/')]"
 _MOST_ADDRESSES = 2
 
@@ -32,14 +33,28 @@ def review_addresses(page: Page) -> list[str]:
     # Without the product's name in it, only a lone address with some number will do: several
     # belong to related products, and one without a number is the whole shop's.
     numbered = [url for url in found if any(part.isdecimal() for part in _parts(url))]
-    return naming[:_MOST_ADDRESSES] or (numbered if len(numbered) == 1 else [])
+    return _whole_lists(naming) or (numbered if len(numbered) == 1 else [])
+
+
+def is_about_reviews(url: str) -> bool:
+    return bool(_REVIEW_WORD.search(_short_parts(unquote(address_key(url)))))
+
+
+def _whole_lists(urls: list[str]) -> list[str]:
+    """An address that adds to another one shows a single review, or the same ones sorted."""
+    lists: list[str] = []
+    for url in sorted(urls, key=len):
+        if len(lists) < _MOST_ADDRESSES and not any({*_parts(o)} <= {*_parts(url)} for o in lists):
+            lists.append(url)
+    return lists
 
 
 def _candidates(page: Page) -> Iterator[str]:
     written = [link.url for link in page.links]
     written += map(str, page.root.xpath(_DATA_ATTRIBUTES))
     if _REVIEW_WORD.search(page.scripts):
-        strings = _QUOTED_ADDRESS.findall(page.scripts.replace("\\/", "/"))
+        scripts = _ESCAPED_CHARACTER.sub(lambda found: chr(int(found[1], 16)), page.scripts)
+        strings = _QUOTED_ADDRESS.findall(scripts.replace("\\/", "/"))
         written += (_unescape(text) for text in strings if "/" in text or "?" in text)
     for text in filter(_REVIEW_WORD.search, written):
         if url := normalise(page.absolute(text) or ""):
@@ -47,21 +62,31 @@ def _candidates(page: Page) -> Iterator[str]:
 
 
 def _unescape(text: str) -> str:
-    return html.unescape(text) if "&amp;" in text else text.replace("\\u0026", "&")
+    return html.unescape(text) if "&amp;" in text else text
 
 
 def _shows_reviews(url: str, page_url: str) -> bool:
     # The product's own name may hold any word, so only the rest of the address counts.
-    rest = unquote(address_key(url)).removeprefix(unquote(series_of(page_url)[0]))
-    parts = (part for part in re.split(r"[/?&=]", rest) if part.count("-") < 3)
-    rest = " ".join(parts)
+    rest = _short_parts(unquote(address_key(url)).removeprefix(unquote(series_of(page_url)[0])))
     return (
         urlsplit(url).netloc == urlsplit(page_url).netloc
         and address_key(url) != address_key(page_url)
         and bool(_REVIEW_WORD.search(rest))
         and not _OTHER_THAN_READING.search(rest)
         and not is_file(url)
+        and not _names_another(url, page_url)
     )
+
+
+def _short_parts(address: str) -> str:
+    """The address less its long parts, which are the names of products."""
+    return " ".join(part for part in re.split(r"[/?&=]", address) if part.count("-") < 3)
+
+
+def _names_another(url: str, page_url: str) -> bool:
+    """Whether the address gives one of the product's numbered parameters another value."""
+    own = {name: value for name, value in series_of(page_url)[1] if value.isdecimal()}
+    return any(own.get(name, value) != value for name, value in parameters_of(url))
 
 
 def _parts(url: str) -> list[str]:

@@ -2,13 +2,17 @@
 
 from datetime import datetime, timedelta
 
+from django.db.models import Q
 from django.utils import timezone
 
 from comparator.catalogue.recording import retire
+from comparator.core.batches import batched
 from comparator.visits.holding import HeldShop
 from comparator.visits.models import Address
-from comparator.visits.models.addresses import digest
-from crawling.patterns import slug_of
+from comparator.visits.models.addresses import digest, key_of
+from crawling.addresses import normalise
+from crawling.patterns import route_of, slug_of
+from extraction.page import Page
 from extraction.values import PageKind, Reading
 
 ALIAS_LIFETIME = timedelta(days=30)
@@ -48,6 +52,25 @@ def known_owner(held: HeldShop, row: Address) -> Address | None:
     if held.aliases.slug_names_product and (slug := slug_key(row.url)):
         products = held.shop.addresses.filter(slug_key=slug, kind=PageKind.PRODUCT, alias_of=None)
         return products.exclude(pk=row.pk).first()
+    return None
+
+
+def product_behind(held: HeldShop, row: Address, page: Page, reading: Reading) -> Address | None:
+    """The product whose name and price a side page repeats, as a quick view or a review does.
+
+    No listing shows such a page. It is in another part of the site, and links to the product.
+    """
+    if row.offer_id or row.is_followed or row.listed_name or not (reading.name and reading.price):
+        return None
+    linked = filter(None, {normalise(link.url) for link in page.links})
+    products = held.shop.addresses.filter(kind=PageKind.PRODUCT, alias_of=None).filter(
+        Q(offer__price=reading.price) | Q(offer=None, listed_price=reading.price)
+    )
+    for keys in batched((key_of(held.aliases.plain(url)) for url in linked), 500):
+        for other in products.filter(key__in=keys).select_related("offer"):
+            name = other.offer.name if other.offer else other.listed_name
+            if name and name in reading.name and route_of(other.url) != route_of(page.url):
+                return other
     return None
 
 

@@ -12,6 +12,7 @@ from comparator.visits.frontier import Frontier
 from comparator.visits.holding import HeldShop
 from comparator.visits.listings import Harvest, Listings
 from comparator.visits.models import Address, Visit
+from comparator.visits.planning import TRANSLATION
 from comparator.visits.products import Products
 from comparator.visits.reviews import queue_next_reviews, store_reviews
 from comparator.visits.templates import Seen
@@ -47,8 +48,14 @@ class Pages:
         if row.role == Role.REVIEWS:
             self._take_reviews(row, page)
             return
+        editions = self._held.aliases.editions
+        if Role(row.role).is_guess and not row.offer_id and editions.spot_translation(page):
+            self._frontier.skip(row, TRANSLATION)
+            return
         with one_at_a_time():
             seen = self.products.templates.read(page, row)
+        if seen.is_product or seen.records:
+            editions.note_goods(page)
         resolved = self.products.resolve(row, seen) if seen.is_product else None
         with one_at_a_time(), transaction.atomic():
             if resolved:
@@ -139,22 +146,24 @@ class Pages:
             return
         may_queue = not self._held.shop.followed_pages_only and self._visit.kind != Visit.Kind.CHECK
         harvest = self._listings.store(row, seen) if may_queue else Harvest()
-        new_links = self._follow_links(row, seen, is_fruitful=any(harvest))
+        leads_on = self._follow_links(row, seen, is_fruitful=any(harvest))
         # New product links earn their credit later, once they prove to be no aliases.
         if harvest.is_best_for_some:
             self._frontier.note_fruit(row.pattern)
         elif not harvest.has_new_links:
-            self._held.yields.note_waste(row.pattern, leads_on=new_links > 0 and not seen.records)
+            self._held.yields.note_waste(row.pattern, leads_on=leads_on and not seen.records)
 
-    def _follow_links(self, row: Address, seen: Seen, is_fruitful: bool) -> int:
+    def _follow_links(self, row: Address, seen: Seen, is_fruitful: bool) -> bool:
+        """Returns whether the page leads anywhere new, other than to more forms of itself."""
         is_idle_filter = row.role == Role.VARIATION and seen.records and not is_fruitful
         if not self._follows_links or is_idle_filter:
-            return 0
+            return False
         may_paginate = self._held.shop.depth > 0
         leads = find_leads(
             seen.page, row.depth, may_paginate=may_paginate, was_fruitful=is_fruitful
         )
-        return self._frontier.add(leads, row.pattern)
+        self._frontier.add((lead for lead in leads if lead.variation), row.pattern)
+        return self._frontier.add((lead for lead in leads if not lead.variation), row.pattern) > 0
 
     def _suspect_javascript(self) -> None:
         """The suspicion is dropped at the visit's end if the shop gave prices after all."""

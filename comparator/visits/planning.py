@@ -8,10 +8,12 @@ from comparator.visits.frontier import FRUITLESS, Frontier
 from comparator.visits.holding import HeldShop
 from comparator.visits.models import Address, SamplePage, Visit
 from crawling.addresses import normalise
+from crawling.editions import Editions
 from crawling.links import Lead, Role
 from extraction.values import PageKind
 
 ALIAS = "another address of a known product"
+TRANSLATION = "in another of the shop's languages"
 CONFIRMED = "confirmed without a request"
 
 
@@ -33,6 +35,7 @@ def plan_visit(held: HeldShop, visit: Visit, frontier: Frontier) -> None:
         frontier.add_known(listings, Role.LISTING)
     else:
         held.yields.start_visit()
+        held.aliases.editions = Editions()
     if visit.kind == Visit.Kind.REFRESH or shop.depth > 0:
         frontier.add_known(offer_pages(shop), Role.KNOWN)
 
@@ -57,6 +60,8 @@ def reason_to_skip(held: HeldShop, visit: Visit, frontier: Frontier, row: Addres
         return CONFIRMED
     if visit.kind == Visit.Kind.REFRESH and _is_confirmed(row, visit):
         return CONFIRMED
+    if role.is_guess and not row.offer_id and held.aliases.editions.is_foreign(row.url):
+        return TRANSLATION
     # The start page's own links are the shop's menu, where one shape may hide anything.
     is_in_menu = role == Role.LINK and row.depth <= 1
     if role.is_guess and not (row.offer_id or is_in_menu) and not held.yields.admits(row.pattern):

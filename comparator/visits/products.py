@@ -67,6 +67,8 @@ class Products:
         if canonical and (found := self._follow_canonical(canonical, seen, row.is_followed)):
             aliases = [*resolved.aliases, resolved.owner]
             return replace(found, aliases=[alias for alias in aliases if alias != found.owner])
+        if owner := identity.product_behind(self._held, row, seen.page, seen.reading):
+            return Resolved(owner, None, [row])
         return resolved
 
     def store(self, resolved: Resolved) -> bool:
@@ -80,9 +82,10 @@ class Products:
             identity.make_alias(alias, owner, seen.reading.name if seen else None)
         if seen is None:
             return False
-        is_new = not (owner.kind == PageKind.PRODUCT and identity.was_read(owner, self._since))
+        is_new = not self._is_live(owner)
         slug = identity.slug_key(owner.url)
         owner.stage(kind=PageKind.PRODUCT, read_at=timezone.now(), alias_of=None, slug_key=slug)
+        seen.should_wait = seen.should_wait and not self._repeats_product(owner, seen.reading)
         if seen.should_wait and seen.template and self._frontier:
             save_sample(seen.template, seen.page, owner, is_waiting=True)
             return is_new
@@ -96,6 +99,14 @@ class Products:
         for each in [template] if template else self.templates.product_templates():
             if each.samples.filter(is_waiting=True).count() >= least:
                 self._release(each)
+
+    def _repeats_product(self, row: Address, reading: Reading) -> bool:
+        twin = None if row.offer_id else identity.find_twin(row, identity.content_key(reading))
+        return twin is not None and self._is_live(twin)
+
+    def _is_live(self, row: Address) -> bool:
+        """Whether this visit found a product there."""
+        return row.kind == PageKind.PRODUCT and identity.was_read(row, self._since)
 
     def _release(self, template: Template) -> None:
         samples = load_samples(template)
@@ -189,8 +200,7 @@ class Products:
         proof = identity.learn_same_product(self._held, row.url, twin.url)
         if proof and self._frontier:
             self._frontier.add([Lead(proof, Role.PRODUCT, row.depth)])
-        is_twin_live = twin.kind == PageKind.PRODUCT and identity.was_read(twin, self._since)
-        alias, owner = (row, twin) if is_twin_live else (twin, row)
+        alias, owner = (row, twin) if self._is_live(twin) else (twin, row)
         identity.make_alias(alias, owner, reading.name)
         return owner is row
 

@@ -13,6 +13,7 @@ from crawling.addresses import Scope, address_key, normalise
         ("https://shop.example/a/../b c#top", "https://shop.example/b%20c"),
         ("http://shop.example/p;jsessionid=1?utm_source=x&id=3", "http://shop.example/p?id=3"),
         ("http://shop.example/?to=a/b&PHPSESSID=77", "http://shop.example/?to=a/b"),
+        (f"http://shop.example/?sid=4&shopSid={'a7' * 16}", "http://shop.example/?sid=4"),
         ("http://name:word@shop.example/", None),
         ("ftp://shop.example/", None),
         ("http://[broken/", None),
@@ -49,6 +50,7 @@ def test_a_shop_is_an_origin_and_a_folder(start):
         "/tea?add-to-cart=3", "/index.php?route=checkout/cart", "/basket/add/7", "/my-account/",
         "/de/warenkorb", "/mon-compte", "/carrito.php", "/p.php?action=buy_now&id=3", "/koszyk",
         "/tea?currency=USD", "/AddToBasket.aspx?id=1", "/winkelwagen", "/?logout", "/carrello",
+        "/change-currency/6", "/SetTaxType/1?back=/",
     ],
 )  # fmt: skip
 def test_actions_are_recognised(target):
