@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any, BinaryIO
+from uuid import UUID
 
 from django.apps import apps as current_apps
 from django.apps.registry import Apps
@@ -97,7 +98,7 @@ def _as_text(value: object) -> str:
             return duration_iso_string(value)
         case date():
             return value.isoformat()
-        case Decimal():
+        case Decimal() | UUID():
             return str(value)
     raise TypeError(f"A backup has no form for {type(value).__name__}.")
 
