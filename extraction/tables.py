@@ -24,6 +24,7 @@ HEADER_WITHIN_ROWS = 30
 SEPARATORS = ",;\t|"
 
 _NOTE = re.compile(r"[(\[]([^()\[\]]*)[)\]]\s*$")
+_CUT_AMOUNT = re.compile(r"\D{0,4}[\d.]+,\d{2,3}(?:\.\d+)?\D{0,4}")
 _LONGEST_HEADING = 300
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
@@ -59,6 +60,7 @@ class _Line(NamedTuple):
     number: int
     cells: list[str]
     problem: str = ""
+    separator: str = ""
 
 
 def column_name(heading: str) -> str:
@@ -109,15 +111,22 @@ def refuse_repeats(columns: list[str], names: Iterable[str]) -> None:
 
 def _records(columns: list[str], lines: Iterator[_Line]) -> Iterator[Row]:
     width = max(index for index, name in enumerate(columns) if name) + 1
-    for number, cells, problem in lines:
+    for number, cells, problem, separator in lines:
         values: dict[str, str] = {}
         for name, cell in zip(columns, cells, strict=False):
             if name and not values.get(name):
                 values[name] = cell.strip()
-        if any(cell.strip() for cell in cells[width:]):
+        is_long = separator == "," and len(cells) > len(columns)
+        if any(cell.strip() for cell in cells[width:]) or (is_long and _cuts_price(columns, cells)):
             problem = problem or "It has more cells than the header. Quote text with separators."
         if problem or not _is_header(values):
             yield Row(number, values, problem)
+
+
+def _cuts_price(columns: list[str], cells: list[str]) -> bool:
+    """An unquoted `1,299.00` must not pass for 1 just because the row's last cell is empty."""
+    pairs = (cells[index : index + 2] for index, name in enumerate(columns) if "price" in name)
+    return any(_CUT_AMOUNT.fullmatch(",".join(pair)) for pair in pairs)
 
 
 def _is_header(values: dict[str, str]) -> bool:
@@ -165,7 +174,7 @@ def _split(text: Iterator[str], separator: str) -> Iterator[_Line]:
     while True:
         try:
             for cells in reader(lines()):
-                yield _Line(number, cells)
+                yield _Line(number, cells, separator=separator)
                 number += len(taken)
                 taken.clear()
             return

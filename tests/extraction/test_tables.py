@@ -109,3 +109,9 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
 
     with pytest.raises(TableError, match="unpacks to more"):
         names_and_prices(packed.getvalue())
+
+
+@pytest.mark.parametrize("price", ["1,299.00", "$1,299", "4,90 EUR"])
+def test_a_price_cut_at_its_comma_is_refused_though_the_cell_pushed_out_is_empty(price):
+    with pytest.raises(TableError, match="Line 3: It has more cells"):
+        names_and_prices(f"name,price,brand\nMug,5,Norvik,\nTV,{price},\n".encode())
