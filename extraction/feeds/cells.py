@@ -10,6 +10,7 @@ from babel.numbers import get_currency_precision
 
 from extraction.currencies import SIGNS, read_currency
 from extraction.feeds.items import BadRow
+from extraction.identifiers import read_gtin
 from extraction.values import Evidence, Reading
 
 NO_CURRENCY = "Give it in a currency column, with --currency, or as the shop's currency."
@@ -97,17 +98,17 @@ def set_sale_price(reading: Reading, sale: str, regular: str, usual_currency: st
 
 def is_during(now: datetime, start: str, end: str) -> bool:
     """Either bound may be empty. Times are UTC unless they say otherwise; a day is a whole day."""
-    has_begun = not start or _read_moment(start, time.min) <= now
-    return has_begun and (not end or now <= _read_moment(end, time.max))
+    has_begun = not start or read_moment(start, time.min) <= now
+    return has_begun and (not end or now <= read_moment(end, time.max))
 
 
-def _read_moment(text: str, default_time: time) -> datetime:
+def read_moment(text: str, default_time: time) -> datetime:
     # WooCommerce writes hours without their leading zero.
     spelled = re.sub(r" (?=\d:)", " 0", text.strip())
     try:
         moment = datetime.fromisoformat(spelled)
     except ValueError as error:
-        raise BadRow(f"Write the sale's date '{text[:40]}' as year-month-day.") from error
+        raise BadRow(f"Write the date '{text[:40]}' as year-month-day.") from error
     if len(spelled) <= len("2000-01-01"):
         moment = datetime.combine(moment, default_time)
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
@@ -116,6 +117,12 @@ def _read_moment(text: str, default_time: time) -> datetime:
 def read_id(text: str) -> str:
     """Some programs save a whole number with a decimal point."""
     return re.sub(r"^(\d+)\.0$", r"\1", text)
+
+
+def read_barcode(text: str) -> str | None:
+    """Spreadsheets take a code for a number and drop its leading zeros."""
+    digits = read_id(text)
+    return read_gtin(digits.zfill(13) if digits.isdecimal() and len(digits) > 8 else text)
 
 
 def read_flag(text: str) -> bool | None:

@@ -29,6 +29,7 @@ class Item:
     id: str
     reading: Reading
     shop: str = ""
+    checked_at: datetime | None = None  # when the shop said this, if not just now
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import time
 from decimal import Decimal
 
 from extraction.currencies import read_currency
 from extraction.feeds.cells import (
     is_during,
+    read_barcode,
     read_figure,
     read_flag,
     read_id,
+    read_moment,
     read_money,
     read_sign,
     set_price,
@@ -19,6 +22,7 @@ from extraction.feeds.items import (
     BadRow,
     Context,
     Entries,
+    FeedError,
     Item,
     category_path,
     describe_variant,
@@ -26,9 +30,8 @@ from extraction.feeds.items import (
     plain_text,
     read_rows,
 )
-from extraction.identifiers import read_gtin
 from extraction.tables import Row, Table, refuse_repeats
-from extraction.values import Availability, Reading
+from extraction.values import Availability, Condition, Reading
 from extraction.words import read_availability, read_condition
 
 NAME_COLUMNS = ("name", "title", "product_name")
@@ -39,12 +42,20 @@ Rate = Mapping[str, str]  # one shipping service: its price, and where it goes
 _DESTINATION = ("country", "region", "postal_code", "location_id", "location_group_name")
 _RATE_PARTS = {1: "price", 2: "country:price", 3: "country:service:price"}
 _USUAL_RATE_PARTS = "country:region:service:price"
+_NOT_WHAT_IS_PAID = re.compile(
+    r"\b(?:net|netto|ex|excl\w*|without|before|plus|per|cents|pence)\b", re.IGNORECASE
+)
 _FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")
 
 
 def read_merchant_table(table: Table, context: Context) -> Entries:
     refuse_repeats(table.columns, ("price", "sale_price", "currency"))
     note = table.notes.get("price", "")
+    if _NOT_WHAT_IS_PAID.search(note):
+        raise FeedError(
+            f"The price column is headed '{note}', which may not be what a shopper pays. "
+            "If it is, or if the shop's tax rate makes up the difference, head it just 'price'."
+        )
     heading_sign = note if read_currency(note) else ""
     # Repeated shipping columns are for different countries, and we cannot tell which is ours.
     has_shipping = table.columns.count("shipping") == 1
@@ -63,6 +74,10 @@ def read_merchant_table(table: Table, context: Context) -> Entries:
 
 
 def read_item(row: Row, rates: Sequence[Rate], context: Context) -> Item:
+    if row["subscription_cost"]:
+        raise BadRow("Its price needs a subscription, so it cannot be compared.")
+    if not is_during(context.now, "", row["expiration_date"]):
+        raise BadRow("It is past its expiration date.")
     reading = _description(row)
     currency = read_sign(row["currency"], context.currency) if row["currency"] else context.currency
     if row["sale_price"] and _is_sale_on(row, context):
@@ -73,7 +88,9 @@ def read_item(row: Row, rates: Sequence[Rate], context: Context) -> Item:
         raise BadRow(f"The price is in {reading.currency}, but the currency is {currency}.")
     reading.price_is_from = bool(read_flag(row["price_is_from"]))
     reading.shipping = _shipping(rates, reading.currency)
-    return Item(line_of(row), read_id(row["id"]), reading, row["shop"])
+    checked_at = read_moment(row["checked_at"], time.min) if row["checked_at"] else None
+    identity = row["offer_key"] or read_id(row["id"])
+    return Item(line_of(row), identity, reading, row["shop"], checked_at)
 
 
 def _description(row: Row) -> Reading:
@@ -88,10 +105,10 @@ def _description(row: Row) -> Reading:
         brand=row.first("brand", "manufacturer") or None,
         sku=row["sku"] or None,
         mpn=row["mpn"] or None,
-        gtin=_gtin(row.first("gtin", "ean", "upc", "barcode", "isbn")),
+        gtin=read_barcode(row.first("gtin", "ean", "upc", "barcode", "isbn")),
         category=() if category.isdecimal() else category_path(category),
         availability=_availability(row),
-        condition=read_condition(row["condition"]),
+        condition=_condition(row["condition"]),
         rating=read_figure(row["rating"]),
         review_count=None if reviews is None else int(reviews),
     )
@@ -99,9 +116,12 @@ def _description(row: Row) -> Reading:
     return reading
 
 
-def _gtin(text: str) -> str | None:
-    # Spreadsheets take a code for a number and drop its leading zeros.
-    return read_gtin(text.zfill(13) if text.isdecimal() and len(text) > 8 else text)
+def _condition(text: str) -> Condition | None:
+    """No condition means new, so a grade such as "Good" must not be passed over."""
+    condition = read_condition(text)
+    if condition is None and text.casefold() not in ("", "-", "n/a"):
+        raise BadRow(f"Write the condition '{text[:40]}' as new, used or refurbished.")
+    return condition
 
 
 def _availability(row: Row) -> Availability | None:

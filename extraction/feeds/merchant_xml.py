@@ -16,6 +16,8 @@ _GOOGLE = "{http://base.google.com/ns/1.0}"
 def read_merchant_xml(data: bytes, context: Context) -> Entries:
     for line, element in _item_elements(data):
         row = Row(line, _attributes(element))
+        if element.find("{*}subscription_cost/*") is not None:
+            row.cells["subscription_cost"] = "yes"
         rates: list[Rate] = [_attributes(rate) for rate in element.iterfind("{*}shipping")]
         yield from read_rows([row], partial(read_item, rates=rates, context=context))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import quote
 
-from extraction.feeds.cells import read_figure, read_flag, set_price
+from extraction.feeds.cells import read_barcode, read_figure, read_flag, set_price
 from extraction.feeds.items import (
     BadRow,
     Context,
@@ -90,7 +90,7 @@ def _export_item(handle: str, product: Row, row: Row, context: Context) -> Item:
         category=category_path(product.first("type", "product_category")),
         image=picture or product.first("image_src", "product_image_url") or None,
         sku=row.first("variant_sku", "sku").lstrip("'") or None,
-        gtin=read_gtin(row.first("variant_barcode", "barcode")),
+        gtin=read_barcode(row.first("variant_barcode", "barcode")),
         mpn=row["google_shopping_/_mpn"] or None,
         condition=read_condition(product["google_shopping_/_condition"]),
         availability=_export_stock(row),

@@ -7,6 +7,7 @@ from typing import Any
 
 from extraction.feeds.cells import (
     is_during,
+    read_barcode,
     read_figure,
     read_flag,
     read_id,
@@ -24,7 +25,6 @@ from extraction.feeds.items import (
     plain_text,
     read_rows,
 )
-from extraction.identifiers import read_gtin
 from extraction.tables import Row, Table
 from extraction.values import Availability, Reading
 
@@ -93,7 +93,7 @@ def _export_item(row: Row, context: Context) -> Item:
         name=plain_text(row["name"]),
         url=f"?p={number}" if number.isdecimal() else None,
         sku=row["sku"] or None,
-        gtin=read_gtin(row["gtin,_upc,_ean,_or_isbn"]),
+        gtin=read_barcode(row["gtin,_upc,_ean,_or_isbn"]),
         brand=_first_listed(row["brands"]) or None,
         image=_first_listed(row["images"]) or None,
         category=category_path(_first_listed(row["categories"])),

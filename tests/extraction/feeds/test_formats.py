@@ -205,3 +205,28 @@ def test_a_feed_is_unpacked_no_further_than_the_limit(monkeypatch):
 
     with pytest.raises(FeedError, match="larger than the limit"):
         entries(gzip.compress(b" " * 100_000))
+
+
+@pytest.mark.parametrize(
+    ("more", "cause"),
+    [
+        ("<g:subscription_cost><g:amount>35 EUR</g:amount></g:subscription_cost>", "subscription"),
+        ("<g:expiration_date>2031-05-09</g:expiration_date>", "expiration"),
+        ("<g:condition>Good</g:condition>", "condition 'Good'"),
+    ],
+)
+def test_a_price_that_does_not_buy_a_new_article_today_is_left_out(more, cause):
+    lasting = "<g:expiration_date>2031-05-10</g:expiration_date><g:subscription_cost/>"
+
+    left_out, kept = entries(rss(rss_item(more=more), rss_item(more=lasting)))
+
+    assert cause in left_out.message
+    assert kept.reading.price == 30
+
+
+@pytest.mark.parametrize("note", ["excl. VAT", "Net", "EUR per kg", "cents"])
+def test_a_heading_that_says_the_price_is_not_what_is_paid_is_refused(note):
+    with pytest.raises(FeedError, match=note):
+        entries(f"name,Price ({note})\nMug,5")
+
+    assert readings("name,Price (incl. VAT)\nMug,5")[0].price == 5
