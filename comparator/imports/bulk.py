@@ -15,7 +15,7 @@ from comparator.catalogue.curating import define_product
 from comparator.catalogue.models import Product
 from comparator.imports.problems import Problems
 from comparator.shops.registering import register_shop, shop_address
-from extraction.feeds.cells import read_money, read_sign
+from extraction.feeds.cells import read_barcode, read_money, read_sign
 from extraction.feeds.items import BadRow, line_of
 from extraction.tables import Row, Table, TableError, open_table
 
@@ -61,9 +61,10 @@ def add_products(data: bytes) -> BulkOutcome:
     defined = set(Product.objects.filter(is_tracked=True).values_list("pk", flat=True))
 
     def add(row: Row) -> bool:
+        gtin = row.first(*_GTIN_COLUMNS)
         product = define_product(
             name=row.first(*_NAME_COLUMNS),
-            gtin=row.first(*_GTIN_COLUMNS),
+            gtin=read_barcode(gtin) or gtin,
             model_code=row.first(*_MODEL_COLUMNS),
         )
         is_new = product.pk not in defined
@@ -119,9 +120,16 @@ def _shop_options(row: Row) -> dict[str, Any]:
         "visit_interval": _interval,
         "shipping_flat": amount,
         "free_shipping_from": amount,
-        "tax_rate": lambda text: amount(text.rstrip("% ")),
+        "tax_rate": _percentage,
     }
     return {column: read(row[column]) for column, read in readers.items() if row[column]}
+
+
+def _percentage(text: str) -> Decimal:
+    rate = read_money(text.rstrip("% "), None).amount
+    if 0 < rate < 1 and "%" not in text:  # a spreadsheet keeps 19% as 0.19
+        raise BadRow(f"Write the tax rate '{text}' in percent, as the plain number 19 for 19%.")
+    return rate
 
 
 def _whole_number(text: str) -> int:

@@ -57,3 +57,16 @@ def test_products_are_defined_once(add):
 def test_a_file_without_a_header_says_which_is_needed(add):
     with pytest.raises(CommandError, match="header row with the columns url"):
         add("shops", "a.example\nb.example")
+
+
+def test_a_tax_rate_that_a_spreadsheet_kept_as_a_fraction_is_refused(add):
+    report = add("shops", "url,tax_rate\na.example,0.19\nb.example,0.5%")
+
+    assert "Line 2: Write the tax rate '0.19' in percent" in report
+    assert Shop.objects.get().tax_rate == Decimal("0.5")
+
+
+def test_a_gtin_whose_zeros_a_spreadsheet_dropped_is_read(add):
+    add("products", "name,gtin\nJug,12345678905")
+
+    assert Product.objects.get().gtin == "0012345678905"
