@@ -40,6 +40,10 @@ def _import_offers(job: FileImport) -> None:
 
 
 def _adopt_feed(job: FileImport, outcome: FeedOutcome) -> None:
+    if not job.shop and len(outcome.shops) > 1:
+        # At a visit, all rows that name no shop count as the visited shop's.
+        outcome.failure = "It will not be read regularly, because it is not one shop's feed."
+        return
     shop = job.shop or outcome.shops[0]
     shop.refresh_from_db()
     shop.feed_url, shop.currency = job.url, shop.currency or job.currency

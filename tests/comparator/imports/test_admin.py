@@ -92,3 +92,13 @@ def test_an_import_that_lost_its_worker_is_taken_up_again_a_few_times(
     tasks.run_next_import()
 
     assert FileImport.objects.get().status == status
+
+
+def test_a_feed_of_several_shops_does_not_become_the_first_ones(admin_client):
+    with Site({"/feed": rss(rss_item(), rss_item("j", link="https://pots.example/j"))}) as site:
+        asked = {"kind": "offers", "url": f"{site.url}feed", "repeat": "on", "allow_private": "on"}
+        admin_client.post(ADD, asked)
+        tasks.run_next_import()
+
+    assert list(Shop.objects.values_list("feed_url", flat=True)) == ["", ""]
+    assert "not be read regularly" in FileImport.objects.get().summary
