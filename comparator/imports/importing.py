@@ -1,12 +1,15 @@
 """Recording a feed's items as offers, a batch at a time."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 
+from django.db.models import Q
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
-from comparator.catalogue.cleaning import clean_text
+from comparator.catalogue.cleaning import clean_key, clean_text
 from comparator.catalogue.recording import BATCH_SIZE, Origin, record_readings
 from comparator.imports.problems import MAX_MESSAGE_LENGTH, Problems
 from comparator.imports.sellers import OfferKeys, Sellers
@@ -15,7 +18,6 @@ from crawling.failures import FetchError
 from extraction.feeds import Context, FeedError, Item, Problem, read_feed
 from extraction.feeds.cells import NO_CURRENCY
 from extraction.feeds.items import BadRow
-from extraction.values import Reading
 
 SHOPS_NAMED = 3
 
@@ -26,19 +28,21 @@ class FeedOutcome:
     created: int = 0
     held: int = 0
     unpriced: int = 0
+    outdated: int = 0
     shops: list[Shop] = field(default_factory=list)
     problems: Problems = field(default_factory=Problems)
     failure: str = ""  # why the feed was not read to its end
 
     @property
     def complete(self) -> bool:
-        return bool(self.offers) and not self.failure
+        return bool(self.offers or self.outdated) and not self.failure
 
     @property
     def summary(self) -> str:
         sentences = [self._imported() if self.offers else "No offer was imported."]
         counts = {
             "Without a price": self.unpriced,
+            "No newer than what is known": self.outdated,
             "Prices held for review": self.held,
             "Bad rows left out": self.problems.count,
         }
@@ -73,19 +77,26 @@ def import_entries(
     on_batch: Callable[[], object] = lambda: None,
 ) -> FeedOutcome:
     recorder = _Recorder(sellers)
+    batch: list[Item | Problem] = []
     try:
-        for number, entry in enumerate(entries, start=1):
-            recorder.add(entry)
-            if number % BATCH_SIZE == 0:
-                recorder.flush()
+        for entry in entries:
+            is_variant = batch and _link(entry) and _link(entry) == _link(batch[-1])
+            if len(batch) >= BATCH_SIZE and not is_variant:
+                recorder.record(batch)
+                batch = []
                 on_batch()
+            batch.append(entry)
     except (FeedError, FetchError) as error:
         recorder.outcome.failure = str(error)
-    recorder.flush()
+    recorder.record(batch)
     outcome = recorder.outcome
-    if not (outcome.offers or outcome.problems.count or outcome.failure):
+    if not (outcome.offers or outcome.outdated or outcome.problems.count or outcome.failure):
         outcome.failure = "The file lists nothing for sale."
     return outcome
+
+
+def _link(entry: Item | Problem) -> str | None:
+    return entry.reading.url if isinstance(entry, Item) else None
 
 
 class _Recorder:
@@ -93,18 +104,23 @@ class _Recorder:
         self.outcome = FeedOutcome()
         self._sellers = sellers
         self._keys: dict[Shop, OfferKeys] = {}
-        self._waiting: dict[Shop, dict[str, Reading]] = {}
+        self._waiting: dict[tuple[Shop, datetime | None], dict[str, Item]] = {}
 
-    def add(self, entry: Item | Problem) -> None:
-        if isinstance(entry, Problem):
-            self.outcome.problems.add(entry.place, entry.message)
-            return
-        try:
-            self._add_item(entry)
-        except BadRow as error:
-            self.outcome.problems.add(entry.place, str(error))
+    def record(self, batch: list[Item | Problem]) -> None:
+        links = Counter(filter(None, map(_link, batch)))
+        for entry in batch:
+            if isinstance(entry, Problem):
+                self.outcome.problems.add(entry.place, entry.message)
+                continue
+            try:
+                self._add(entry, shares_link=links[_link(entry) or ""] > 1)
+            except BadRow as error:
+                self.outcome.problems.add(entry.place, str(error))
+        for (shop, read_at), items in self._waiting.items():
+            self._store(shop, items, read_at)
+        self._waiting.clear()
 
-    def _add_item(self, item: Item) -> None:
+    def _add(self, item: Item, shares_link: bool) -> None:
         shop, reading = self._sellers.of(item), item.reading
         if not clean_text(reading.name, 100):
             raise BadRow("It has no name or title.")
@@ -116,14 +132,23 @@ class _Recorder:
         if shop not in self._keys:
             self._keys[shop] = OfferKeys(shop)
             self.outcome.shops.append(shop)
-        key = self._keys[shop].take(item)
-        self._waiting.setdefault(shop, {})[key] = reading
-        self.outcome.unpriced += reading.price is None
+        key = self._keys[shop].take(item, shares_link)
+        # By the minute, so that an export's rows are still stored many at a time.
+        read_at = item.checked_at and item.checked_at.replace(second=0, microsecond=0)
+        self._waiting.setdefault((shop, read_at), {})[key] = item
 
-    def flush(self) -> None:
-        for shop, readings in self._waiting.items():
-            recorded = record_readings(shop, readings, Origin.FEED)
-            self.outcome.offers += len(recorded.offers)
-            self.outcome.created += len(recorded.created)
-            self.outcome.held += len(recorded.held)
-        self._waiting.clear()
+    def _store(self, shop: Shop, items: dict[str, Item], read_at: datetime | None) -> None:
+        """A row that says when it was read is that old, and yields to anything known since."""
+        outdated: set[str] = set()
+        if read_at:
+            since = Q(last_seen_at__gte=read_at) | Q(retired_at__gte=read_at)
+            known = shop.offers.filter(since, key__in=[clean_key(key) for key in items])
+            outdated = set(known.values_list("key", flat=True))
+            read_at = min(read_at, timezone.now())
+        readings = {k: item.reading for k, item in items.items() if clean_key(k) not in outdated}
+        recorded = record_readings(shop, readings, Origin.FEED, read_at)
+        self.outcome.offers += len(recorded.offers)
+        self.outcome.created += len(recorded.created)
+        self.outcome.held += len(recorded.held)
+        self.outcome.outdated += len(outdated)
+        self.outcome.unpriced += sum(reading.price is None for reading in readings.values())

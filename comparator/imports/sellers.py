@@ -2,7 +2,7 @@
 
 from urllib.parse import urljoin
 
-from comparator.catalogue.cleaning import clean_text
+from comparator.catalogue.cleaning import TEXT_LIMITS, clean_text
 from comparator.shops.models import Shop
 from comparator.shops.registering import default_name
 from crawling.addresses import Scope, address_key, normalise, origin_of
@@ -60,17 +60,25 @@ def site_name(url: str) -> str:
     return default_name(origin_of(url))
 
 
+def _article(name: str | None, gtin: str | None, sku: str | None) -> int:
+    return hash((clean_text(name, TEXT_LIMITS["name"]), gtin or "", sku or ""))
+
+
 class OfferKeys:
-    """One shop's keys. The first item of a page takes the page's key, so the two are one offer."""
+    """One shop's keys. An item takes its page's key, so that the two are one offer.
+
+    Variants that share a link do not, since the page's price may be any one's of them.
+    """
 
     def __init__(self, shop: Shop) -> None:
         self.taken: set[str] = set()
         self._shop = shop
         self._scope = Scope.of(shop.url) if shop.url else None
-        self._stored = set(shop.offers.values_list("key", flat=True))
+        stored = shop.offers.values_list("key", "name", "gtin", "sku").iterator()
+        self._stored = {key: _article(name, gtin, sku) for key, name, gtin, sku in stored}
         self._places: dict[str, str] = {}
 
-    def take(self, item: Item) -> str:
+    def take(self, item: Item, shares_link: bool) -> str:
         """Also makes the item's address absolute."""
         reading = item.reading
         reading.url = self._absolute(reading.url)
@@ -86,6 +94,9 @@ class OfferKeys:
             raise BadRow(f"It repeats {self._places[own]}.")
         self._places[own] = item.place
         page = self._page_key(item)
+        article = _article(reading.name, reading.gtin, reading.sku)
+        if shares_link and self._stored.get(page) != article:
+            page = None
         key = page if page and page not in self.taken and own not in self._stored else own
         self.taken.add(key)
         return key

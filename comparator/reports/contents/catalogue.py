@@ -34,7 +34,7 @@ CATALOGUE = [
 _EXPORTED = (
     "url", "shop", "name", "price", "currency", "old_price", "availability", "category", "rating",
     "review_count", "product", "brand", "gtin", "mpn", "sku", "colour", "condition", "shipping",
-    "image", "price_is_from", "held", "checked_at",
+    "image", "price_is_from", "held", "checked_at", "offer_key",
 )  # fmt: skip
 
 
@@ -105,5 +105,6 @@ def _export_row(offer: Offer) -> Row:
         "product": offer.product_id,
         "image": offer.image_url,
         "held": offer.is_held,
+        "offer_key": offer.key,
         "checked_at": offer.price_checked_at,
     }

@@ -1,9 +1,13 @@
 import json
+from datetime import timedelta
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.utils import timezone
 
 from comparator.catalogue.models import Offer
+from comparator.catalogue.recording import retire
+from comparator.imports import importing
 from comparator.shops.models import Shop
 from tests.extraction.feeds.samples import rss, rss_item, shopify_product
 from tests.factories import make_offer, make_product, make_shop
@@ -85,15 +89,53 @@ def test_a_named_shop_lends_its_currency_and_address(import_feed):
     assert offers("currency", "url") == [("CAD", "https://pots.example/products/mug")]
 
 
-def test_one_variant_shares_its_pages_key_and_keeps_it_when_the_order_changes(import_feed):
-    make_shop(url="https://www.norvik.example/")
+def variant(size, price):
     link = "https://norvik.example/jug?utm_source=feed"
-    small, large = rss_item("s", "10 EUR", link=link), rss_item("l", "14 EUR", link=link)
+    return rss_item(size, f"{price} EUR", title=f"Jug {size}", link=link)
 
-    import_feed(rss(small, large))
-    import_feed(rss(large, small))
 
-    assert offers("key", "price") == [("/jug", 10), ("l", 14)]
+def test_variants_that_share_a_link_do_not_take_its_pages_key(import_feed, monkeypatch):
+    monkeypatch.setattr(importing, "BATCH_SIZE", 1)
+    make_shop(url="https://www.norvik.example/")
+
+    import_feed(rss(variant("s", 10), variant("l", 14)))
+    import_feed(rss(variant("l", 14), variant("s", 10)))
+
+    assert offers("key", "price") == [("s", 10), ("l", 14)]
+
+
+def test_a_new_variant_does_not_take_over_anothers_offer(import_feed):
+    make_shop(url="https://www.norvik.example/")
+
+    import_feed(rss(variant("s", 10)))
+    import_feed(rss(variant("xs", 6), variant("s", 11)))
+
+    assert offers("key", "price") == [("/jug", 11), ("xs", 6)]
+
+
+def test_an_old_export_changes_nothing_that_is_known_since(import_feed, tmp_path, capsys):
+    import_feed(rss(rss_item("dearer", "20 EUR"), rss_item("gone", "20 EUR")))
+    last_week = timezone.now() - timedelta(days=7)
+    Offer.objects.update(price_checked_at=last_week, last_seen_at=last_week)
+    call_command("export", "offers", output=tmp_path / "old.csv")
+    import_feed(rss(rss_item("dearer", "30 EUR")))
+    retire(Shop.objects.get(), ["gone"])
+
+    import_feed((tmp_path / "old.csv").read_bytes())
+
+    assert list(Offer.objects.current().values_list("key", "price")) == [("dearer", 30)]
+    assert "No newer than what is known: 2." in capsys.readouterr().err
+
+
+def test_a_price_checked_long_ago_is_not_the_cheapest(import_feed):
+    import_feed(
+        "shop,name,gtin,price,checked_at\n"
+        "North,Norvik K200 kettle,4006381333931,20 EUR,2020-01-31T10:00:00+00:00\n"
+        "South,Norvik K200 kettle,4006381333931,30 EUR,\n"
+    )
+
+    summary = Offer.objects.first().product.summary
+    assert (summary.offer_count, summary.best_shop.name) == (2, "South")
 
 
 def test_a_feed_cut_short_keeps_its_first_items_and_fails(import_feed):
