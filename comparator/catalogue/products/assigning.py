@@ -1,5 +1,6 @@
 """Matching new and renamed offers against their neighbours in the catalogue."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -13,11 +14,13 @@ from comparator.catalogue.products import index
 from comparator.catalogue.products.merging import absorb, move_offers, survivor
 from comparator.catalogue.summaries import refresh_summaries
 from comparator.core.batches import batched
-from comparator.matching import KeyCounts, Matching, Pair, match, search_keys
+from comparator.matching import Group, KeyCounts, Matching, Pair, match, search_keys
 
 NEIGHBOURS = 12  # for each offer; their products' other offers come too
 NEAR_ENOUGH = 0.6  # as a share of the nearest neighbour's votes
 QUERY_SIZE = 2000
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass
@@ -30,16 +33,37 @@ class _Plan:
 def assign_products(offer_ids: Collection[int]) -> set[int]:
     """Give these offers products. Returns the ids of older products whose offers changed."""
     index.catch_up_index()
+    return _assign(sorted(offer_ids))
+
+
+def _assign(offer_ids: list[int]) -> set[int]:
+    """A batch that crashes the matcher is halved until the offer to blame stands alone."""
     while True:
         # Matching takes a while, so it holds no lock, and is redone if an admin got in between.
         revision = current_revision()
-        plan = _plan(offer_ids)
+        try:
+            plan = _plan(offer_ids)
+        except index.FAULTS_OF_THE_MACHINE:
+            raise
+        except Exception:
+            if half := len(offer_ids) // 2:
+                break
+            logger.exception("Offer %d crashed the matcher, so it stands alone", offer_ids[0])
+            plan = _plan_apart(offer_ids[0])
         with restructuring() as state:
             if state.revision == revision:
                 index.add_to_index(state, plan.keys)
                 changed = _apply(plan)
                 _queue_unsure(plan.offers, plan.matching.unsure)
                 return changed
+    return _assign(offer_ids[:half]) | _assign(offer_ids[half:])
+
+
+def _plan_apart(offer_id: int) -> _Plan:
+    """Without keys, so that it becomes nobody's neighbour."""
+    offers = Offer.objects.filter(is_pinned=False).in_bulk([offer_id])
+    groups = [Group((str(pk),), products=(), probability=1, reasons=()) for pk in offers]
+    return _Plan(offers, {offer_id: ()}, Matching(groups, []))
 
 
 def _plan(offer_ids: Collection[int]) -> _Plan:

@@ -115,10 +115,16 @@ def _candidates(text: str) -> QuerySet[Offer]:
 
 def _true_matches(text: str, offers: Iterable[Offer]) -> list[Offer]:
     """The plainest title first. None for a vague text, such as a brand, that fits several."""
-    found = [o for o in offers if o.product_id and is_product(text, index.record_of(o))]
+    found = [o for o in offers if o.product_id and _is_named_by(text, o)]
     if not _is_specific(text) and len({offer.product_id for offer in found}) > 1:
         return []
     return sorted(found, key=lambda o: (o.retired_at is not None, len(o.name.split()), o.pk))
+
+
+def _is_named_by(text: str, offer: Offer) -> bool:
+    with index.surviving_crash(offer):
+        return is_product(text, index.record_of(offer))
+    return False
 
 
 def _attach(product: Product, text: str, candidates: Iterable[Offer]) -> None:

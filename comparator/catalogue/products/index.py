@@ -1,10 +1,13 @@
 """The stored index through which an offer finds the few others worth comparing it with."""
 
+import logging
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from heapq import nlargest
 from operator import itemgetter
 
+from django import db
 from django.db.models import QuerySet
 
 from comparator.catalogue.locking import restructuring
@@ -15,7 +18,11 @@ from comparator.matching.candidates import SEARCH_BUDGET
 from extraction.values import Condition
 
 BATCH_SIZE = 2000
+# No offer is to blame for these, so its work must wait and be tried again.
+FAULTS_OF_THE_MACHINE = (db.Error, MemoryError, OSError)
 KeysByOffer = Mapping[int, Collection[str]]
+
+logger = logging.getLogger(__name__)
 
 
 def for_matching(offers: QuerySet[Offer]) -> QuerySet[Offer]:
@@ -39,7 +46,24 @@ def record_of(offer: Offer) -> Record:
 
 
 def keys_by_offer(offers: Iterable[Offer]) -> dict[int, set[str]]:
-    return {offer.pk: keys(record_of(offer)) for offer in offers}
+    return {offer.pk: _keys_of(offer) for offer in offers}
+
+
+def _keys_of(offer: Offer) -> set[str]:
+    with surviving_crash(offer):
+        return keys(record_of(offer))
+    return set()
+
+
+@contextmanager
+def surviving_crash(offer: Offer) -> Iterator[None]:
+    """One offer that the matcher cannot read must not hold up all the others."""
+    try:
+        yield
+    except FAULTS_OF_THE_MACHINE:
+        raise
+    except Exception:
+        logger.exception("The matcher cannot read offer %d", offer.pk)
 
 
 def load_keys(wanted: Iterable[str]) -> dict[str, CandidateKey]:
