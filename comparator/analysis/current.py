@@ -1,17 +1,34 @@
 """The summaries that are safe to show."""
 
+from collections.abc import Iterable
+
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from comparator.catalogue.models import ProductSummary
-from comparator.catalogue.summaries import refresh_expired_summaries
+from comparator.catalogue.summaries import (
+    expired_summaries,
+    refresh_expired_summaries,
+    refresh_summaries,
+)
 
-REFRESHED_ON_THE_SPOT = 200
+SMALL_CATALOGUE = 1000
+
+
+def is_small_catalogue() -> bool:
+    """A large one is left to the worker, so that no page waits for it or for a lock."""
+    return not ProductSummary.objects.all()[SMALL_CATALOGUE - 1 :].exists()
 
 
 def catch_up() -> None:
-    """Refresh as many outdated summaries as a page can wait for. The worker does the rest."""
-    refresh_expired_summaries(limit=REFRESHED_ON_THE_SPOT)
+    if is_small_catalogue():
+        refresh_expired_summaries()
+
+
+def catch_up_on(product_ids: Iterable[int]) -> None:
+    """For the few products that a page is about, which it cannot just leave out."""
+    catch_up()
+    refresh_summaries(expired_summaries().filter(pk__in=product_ids).values_list("pk", flat=True))
 
 
 def current_summaries() -> QuerySet[ProductSummary]:

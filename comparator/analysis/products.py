@@ -8,7 +8,7 @@ from babel import Locale
 from django.db.models.functions import Coalesce
 
 from comparator.analysis.alternatives import Alternatives, find_alternatives
-from comparator.analysis.current import catch_up, current_summaries
+from comparator.analysis.current import catch_up_on, current_summaries
 from comparator.analysis.recommending import Recommendation, recommend
 from comparator.catalogue.models import Offer, Product, ProductAttribute, ProductSummary
 from comparator.catalogue.ranking import Exclusion, PricedOffer, Ranking, rank_product
@@ -47,7 +47,7 @@ def analyse_product(
     product: Product, colour: str = "", locale: Locale | str = "en"
 ) -> ProductAnalysis:
     """A colour that no offer has is ignored. `locale` is for the amount in the reason."""
-    catch_up()
+    catch_up_on([product.pk])
     summary = current_summaries().filter(pk=product.pk).first()
     named = Offer.objects.current().filter(product=product).exclude(colour="")
     colours = {name.lower(): name for name in named.values_list("colour", flat=True)}
@@ -87,7 +87,7 @@ def compare_products(product_ids: Iterable[int]) -> Comparison:
 def summaries_of(product_ids: Collection[int]) -> list[ProductSummary]:
     """In the order given. A merged product gives the one that it became, once."""
     became = final_ids(product_ids)
-    catch_up()
+    catch_up_on(became.values())
     found = current_summaries().in_bulk(became.values())
     wanted = dict.fromkeys(became.get(pk) for pk in product_ids)
     return [found[pk] for pk in wanted if pk in found]

@@ -9,15 +9,17 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from comparator.analysis.changes import PRODUCTS_PER_CHANGE, RECENT_CHANGES
+from comparator.analysis.current import is_small_catalogue
 from comparator.analysis.models import ALL, BandTally, Change, Contribution, ShopTally
 from comparator.catalogue.categories.tree import paths
-from comparator.catalogue.models import Offer, ProductSummary
+from comparator.catalogue.loading import offers_to_rank
+from comparator.catalogue.locking import let_others_write
+from comparator.catalogue.models import ProductSummary
 from comparator.catalogue.ranking import Ranking, rank_offers
 from comparator.catalogue.rates import current_rates
 from comparator.catalogue.summaries import refresh_expired_summaries
 
 MILLIONTHS = 1_000_000
-SMALL_CATALOGUE = 1000
 # Band n holds prices from edge n up to edge n + 1. Stored tallies depend on these.
 BAND_EDGES = [Decimal(0)] + [
     Decimal(step) * 10**power for power in range(16) for step in ("1", "1.5", "2", "3", "5", "7.5")
@@ -27,16 +29,24 @@ _Sums = dict[tuple[int, int], Counter[str]]
 
 
 def refresh_statistics() -> None:
-    """Bring the tallies fully up to date, in short transactions."""
+    """Bring the summaries and the tallies fully up to date."""
     refresh_expired_summaries()
-    while Change.objects.filter(is_tallied=False).exists():
+    tally_waiting_changes()
+
+
+def tally_waiting_changes() -> None:
+    """In short transactions."""
+    waiting = Change.objects.filter(is_tallied=False)
+    has_work = waiting.exists()
+    while has_work:
         with transaction.atomic():
             _tally_oldest_changes()
+        if has_work := waiting.exists():
+            let_others_write()
 
 
 def refresh_statistics_if_small() -> None:
-    """A large catalogue is left to the worker, so that no page waits for it."""
-    if ProductSummary.objects.all()[:SMALL_CATALOGUE].count() < SMALL_CATALOGUE:
+    if is_small_catalogue():
         refresh_statistics()
 
 
@@ -76,12 +86,7 @@ def _recount(product_ids: Collection[int]) -> None:
 
 
 def _contributions(product_ids: Collection[int]) -> Iterator[Contribution]:
-    offers = defaultdict(list)
-    current = Offer.objects.current().filter(product__in=product_ids)
-    for offer in current.defer("description", "specs", "sources", "rulings").prefetch_related(
-        "shop"
-    ):
-        offers[offer.product_id].append(offer)
+    offers = offers_to_rank(product_ids)
     rates, now, category_paths = current_rates(), timezone.now(), paths()
     summaries = ProductSummary.objects.filter(pk__in=product_ids)
     for pk, category_id, total in summaries.values_list("pk", "category", "total"):

@@ -1,9 +1,13 @@
 from datetime import timedelta
 
-from comparator.analysis.tallies import refresh_statistics
+from comparator.analysis.tallies import tally_waiting_changes
 from comparator.celery import every
+from comparator.core.locks import exclusive
 
 
 @every(timedelta(seconds=20))
 def tally_changes() -> None:
-    refresh_statistics()
+    # A long backlog must not tie up one more thread at every tick.
+    with exclusive("tallies", wait=False) as is_ours:
+        if is_ours:
+            tally_waiting_changes()

@@ -1,5 +1,7 @@
 """How much waits for an admin."""
 
+from collections.abc import Iterator
+
 from comparator.catalogue.models import Offer, PriceObservation, ProblemReport, UnsurePair
 from comparator.catalogue.rates import current_rates
 
@@ -21,6 +23,13 @@ def unsure_pairs() -> int:
 def currencies_without_rate() -> list[str]:
     """Those for which an admin's own rate would let more offers be ranked."""
     rates = current_rates()
-    foreign = Offer.objects.current().exclude(currency__in=("", rates.currency))
-    used = set(foreign.values_list("currency", flat=True).distinct())
-    return sorted({*used, rates.currency} - rates.per_euro.keys()) if used else []
+    foreign = set(_currencies_in_use()) - {rates.currency}
+    return sorted({*foreign, rates.currency} - rates.per_euro.keys()) if foreign else []
+
+
+def _currencies_in_use() -> Iterator[str]:
+    """One look-up in the index for each, where DISTINCT would read every offer."""
+    codes = Offer.objects.current().order_by("currency").values_list("currency", flat=True)
+    code: str | None = ""
+    while code := codes.filter(currency__gt=code).first():
+        yield code

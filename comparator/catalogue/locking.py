@@ -1,5 +1,6 @@
 """Locks. To avoid deadlocks, take them in this order: matching state, shop, offers, products."""
 
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -7,6 +8,9 @@ from django.db import connection, transaction
 
 from comparator.catalogue.models import MatchingState, Offer
 from comparator.core.batches import batched
+
+# A writer that waits for SQLite's one lock tries again at least this often.
+_RETRY_SECONDS = 0.1
 
 
 @contextmanager
@@ -16,6 +20,12 @@ def restructuring() -> Iterator[MatchingState]:
         state, _ = MatchingState.objects.select_for_update().get_or_create(pk=1)
         yield state
         MatchingState.objects.update(revision=state.revision + 1)
+
+
+def let_others_write() -> None:
+    """SQLite keeps no queue, so a long run of transactions would shut every other writer out."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        time.sleep(_RETRY_SECONDS)
 
 
 def current_revision() -> int:

@@ -6,7 +6,11 @@ from comparator.catalogue.models import Offer, PendingOffer, SiteCurrency
 from comparator.catalogue.products.assigning import assign_products
 from comparator.catalogue.products.defining import attach_to_defined
 from comparator.catalogue.products.describing import describe_products
-from comparator.catalogue.summaries import choose_site_currency, refresh_expired_summaries
+from comparator.catalogue.summaries import (
+    choose_site_currency,
+    is_site_currency_outdated,
+    refresh_expired_summaries,
+)
 from comparator.core.locks import exclusive
 
 BATCH_SIZE = 3000
@@ -36,7 +40,8 @@ def settle(wait: bool = True) -> None:
 def _settle_batch(batch: list[PendingOffer]) -> None:
     """Every step may be repeated, should the process die before the batch is crossed off."""
     offers = Offer.objects.filter(pk__in={row.offer_id for row in batch})
-    if offers.exclude(currency__in=SiteCurrency.objects.values("code")).exists():
+    foreign = offers.exclude(currency__in=SiteCurrency.objects.values("code"))
+    if foreign.exists() and is_site_currency_outdated():
         choose_site_currency()
     unmatched = {row.offer_id for row in batch if row.needs_matching}
     left = assign_products(unmatched) if unmatched else set()

@@ -1,6 +1,5 @@
 """Keeping each product's flat summary row equal to its ranking."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 
@@ -11,6 +10,8 @@ from django.dispatch import Signal
 from django.utils import timezone
 
 from comparator.catalogue.drops import Drop, recent_drops
+from comparator.catalogue.loading import offers_to_rank
+from comparator.catalogue.locking import let_others_write
 from comparator.catalogue.models import Offer, Product, ProductSummary, SiteCurrency
 from comparator.catalogue.ranking import Ranking, rank_offers, with_tax
 from comparator.catalogue.rates import Rates, current_rates
@@ -35,15 +36,26 @@ def refresh_summaries(product_ids: Iterable[int]) -> None:
             if emptied := set(ids) - {summary.product_id for summary in summaries}:
                 ProductSummary.objects.filter(pk__in=emptied).delete()
             summaries_refreshed.send(ProductSummary, product_ids=ids)
+        if len(ids) == BATCH_SIZE:
+            let_others_write()
 
 
 def refresh_expired_summaries(limit: int | None = None) -> None:
-    """Call before showing summaries: a winner may have gone stale since the last write."""
+    """A winner may have gone stale since the last write. After a downtime this takes minutes."""
     stored = SiteCurrency.objects.values_list("code", "is_from_setting").first()
     if stored and (stored[0] if stored[1] else "") != settings.COMPARATOR_CURRENCY:
         choose_site_currency()
-    expired = ProductSummary.objects.filter(valid_until__lte=timezone.now())
-    refresh_summaries(expired.values_list("pk", flat=True)[:limit])
+    expired = expired_summaries().order_by("valid_until").values_list("pk", flat=True)
+    if limit is not None:
+        refresh_summaries(expired[:limit])
+        return
+    # Asked anew for each batch, so that two callers share the work instead of both doing it all.
+    while ids := list(expired[:BATCH_SIZE]):
+        refresh_summaries(ids)
+
+
+def expired_summaries() -> QuerySet[ProductSummary]:
+    return ProductSummary.objects.filter(valid_until__lte=timezone.now())
 
 
 def outdate_summaries(offers: QuerySet[Offer]) -> None:
@@ -54,8 +66,7 @@ def outdate_summaries(offers: QuerySet[Offer]) -> None:
 
 def choose_site_currency() -> None:
     """The setting, or else the commonest currency among offers. A tie changes nothing."""
-    stored = SiteCurrency.objects.values_list("code", flat=True).first()
-    code = settings.COMPARATOR_CURRENCY or _commonest_currency(stored)
+    code = _wanted_currency()
     if not code:
         return
     with transaction.atomic():
@@ -64,18 +75,22 @@ def choose_site_currency() -> None:
         ProductSummary.objects.exclude(currency=code).update(valid_until=timezone.now())
 
 
-def _commonest_currency(present: str | None) -> str | None:
+def is_site_currency_outdated() -> bool:
+    return not SiteCurrency.objects.filter(code=_wanted_currency()).exists()
+
+
+def _wanted_currency() -> str | None:
+    if settings.COMPARATOR_CURRENCY:
+        return settings.COMPARATOR_CURRENCY
+    present = SiteCurrency.objects.values_list("code", flat=True).first()
     priced = Offer.objects.current().exclude(currency="")
-    counts = dict(priced.values_list("currency").annotate(Count("pk")).order_by("currency"))
+    counts = dict(priced.values_list("currency").annotate(offers=Count("*")).order_by("currency"))
     return max(counts, key=lambda code: (counts[code], code == present), default=present)
 
 
 def _summarise_all(products: list[Product]) -> list[ProductSummary]:
     rates, now = current_rates(), timezone.now()
-    current = Offer.objects.current().filter(product__in=products).prefetch_related("shop")
-    offers = defaultdict(list)
-    for offer in current.defer("description", "specs", "sources", "rulings"):
-        offers[offer.product_id].append(offer)
+    offers = offers_to_rank([product.pk for product in products])
     rankings = {p: rank_offers(offers[p.pk], rates, now) for p in products if p.pk in offers}
     drops = recent_drops((r.winner.offer for r in rankings.values() if r.winner), now)
     summaries = []

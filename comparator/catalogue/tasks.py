@@ -13,7 +13,7 @@ def settle_offers() -> None:
     settle(wait=False)
 
 
-@every(timedelta(seconds=10))
+@every(timedelta(seconds=2))
 def refresh_summaries() -> None:
     with exclusive("summaries", wait=False) as is_ours:
         if is_ours:

@@ -15,9 +15,9 @@ from comparator.alerts.forms import WatchForm
 from comparator.alerts.models import Alert, Watch
 from comparator.alerts.views.accounts import broken_link, notice, posted, signed_in
 from comparator.alerts.watching import watch_product
+from comparator.analysis.current import catch_up_on
 from comparator.catalogue.models import Product, ProductSummary
 from comparator.catalogue.rates import site_currency
-from comparator.catalogue.summaries import refresh_expired_summaries
 from comparator.core.money import plain
 
 ALERTS_SHOWN = 30
@@ -28,7 +28,7 @@ USUAL_WISHES = {"drop_percent": 5, "back_in_stock": True}
 @never_cache
 def account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    refresh_expired_summaries()
+    catch_up_on(user.watches.values_list("product", flat=True))
     alerts = Alert.objects.filter(watch__user=user).select_related("watch__product")
     context = {
         "is_confirmed": bool(addresses.confirmed_address(user)),
@@ -53,7 +53,7 @@ def watch(request: HttpRequest, product_id: int) -> HttpResponse:
         else:
             messages.success(request, _("You are watching %s.") % product.name)
             return redirect("alerts:account")
-    refresh_expired_summaries()
+    catch_up_on([product.pk])
     summary = ProductSummary.objects.filter(product=product).first()
     context = {"form": form, "product": product, "summary": summary, "currency": site_currency()}
     return render(request, "alerts/watch.html", context)

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
+from django.utils import timezone
 
 from comparator.catalogue import curating
 from comparator.catalogue.admin.base import CatalogueAdmin, user_of
@@ -65,7 +66,10 @@ class ProductAdmin(CatalogueAdmin):
 
     def best_price(self, product: Product) -> Price | None:
         summary = product.summary
-        return None if summary.price is None else Price(summary.price, summary.currency)
+        is_expired = summary.valid_until is not None and summary.valid_until <= timezone.now()
+        if summary.price is None or is_expired:
+            return None
+        return Price(summary.price, summary.currency)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Product], search_term: str

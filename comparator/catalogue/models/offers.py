@@ -67,6 +67,7 @@ class Offer(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["shop", "key"], name="one_offer_per_key")]
+        indexes = [models.Index(fields=["currency", "retired_at"])]
 
     def __str__(self) -> str:
         return self.name

@@ -1,10 +1,11 @@
 """A product's name, brand, picture, category and attributes, from its offers."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from operator import attrgetter
 
 from comparator.catalogue.categories.tree import ancestor_ids
+from comparator.catalogue.loading import by_product
 from comparator.catalogue.locking import restructuring
 from comparator.catalogue.models import Category, Offer, Product, ProductAttribute
 from comparator.catalogue.products.attributes import merge_attributes
@@ -40,10 +41,7 @@ def describe_products(product_ids: Iterable[int]) -> None:
 def _offers_by_product(ids: list[int]) -> dict[int | None, list[Offer]]:
     current = Offer.objects.current().filter(product__in=ids).order_by("pk")
     lean = current.defer("description", "sources", "rulings")
-    offers = defaultdict(list)
-    for offer in lean.prefetch_related("shop", "shop_category"):
-        offers[offer.product_id].append(offer)
-    return offers
+    return by_product(lean.select_related("shop_category"))
 
 
 def _describe(product: Product, offers: list[Offer]) -> None:

@@ -3,7 +3,7 @@ import random
 import pytest
 from django.utils import timezone
 
-from comparator.analysis import tallies
+from comparator.analysis import current, tallies
 from comparator.analysis.categories import analyse_category, catalogue_size, category_tree
 from comparator.analysis.changes import RECENT_CHANGES
 from comparator.analysis.models import BandTally, Change, Contribution, ShopTally
@@ -91,7 +91,7 @@ def test_best_value_needs_enough_good_reviews_and_a_modest_price():
 
 
 def test_a_large_catalogue_waits_for_the_worker(monkeypatch):
-    monkeypatch.setattr(tallies, "SMALL_CATALOGUE", 1)
+    monkeypatch.setattr(current, "SMALL_CATALOGUE", 1)
     sold({make_shop(): "10"})
     assert catalogue_size() == 0
 

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
 from django.db import connection
@@ -7,15 +8,21 @@ from comparator.catalogue import settling
 from comparator.catalogue.curating import merge_products
 from comparator.catalogue.models import (
     CandidateKey,
+    Category,
     MatchingState,
+    Offer,
+    PendingOffer,
     Product,
     ProductSummary,
+    ShopCategory,
 )
-from comparator.catalogue.products import assigning
+from comparator.catalogue.products import assigning, index
+from comparator.catalogue.products.describing import describe_products
 from comparator.catalogue.recording import Origin, record_readings
 from comparator.catalogue.settling import settle
-from tests.comparator.catalogue.helpers import product_of, reading, see, summary_of
-from tests.factories import make_shop
+from comparator.shops.models import Shop
+from tests.comparator.catalogue.helpers import KETTLE, product_of, reading, see, stock, summary_of
+from tests.factories import make_product, make_shop
 
 
 def test_a_later_shop_joins_the_product_which_keeps_its_id(shop, rival):
@@ -106,3 +113,50 @@ def test_workers_that_record_and_settle_at_once_make_no_twins(transactional_db):
 
     assert list(ProductSummary.objects.values_list("offer_count", "price")) == [(3, 29)] * 6
     assert Product.objects.count() == 6
+
+
+@pytest.mark.parametrize("has_keys", [True, False])
+def test_an_offer_that_crashes_the_matcher_stands_alone(shop, rival, monkeypatch, caplog, has_keys):
+    def crashing(function):
+        def call(records, *arguments):
+            if "cursed" in repr(records):
+                raise IndexError
+            return function(records, *arguments)
+
+        return call
+
+    monkeypatch.setattr(assigning, "match", crashing(assigning.match))
+    if not has_keys:
+        monkeypatch.setattr(index, "keys", crashing(index.keys))
+    kettle = see(shop)
+    stock(rival, ["Ostra LM77 desk lamp", f"{KETTLE} cursed", KETTLE])
+
+    cursed = rival.offers.get(name__endswith="cursed")
+    assert list(cursed.product.offers.all()) == [cursed]
+    assert f"Offer {cursed.pk} crashed the matcher" in caplog.text
+    assert rival.offers.get(name=KETTLE).product == kettle.product == see(make_shop()).product
+    assert ProductSummary.objects.count() == 3 and not PendingOffer.objects.exists()
+
+
+def test_a_fault_of_the_machine_leaves_the_offer_waiting(shop, monkeypatch):
+    monkeypatch.setattr(assigning, "match", Mock(side_effect=MemoryError))
+    with pytest.raises(MemoryError):
+        see(shop)
+
+    assert PendingOffer.objects.exists() and not Product.objects.exists()
+
+
+def test_a_batch_may_span_a_thousand_shops_and_their_categories(db):
+    product, category = make_product(), Category.objects.create(name="Kettles")
+    shops = Shop.objects.bulk_create(Shop(name=str(number)) for number in range(1100))
+    filings = ShopCategory.objects.bulk_create(
+        ShopCategory(shop=shop, category=category) for shop in shops
+    )
+    Offer.objects.bulk_create(
+        Offer(shop=filing.shop, shop_category=filing, product=product, name=KETTLE)
+        for filing in filings
+    )
+
+    describe_products([product.pk])
+
+    assert (product.summary.offer_count, product.summary.category) == (1100, category)

@@ -5,11 +5,14 @@ import pytest
 from django.utils import timezone
 
 from comparator.alerts.models import ConfirmedAddress
+from comparator.catalogue.models import ProductSummary
 from comparator.core.models import Blob
+from comparator.reports import building
 from comparator.reports.building import build_waiting
 from comparator.reports.formats import FORMATS
 from comparator.reports.mailing import mail_due_reports
 from comparator.reports.models import Build, SavedReport
+from tests.comparator.reports.fetching import csv_rows
 
 
 def limit_pdf(monkeypatch, **limits):
@@ -68,3 +71,13 @@ def test_nothing_is_saved_for_an_unconfirmed_address(admin_client, market):
     admin_client.post("/reports/cheapest/save/", {"format": "csv", "every_days": 1})
 
     assert not SavedReport.objects.exists()
+
+
+def test_a_request_does_not_wait_for_a_whole_catalogue_to_catch_up(client, market, monkeypatch):
+    ProductSummary.objects.update(valid_until=timezone.now())
+    monkeypatch.setattr(building, "MOST_REFRESHED_WHILE_WAITING", 2)
+    refused = client.get("/reports/cheapest.csv")
+    assert refused.status_code == 429 and "brought up to date" in refused.text
+
+    monkeypatch.undo()
+    assert len(csv_rows(client, "cheapest")) == 2

@@ -5,6 +5,7 @@ import pytest
 from django.utils import timezone
 
 from comparator.analysis import current
+from comparator.analysis.products import summaries_of
 from comparator.analysis.search import filtering
 from comparator.analysis.search.facets import find_facets
 from comparator.analysis.search.filtering import (
@@ -154,13 +155,16 @@ def test_sorting_by_price_leaves_out_what_cannot_be_bought():
 
 
 def test_an_outdated_winner_is_replaced_or_left_out_but_never_shown(monkeypatch):
-    monkeypatch.setattr(current, "REFRESHED_ON_THE_SPOT", 1)
+    monkeypatch.setattr(current, "SMALL_CATALOGUE", 1)
     for name in "AB":
         make_offer(listed(name, "5"), "8")
     Offer.objects.filter(price=5).update(price_checked_at=timezone.now() - timedelta(days=9))
     ProductSummary.objects.update(valid_until=timezone.now())
 
+    assert list(find_products(ProductFilter()).summaries) == []
+    assert [s.total for s in summaries_of([ProductSummary.objects.get(name="A").pk])] == [8]
     assert [s.total for s in find_products(ProductFilter()).summaries] == [8]
+    monkeypatch.undo()
     assert [s.total for s in find_products(ProductFilter()).summaries] == [8, 8]
 
 
