@@ -11,6 +11,7 @@ from babel import UnknownLocaleError
 from babel.core import get_global
 from babel.localedata import exists
 from babel.numbers import get_currency_name, get_decimal_symbol
+from lxml import etree
 
 from extraction.page import Page
 
@@ -22,7 +23,8 @@ _SIGN_TABLE = f"""
     $={_DOLLARS}, US$=USD, US $=USD, U$S=USD, $US=USD, C$=CAD NIO, C $=CAD, CA$=CAD, CDN$=CAD,
     $CA=CAD, $ CA=CAD, A$=AUD, AU$=AUD, AU $=AUD, NZ$=NZD, S$=SGD, HK$=HKD, NT$=TWD, MX$=MXN,
     R$=BRL, RD$=DOP, $U=UYU, K.D=KWD, B.D=BHD, R.O=OMR, €=EUR, euro=EUR, euros=EUR, eur=EUR,
-    £=GBP EGP, E£=EGP, ¥=JPY CNY, ￥=JPY CNY, 円=JPY, 元=CNY TWD, ₩=KRW, 원=KRW, ₹=INR, Rs={_RUPEES},
+    £=GBP EGP, E£=EGP, ¥=JPY CNY, ￥=JPY CNY, 円=JPY, 元=CNY TWD, ₩=KRW, 원=KRW, ₹=INR,
+    Rs={_RUPEES},
     ₨={_RUPEES}, kr={_CROWNS}, dkr=DKK, :-={_CROWNS}, zł=PLN, zl=PLN, Kč=CZK, Ft=HUF, lei=RON MDL,
     лв=BGN, ₽=RUB, руб=RUB BYN, р=RUB BYN, рублей=RUB, ₴=UAH, грн=UAH, ₸=KZT, тг=KZT, тенге=KZT,
     ₺=TRY, TL=TRY, ₪=ILS, ฿=THB, บาท=THB, ₫=VND, đ=VND, VNĐ=VND, ₱=PHP, Php=PHP, Rp=IDR, RM=MYR,
@@ -46,6 +48,7 @@ _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_]([a-z]{2}))?(?!
 _CURRENCY_FIELD = re.compile(
     r"""urrency(?:_?[cC]ode)?\\?["']?\s?(?:[:=]|content=)\s?(?:\{"active":)?\\?["']([A-Z]{3})\b"""
 )
+_TEXTS = etree.XPath("descendant::text()[not(parent::script | parent::style)]", smart_strings=False)
 _SHARED_SIGN_CODES = f"{_DOLLARS} {_CROWNS}".split()
 
 
@@ -141,18 +144,27 @@ def _currency_in_code(page: Page, home: str | None, use_markup: bool) -> str | N
 
 def _currency_in_words(page: Page, language: str | None) -> str | None:
     """The one currency with a shared sign that the text names, as in "prices in AUD"."""
-    text = page.flow.text
-    if "$" not in text and "kr" not in text:
+    # Most pages name none, which their bare texts show far sooner than a flow can be built.
+    if "flow" not in vars(page) and not _named_currencies(_bare_text(page), language):
         return None
-    lowered = text.lower()
-    named = {code for name, code in _currency_names(language) if name in lowered}
-    named.update(
-        code for code in _SHARED_SIGN_CODES if code in text and re.search(rf"\b{code}\b", text)
-    )
+    named = _named_currencies(page.flow.text, language)
     if len(named) > 1:  # a currency switcher
         chosen = " ".join(page.root.xpath("//option[@selected]/text()"))
         named.intersection_update(re.findall("[A-Z]{3}", chosen))
     return named.pop() if len(named) == 1 else None
+
+
+def _bare_text(page: Page) -> str:
+    return " ".join(" ".join(_TEXTS(page.root)).split())
+
+
+def _named_currencies(text: str, language: str | None) -> set[str]:
+    if "$" not in text and "kr" not in text:
+        return set()
+    lowered = text.lower()
+    return {code for name, code in _currency_names(language) if name in lowered} | {
+        code for code in _SHARED_SIGN_CODES if code in text and re.search(rf"\b{code}\b", text)
+    }
 
 
 @lru_cache(maxsize=256)

@@ -219,7 +219,7 @@ def _cents_after_sign(
 def _opens_next_amount(text: str, number: re.Match[str], sign: re.Match[str]) -> bool:
     """Whether the sign after a number belongs to the next one, as in "pack of 3 €15"."""
     following = text[sign.end() : sign.end() + 2]
-    if not any(map(str.isdigit, following)) or _cents_after_sign(text, number, sign):
+    if not any(map(str.isdecimal, following)) or _cents_after_sign(text, number, sign):
         return False
     gap = "" if following[0].isdigit() else following[0]
     if gap and not gap.isspace():

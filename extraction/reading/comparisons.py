@@ -125,7 +125,7 @@ def _against_cheaper(
     reductions = [other for other in cheaper if _reduces(other, mention)]
     if not reductions:
         return {}
-    may_be_former = mention.labels.isdisjoint(_FULL_PRICES | {"with_tax"})
+    may_be_former = mention.labels.isdisjoint(_FULL_PRICES | {"with_tax", "range_end"})
     return {
         "undercut_usual": not mention.labels.isdisjoint(_USUAL_PRICES),
         "undercut": may_be_former

@@ -10,13 +10,13 @@ from extraction.flow import plain
 from extraction.reading.layout import ELSEWHERE, Layout
 from extraction.reading.mentions import Mention
 from extraction.reading.names import likeness
-from extraction.words import exact_labels, labels, name_words, read_rating
+from extraction.words import exact_labels, labels, name_words, rating_in_text, read_rating
 
 _REVIEW_COUNT = re.compile(
     r"(?<![\d.,])(\d{1,3}(?:[.,]\d{3})*|\d{1,7})\)?\s([^\W\d]+(?: [^\W\d]+)?)"
 )
 _COUNT_AFTER_WORD = re.compile(r"([^\W\d]+)\s?(?:\(|:(?=\s?\d+$))\s?(\d{1,7})\s?(?:\)|$)")
-_MAY_BE_RATING = re.compile(r"[\s/]5(?![\d,.]\d)|★")
+_MAY_BE_RATING = re.compile(r"[\s/]5(?![\d,.]\d)|★|:\s?[1-5][.,]\d\d?$")
 _RATING_WORDS = frozenset(["rating", "ratings", "stars", "star", "rate", "score"])
 _REACH = 700
 _LONGEST_DESCRIPTION = 2_000
@@ -35,6 +35,7 @@ def shown_rating(layout: Layout) -> tuple[float | None, int | None, str]:
             count, source = stated, plain(line)
         if rating is None and count != 0:
             rating = _rating_around(layout, layout.flow.element_at(position), stated is not None)
+            rating = rating or (rating_in_text(plain(line)) if "rating" in labels(line) else None)
     return rating, count, source
 
 

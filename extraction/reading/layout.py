@@ -220,11 +220,26 @@ class Layout:
             if not 0 < end - start < _LONGEST_HEADING or (sections and start < sections[-1][1]):
                 continue
             said = labels(self.flow.text_of(heading))
+            if not said & {"price", "size"} and self._opens_alternatives(heading):
+                said |= {"related"}
             if said & {"related", "reviews"} and heading.find("a") is None:
                 stop = self._section_end(heading)
                 if not start <= self.title_start < stop:
                     sections.append((start, stop, "related" if "related" in said else "review"))
         return sections
+
+    def _opens_alternatives(self, heading: HtmlElement) -> bool:
+        """Whether prices follow a heading that comes after the title, "sold out" and no price."""
+        start, end = self.flow.span(heading)
+        if not 0 < start - self.title_end < _LONGEST_LONE_CARD:
+            return False
+        following = bisect_left(self._price_starts, self.title_end)
+        price = next(islice(self._price_starts, following, None), 0)
+        lines = self.lines(self.title_end, start)
+        return end < price < end + _LONGEST_HEADING and any(
+            "out_of_stock" in labels(line) and "hidden" not in self.zones(self.flow.element_at(at))
+            for at, line in lines
+        )
 
     def _section_end(self, heading: HtmlElement) -> int:
         end = self.flow.span(heading)[1]

@@ -24,6 +24,11 @@ CLASS_LABELS = {
     "usual_price_class": {"regular", "original", "compare", "list", "retail", "before", "standard"},
     "current_class": {"sale", "special", "current", "final", "now", "actual", "new", "main", "our"},
 }
+_TAX_NAMES = frozenset(["tax", "vat", "gst"])
+_TAX_LABELS = {
+    "without_tax": {"excluding", "excl", "exc", "ex", "without", "net"},
+    "with_tax": {"including", "incl", "inc", "with", "gross"},
+}
 _PRICE_NAME = re.compile(r"pri[cxjs]|preis|pre[cz]|cena|amount|money|cost")
 _NUMERIC_RUN = re.compile(r"[\n\x1e\x1f]\d[\d., ]*+[^\n\x1e\x1f]{0,4}(?![^\n\x1e\x1f])")
 _EMPHASIS_TAGS = frozenset(["h1", "h2", "h3", "b", "strong", "ins"])
@@ -59,6 +64,8 @@ def find_mentions(layout: Layout, signed: list[Amount], locale: Locale) -> list[
         # An unknown word tells nothing in other languages, or where it may be the currency.
         if locale.language not in _WELL_KNOWN_LANGUAGES or not amount.sign:
             found -= {"qualified", "in_sentence"}
+        if element.tag == "option" and layout.prices_within(element) == 1:  # "100 ml: 39 €"
+            found.discard("unit_price")
         line = plain(flow.text[slice(*flow.line_around(amount.start))])
         mentions.append(Mention(amount, element, zones, found, line))
     return mentions
@@ -103,6 +110,17 @@ def is_named_price(element: HtmlElement) -> bool:
     return bool(_PRICE_NAME.search(f"{element.get('class')} {element.get('id')}"[:300].lower()))
 
 
+def class_labels(element: HtmlElement) -> set[str]:
+    """What the class names of an element that holds one amount say about it."""
+    names = name_words(element)
+    found = {label for label, words in CLASS_LABELS.items() if names & words}
+    if "and" in names:  # "price-and-shipping" holds the price
+        found.discard("shipping_class")
+    if names & _TAX_NAMES:
+        found.update(label for label, words in _TAX_LABELS.items() if names & words)
+    return found
+
+
 def _styled_labels(layout: Layout, element: HtmlElement) -> set[str]:
     found = {"struck"} if is_crossed_out(element) else set()
     if is_named_former(element):
@@ -116,8 +134,7 @@ def _styled_labels(layout: Layout, element: HtmlElement) -> set[str]:
         if holder.tag in _EMPHASIS_TAGS:
             found.add("emphasised")
         if layout.prices_within(holder) <= 1:
-            names = name_words(holder)
-            found.update(label for label, words in CLASS_LABELS.items() if names & words)
+            found |= class_labels(holder)
         if (is_chosen := _is_chosen(layout, holder)) is not None:
             found.add("selected" if is_chosen else "unselected")
     return found

@@ -19,6 +19,7 @@ Features = dict[str, float]
 _ABOUT_THE_PRODUCT = frozenset(
     ["price", "sale", "usual_price", "old_price", "notify", "out_of_stock", "sku", "reviews"]
 ) | {"with_tax", "without_tax", "from"}
+_UNTOLD = ("unknown_wording", "qualified")
 _WORD = re.compile(r"[^\W\d]{4}")
 _HEADING_TAGS = frozenset(["h2", "h3", "h4", "h5", "strong"])
 _SOON = 250  # characters after the title
@@ -39,6 +40,9 @@ def price_candidates(
     button: BuyButton | None,
     markup: Markup,
 ) -> list[Candidate]:
+    is_zero = not any(claim.reading.price for claim in claims) and (
+        markup.names_zero or any(_is_zero_price(layout, mention) for mention in mentions)
+    )
     mentions = [mention for mention in mentions if mention.amount.value]
     own = [mention for mention in mentions if mention.zones.isdisjoint(ELSEWHERE)]
     plain = [mention for mention in own if mention.labels.isdisjoint(OTHER_AMOUNTS)]
@@ -51,7 +55,6 @@ def price_candidates(
         "on_request", min(first.amount.start - layout.title_end - 1, _SOON)
     )
     is_after_sold_out = first is not None and _follows_sold_out(layout, first)
-    is_zero = markup.names_zero and not any(claim.reading.price for claim in claims)
     candidates = []
     for mention in mentions:
         value = mention.amount.value
@@ -60,7 +63,7 @@ def price_candidates(
         features |= compare(layout.flow, mention, own, shown, first)
         features["repeated"] = repeats[value] > 1
         features["in_scripts"] = value in in_scripts
-        features["despite_zero"] = is_zero and not (features["alone"] and button)
+        features["despite_zero"] = is_zero and not (button and mention.labels.isdisjoint(_UNTOLD))
         features["despite_on_request"] = is_on_request
         features["after_sold_out"] = is_after_sold_out and not features["claimed"]
         candidates.append(Candidate(value, features, mention))
@@ -78,6 +81,13 @@ def _unshown_candidates(
             features["in_scripts"] = price in in_scripts
             candidates.append(Candidate(price, features, claim=claim))
     return candidates
+
+
+def _is_zero_price(layout: Layout, mention: Mention) -> bool:
+    """Whether the page prints 0 where the price belongs."""
+    start = mention.amount.start
+    is_placed = 0 <= start - layout.title_end < _SOON // 2 and layout.is_own(start)
+    return is_placed and not mention.amount.value and mention.labels.isdisjoint(OTHER_AMOUNTS)
 
 
 def _closeness(characters: int) -> float:
@@ -148,7 +158,10 @@ def _agreement(value: Decimal, claims: list[Claim]) -> Features:
         "claimed_as_selected": any(claim.is_selected for claim in agreeing),
         "claimed_as_lowest": bool(agreeing)
         and any(claim.reading.price_is_from for claim in agreeing),
-        "claimed_for_variant": not sources and any(value in claim.other_prices for claim in claims),
+        "claimed_for_variant": not sources
+        and any(value in claim.other_prices and not claim.is_selected for claim in claims),
+        "claimed_as_unselected": not sources
+        and any(value in claim.other_prices and claim.is_selected for claim in claims),
         "claimed_as_former": not sources
         and any(claim.reading.old_price == value for claim in claims),
     }

@@ -61,7 +61,7 @@ def script_claim(page: Page, name: str, locale: Locale) -> Claim | None:
 def _json_sources(page: Page, quoted: str) -> Iterator[str]:
     """Where the quoted name may be in JSON: in a script, in a script's string, in an attribute."""
     yield page.scripts
-    if (position := page.scripts.find(f":\\{quoted}")) >= 0:
+    if (position := page.scripts.find(f"\\{quoted}")) >= 0:
         around = page.scripts[max(position - _LONGEST_OBJECT, 0) : position + _LONGEST_OBJECT]
         yield _ESCAPE.sub(r"\1", around)
     if f"&quot;{quoted[1:20]}" in page.html or "='{\"" in page.html:

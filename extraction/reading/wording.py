@@ -21,10 +21,13 @@ _LEADING = frozenset(
 ) | {"free_shipping", "used", "refurbished", "new", "bid", "sale", "chosen"}
 _TERMS = frozenset(["instalment", "unit_price", "member"])
 _CONDITIONS = frozenset(["used", "refurbished", "new"])
-# A caption with one of these tells of a reduction, a variant or something beside the price.
-_HARMLESS = frozenset(
-    ["sale", "saving", "from", "size", "with_tax", "public", "in_full", "in_stock", "buy"]
-) | {"shipping", "free_shipping", "shipping_apart", "reviews"}
+# A caption with one of these tells of a saving, a variant or something beside the price.
+_HARMLESS = frozenset(["saving", "size", "with_tax", "public", "in_full", "in_stock", "buy"]) | {
+    "shipping",
+    "free_shipping",
+    "shipping_apart",
+    "reviews",
+}
 _PERCENTAGE = re.compile(r"\(?\b\d{1,2}(?:[.,]\d\d?)?\s?%\)?")
 _CLAUSE_BREAK = re.compile(
     r"[(),;|·•]|\s[-–—]\s|\.\s(?=[A-ZÀ-Þ][a-zà-ÿ]{3})|\s(?:or|ou|oder|o|lub|zzgl\.?(?=\s?$))\s?(?!\w)"
@@ -78,6 +81,8 @@ def worded_labels(flow: Flow, amounts: list[Amount], index: int) -> set[str]:
         flow.text[box_start : amount.start] or head, flow.text[amount.end : box_end] or tail
     ):
         found.add("qualified")
+    if "qualified" in found:
+        found.discard("sale")
     return found - {"member", "proviso"} if "public" in found else found
 
 
@@ -85,7 +90,7 @@ def _is_sentence(head: str, tail: str) -> bool:
     """Whether the amount stands in running text, rather than under a caption."""
     if TAG_EDGE in head[-1:] + tail[:1] or SPACED_TAG_EDGE in head[-1:] + tail[:1]:
         return False
-    return len(head.split()) > 1 and len(tail.split()) > 3 and len(unlisted_words(tail)) > 1
+    return _has_words(head) and len(tail.split()) > 3 and len(unlisted_words(tail)) > 1
 
 
 def _is_qualified(before: str, after: str) -> bool:
@@ -94,7 +99,8 @@ def _is_qualified(before: str, after: str) -> bool:
     said = labels(caption)
     if not said.isdisjoint(_HARMLESS) or any(map(str.isdigit, caption)):
         return False
-    return any(map(str.isalpha, unlisted_words(caption)))
+    is_for_all = "between" in said or ("sale" in said and "proviso" not in said)
+    return not is_for_all and any(map(str.isalpha, unlisted_words(caption)))
 
 
 def _box(flow: Flow, amount: Amount, previous_end: int, next_start: int) -> tuple[int, int]:
@@ -175,7 +181,7 @@ def _labels_below(flow: Flow, line_end: int, next_start: int, box_end: int) -> s
     below = flow.text[line_end:end].strip()
     if end > next_start or not 0 < len(below) <= 2 * _LONGEST_LABEL or below.endswith(":"):
         return set()
-    found = _tail_labels(below) & (_TRAILING | _CONDITIONS)
+    found = _tail_labels(below) & (_TRAILING | _CONDITIONS | {"proviso"})
     is_boxed, continues = line_end < box_end, below[0].islower() or below[0] == "/"
     if len(below) <= _LONGEST_LABEL:
         if continues or (is_boxed and (exact_labels(below) or not found & _TERMS)):
@@ -210,6 +216,8 @@ def _head_labels(head: str) -> set[str]:
     found -= {"from", "threshold"} - closing
     if "was_or_from" in exact_labels(clause):
         found.add("usual_price")
+    if "sale" in found or "now_or_for" in exact_labels(clause):
+        found |= {"sale", "price"}
     if _TIMES_BEFORE.search(clause):
         found.add("instalment")
     quantity = _QUANTITY_EQUALS.search(clause)

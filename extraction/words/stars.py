@@ -6,13 +6,14 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from extraction.words.styling import name_words
-from extraction.words.vocabulary import exact_labels
+from extraction.words.vocabulary import exact_labels, labels
 
 _SCORE = r"(?<![\d.,/])(\d{1,3}(?:[.,]\d{1,4})?)"
 _SCORE_OF_BEST = re.compile(
     _SCORE + r" ?(/|[^\W\d]{1,5}(?: [^\W\d]{2})?) ?(5|10|100)(?:[.,]0)?(?![\d/])"
 )
 _SCORE_IN_STARS = re.compile(_SCORE + r" ?(?:star|stern|étoile|estre|stell|ster|gwiazd)", re.I)
+_SCORE_AFTER_LABEL = re.compile(r"([^\d:]{4,30}): ?([1-5][.,]\d\d?)")
 _WIDTH = re.compile(r"(?<![\w-])width\s*:\s*(\d{1,3}(?:\.\d+)?)%", re.IGNORECASE)
 _TEXT_ATTRIBUTES = ("aria-label", "title", "alt")
 _SCORE_ATTRIBUTES = ("data-rating", "data-score", "data-average-rating")
@@ -31,6 +32,9 @@ def printed_rating(text: str) -> tuple[float, int] | None:
             return _checked(match[1], int(match[3]))
     if stars := _SCORE_IN_STARS.search(text):
         return _checked(stars[1], _BEST)
+    labelled = _SCORE_AFTER_LABEL.fullmatch(text)
+    if labelled and "rating" in labels(labelled[1]):
+        return _checked(labelled[2], _BEST)
     if "★" in text and text.count("★") + text.count("☆") == _BEST:
         return float(text.count("★")), _BEST
     return None

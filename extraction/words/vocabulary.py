@@ -16,6 +16,7 @@ from importlib.resources import files
 # Chinese and Japanese are written without spaces, so each of their characters counts as a word.
 _WORD = re.compile(r"[^\W\u3040-\u9fff]+|[\w/+%#]")
 _LISTED_WORD = re.compile(r"\*?[^\W\u3040-\u9fff]+\*?|[\w/+%#]")
+_FOOTNOTE_MARK = re.compile("[¹²³⁴]")
 _ACCENT = re.compile("[\u0300-\u036f\u00ad]")
 
 _LONGEST_PHRASE = 80
@@ -55,21 +56,25 @@ def exact_labels(text: str) -> frozenset[str]:
 
 def unlisted_words(text: str) -> list[str]:
     """The folded words of a short text that are in no phrase of any list."""
-    words = _WORD.findall(fold(text[:_LONGEST_TEXT]))
+    words = _words(text[:_LONGEST_TEXT])
     listed = {index for start, end, _ in _phrases_in(words) for index in range(start, end)}
     return [word for index, word in enumerate(words) if index not in listed]
 
 
 @lru_cache(maxsize=8192)
 def _exact_labels(text: str) -> frozenset[str]:
-    words = _WORD.findall(fold(text))
+    words = _words(text)
     end, lists = _longest_phrase(words, 0)
     return lists if end == len(words) else frozenset()
 
 
 @lru_cache(maxsize=8192)
 def _labels(text: str) -> frozenset[str]:
-    return frozenset().union(*[lists for _, _, lists in _phrases_in(_WORD.findall(fold(text)))])
+    return frozenset().union(*[lists for _, _, lists in _phrases_in(_words(text))])
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(fold(_FOOTNOTE_MARK.sub("", text)))
 
 
 def _phrases_in(words: list[str]) -> Iterator[tuple[int, int, frozenset[str]]]:
