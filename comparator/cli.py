@@ -1,5 +1,6 @@
 """The command line: `comparator ARGS`, `./run ARGS` and `python manage.py ARGS`."""
 
+import gc
 import os
 import sys
 
@@ -17,6 +18,8 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "comparator.settings")
     # Our matrices and suffix arrays are small: more threads only burn CPU that the crawler needs.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    # A crawl makes millions of short-lived objects and few cycles, so collect less often.
+    gc.set_threshold(50_000, 20, 100)
     arguments = sys.argv[1:] or ["serve"]
     django.setup()
     if arguments in (["help"], ["--help"], ["-h"]):
