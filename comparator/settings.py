@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-import dj_database_url
 from django.conf import global_settings
 from django.utils.translation import to_language
 
+from comparator.core import configuration
+from comparator.core.configuration import setting
 from comparator.environment import data_folder, stored_secret_key
 
 HOME = data_folder()
@@ -17,8 +18,15 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel keeps templates/ and static/ inside the package, a checkout beside it.
 PROJECT_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 
-COMPARATOR_CURRENCY = os.environ.get("COMPARATOR_CURRENCY", "").strip().upper()
-SITE_URL = os.environ.get("COMPARATOR_URL", "http://127.0.0.1:8000").rstrip("/")
+COMPARATOR_CURRENCY = setting(
+    "COMPARATOR_CURRENCY", configuration.currency_code, "a code such as EUR"
+)
+SITE_URL = setting(
+    "COMPARATOR_URL",
+    configuration.site_address,
+    "an address with no path, such as https://prices.example",
+    default="http://127.0.0.1:8000",
+)
 RATES_URL = os.environ.get(
     "COMPARATOR_RATES_URL", "https://www.ecb.europa.eu/stats/eurofxref/eurofxref-daily.xml"
 )
@@ -109,9 +117,13 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-DATABASE_URL = os.environ.get("DATABASE_URL") or f"sqlite:///{quote(str(HOME / 'db.sqlite3'))}"
 DATABASES: dict[str, Any] = {
-    "default": dj_database_url.parse(DATABASE_URL, conn_max_age=600, conn_health_checks=True)
+    "default": setting(
+        "DATABASE_URL",
+        configuration.database,
+        "like postgres://user:password@host/name, with the password percent-encoded",
+        default=f"sqlite:///{quote(str(HOME / 'db.sqlite3'))}",
+    )
 }
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # With anything less, most read-then-write transactions fail while several threads write.
@@ -149,7 +161,7 @@ LOGIN_REDIRECT_URL = "/account/"
 LOGOUT_REDIRECT_URL = "/"
 
 EMAIL_HOST = os.environ.get("COMPARATOR_EMAIL_HOST", "localhost")
-EMAIL_PORT = int(os.environ.get("COMPARATOR_EMAIL_PORT", "25"))
+EMAIL_PORT = setting("COMPARATOR_EMAIL_PORT", int, "a number", default="25")
 EMAIL_HOST_USER = os.environ.get("COMPARATOR_EMAIL_USER", "")
 EMAIL_HOST_PASSWORD = os.environ.get("COMPARATOR_EMAIL_PASSWORD", "")
 EMAIL_USE_SSL = EMAIL_PORT == 465
@@ -158,7 +170,9 @@ EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = os.environ.get("COMPARATOR_EMAIL_FROM", "comparator@localhost")
 
 LANGUAGE_CODE = "en"
-TIME_ZONE = os.environ.get("COMPARATOR_TIME_ZONE", "UTC")
+TIME_ZONE = setting(
+    "COMPARATOR_TIME_ZONE", configuration.time_zone, "a name such as Europe/Athens", default="UTC"
+)
 LOCALE_PATHS = [HOME / "locale"]
 # Only languages that the site itself is translated into, or pages would mix two.
 _translated = {"en"} | {to_language(folder.name) for folder in LOCALE_PATHS[0].glob("*")}
@@ -173,6 +187,9 @@ STORAGES = {
     "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
 }
 
+_LOG_LEVEL = setting(
+    "COMPARATOR_LOG_LEVEL", configuration.log_level, "DEBUG, INFO, WARNING or ERROR", default="INFO"
+)
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -180,7 +197,7 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        "comparator": {"level": os.environ.get("COMPARATOR_LOG_LEVEL", "INFO").upper()},
+        "comparator": {"level": _LOG_LEVEL},
         "django": {"level": "ERROR"},
     },
 }
