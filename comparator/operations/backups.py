@@ -8,6 +8,7 @@ were then, fills them, and migrates on from there.
 import base64
 import gzip
 import json
+import os
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -60,6 +61,8 @@ def write_backup(output: BinaryIO) -> int:
 def restore_backup(source: BinaryIO, *, replace: bool) -> int:
     """All of it or nothing. Returns the number of rows."""
     try:
+        if source.seekable():
+            _check_whole(source)
         with gzip.open(source, "rt", encoding="utf-8") as lines, exclusive("migrate"):
             executor = MigrationExecutor(connection)
             targets = _migrations_of(json.loads(lines.readline()), executor)
@@ -70,6 +73,13 @@ def restore_backup(source: BinaryIO, *, replace: bool) -> int:
     except (gzip.BadGzipFile, EOFError, zlib.error, json.JSONDecodeError, UnicodeError) as error:
         raise BackupError(f"The file is not a whole backup ({error}).") from error
     return count
+
+
+def _check_whole(source: BinaryIO) -> None:
+    """Before any table is made, or the new database would refuse a good copy as being in use."""
+    with gzip.open(source) as content:
+        content.seek(0, os.SEEK_END)
+    source.seek(0)
 
 
 def _tables(apps: Apps) -> list[type[models.Model]]:

@@ -51,6 +51,14 @@ def test_a_careless_or_damaged_restore_loses_nothing(original, shops):
     assert_offers_are_true(original.table("export", "offers"), shops[:1])
 
 
+def test_a_damaged_file_leaves_a_new_database_new(original, install):
+    cut, copy = original.home / "cut.gz", install()
+    cut.write_bytes(original.backup.read_bytes()[:-200])
+
+    assert "not a whole backup" in copy.run("restore", cut, status=1).stderr
+    assert "Restored" in copy.run("restore", original.backup).stderr
+
+
 def test_a_full_disk_is_named_and_the_data_stays_whole(original, shops):
     def fill_disk():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
