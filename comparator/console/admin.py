@@ -92,5 +92,5 @@ class ShopAdmin(admin.ModelAdmin):
 
     @admin.action(description="Crawl now", permissions=["change"])
     def visit_now(self, request: HttpRequest, shops: QuerySet[Shop]) -> None:
-        visits = [request_visit(shop) for shop in list(shops.exclude(url=""))]
+        visits = [request_visit(shop) for shop in list(shops.exclude(url="", feed_url=""))]
         self.message_user(request, f"Visits under way: {len(visits)}.")

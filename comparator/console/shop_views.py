@@ -42,7 +42,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def start(request: HttpRequest, pk: int) -> HttpResponse:
     kind = Visit.Kind.REFRESH if "refresh" in request.POST else Visit.Kind.CRAWL
-    request_visit(get_object_or_404(Shop.objects.exclude(url=""), pk=pk), kind)
+    request_visit(get_object_or_404(Shop.objects.exclude(url="", feed_url=""), pk=pk), kind)
     return redirect("admin:console_shop", pk)
 
 

@@ -40,7 +40,7 @@ class ShopSettingsSerializer(ShopSerializer):
 
 
 class VisitOrderSerializer(serializers.Serializer):
-    shop = Id(queryset=Shop.objects.exclude(url=""))
+    shop = Id(queryset=Shop.objects.exclude(url="", feed_url=""))
     kind = serializers.ChoiceField(["crawl", "refresh"], default="crawl")
 
 

@@ -96,3 +96,15 @@ def test_a_private_page_is_not_read_unless_allowed(admin_client):
         shown = admin_client.post(f"{SHOPS}/read-page/", {"url": f"{site.url}kettle"}).text
 
     assert site.requests == [] and "errorlist" in shown
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_shop_that_has_only_a_feed_can_be_read_on_request(admin_client):
+    with Site({"/feed": "name,price\nMug,5 EUR"}) as site:
+        shop = make_shop(url="", feed_url=f"{site.url}feed", allow_private=True, delay=0)
+        assert "Read the feed now" in admin_client.get(f"{SHOPS}/{shop.pk}/overview/").text
+
+        admin_client.post(f"{SHOPS}/{shop.pk}/start/")
+        run_batch(shop)
+
+    assert Offer.objects.get().price == 5
