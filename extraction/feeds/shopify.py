@@ -1,6 +1,6 @@
 """Shopify's `/products.json` and its product export. Neither names a currency."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote
 
@@ -10,6 +10,7 @@ from extraction.feeds.items import (
     Context,
     Entries,
     Item,
+    Problem,
     category_path,
     describe_variant,
     line_of,
@@ -28,7 +29,7 @@ _NO_OPTIONS = "Default Title"
 _OPTION_NUMBERS = (1, 2, 3)
 
 
-def read_product(product: Mapping[str, Any], place: str, context: Context) -> Iterator[Item]:
+def read_product(product: Mapping[str, Any], place: str, context: Context) -> Entries:
     names = [option["name"] for option in product.get("options") or ()]
     for position, variant in enumerate(product["variants"]):
         picture = variant.get("featured_image") or (product.get("images") or [{}])[0]
@@ -50,8 +51,12 @@ def read_product(product: Mapping[str, Any], place: str, context: Context) -> It
         values = [variant.get(f"option{number}") or "" for number in _OPTION_NUMBERS]
         _name_variant(reading, list(zip(names, values, strict=False)))
         price, former = (_decimal(variant.get(name)) for name in ("price", "compare_at_price"))
-        set_price(reading, price, former, context.currency)
-        yield Item(place, str(variant["id"]), reading)
+        try:
+            set_price(reading, price, former, context.currency)
+        except BadRow as error:  # such as a free sample, which must not cost the other variants
+            yield Problem(place, str(error))
+        else:
+            yield Item(place, str(variant["id"]), reading)
 
 
 def _decimal(amount: str | None) -> str:

@@ -230,3 +230,9 @@ def test_a_heading_that_says_the_price_is_not_what_is_paid_is_refused(note):
         entries(f"name,Price ({note})\nMug,5")
 
     assert readings("name,Price (incl. VAT)\nMug,5")[0].price == 5
+
+
+def test_a_free_variant_does_not_hide_those_after_it():
+    free, paid = entries({"products": [shopify_product(prices=("0.00", "7.00"))]})
+
+    assert (free.message, paid.reading.price) == ("The price is zero.", 7)
