@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from comparator.alerts.addresses import confirmed_address, unsubscribe_headers, unsubscribe_link
 from comparator.alerts.models import Alert, Channel, Delivery
+from comparator.alerts.watching import rearm_if_unheard
 from comparator.catalogue.ranking import rank_product
 
 BATCH_SIZE = 100
@@ -52,6 +53,8 @@ def _attempt(delivery: Delivery) -> None:
             due_at = timezone.now() + RETRY_AFTER[delivery.attempts]
             outcome |= {"state": Delivery.State.WAITING, "due_at": due_at}
     Delivery.objects.filter(pk=delivery.pk).update(**outcome)
+    if outcome["state"] == Delivery.State.WITHDRAWN:
+        rearm_if_unheard(delivery.alert)
 
 
 def _send(delivery: Delivery) -> Delivery.State:

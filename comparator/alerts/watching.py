@@ -61,6 +61,18 @@ def check_watches() -> None:
                 _check(watch)
 
 
+def rearm_if_unheard(alert: Alert) -> None:
+    """An alert that was withdrawn everywhere told nobody, so its event is still news."""
+    is_heard = alert.deliveries.exclude(state=Delivery.State.WITHDRAWN).exists()
+    if is_heard or alert.watch.alerts.filter(pk__gt=alert.pk).exists():
+        return
+    watch = Watch.objects.filter(pk=alert.watch_id)
+    if alert.kind == Alert.Kind.TARGET:
+        watch.update(is_target_met=False, seen_summary_at=None)
+    elif alert.kind == Alert.Kind.BACK_IN_STOCK:
+        watch.update(was_sold_out=True, seen_summary_at=None)
+
+
 def _follow_merges() -> None:
     for watch in list(Watch.objects.filter(product__merged_into__isnull=False)):
         final = watch.product.final

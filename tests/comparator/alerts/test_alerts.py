@@ -156,6 +156,17 @@ def test_an_alert_is_withdrawn_when_its_price_is_held_before_it_leaves(shopper, 
     assert (mailbox.messages, Delivery.objects.get().state) == ([], "withdrawn")
 
 
+def test_a_withdrawn_alert_is_raised_again_while_its_target_is_met(shopper, offer, mailbox):
+    watch_product(shopper, offer.product, target_price=Decimal(120))
+    change(offer, price=101)
+    for _ in range(3):
+        deliver_due()
+        check_watches()
+
+    sent = Delivery.objects.order_by("pk").values_list("alert__price", "state")
+    assert list(sent) == [(100, "withdrawn"), (101, "sent")]
+
+
 def test_a_shared_channel_gets_the_alert_and_a_private_one_does_not(shopper, offer, mailbox):
     with Site({"/shared": Answer(b"{}"), "/staff": Answer(b"{}")}) as service:
         hook = service.origin.replace("http", "json")
