@@ -95,7 +95,7 @@ class OfferKeys:
         self._places[own] = item.place
         page = self._page_key(item)
         article = _article(reading.name, reading.gtin, reading.sku)
-        if shares_link and self._stored.get(page) != article:
+        if page and shares_link and self._stored.get(page) != article:
             page = None
         key = page if page and page not in self.taken and own not in self._stored else own
         self.taken.add(key)

@@ -45,6 +45,7 @@ _USUAL_RATE_PARTS = "country:region:service:price"
 _NOT_WHAT_IS_PAID = re.compile(
     r"\b(?:net|netto|ex|excl\w*|without|before|plus|per|cents|pence)\b", re.IGNORECASE
 )
+_MEASURE = re.compile(r"(\d+(?:[.,]\d+)?) ?[^\W\d]")
 _FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")
 
 
@@ -98,7 +99,7 @@ def _description(row: Row) -> Reading:
     category = row.first("category", "product_type") or row["google_product_category"]
     reviews = read_figure(row["review_count"])
     reading = Reading(
-        name=row.first(*NAME_COLUMNS) or by_code,
+        name=_with_size(row.first(*NAME_COLUMNS) or by_code, row["size"]),
         url=row.first("url", "link", "product_url") or None,
         image=row.first("image_link", "image", "image_url") or None,
         description=plain_text(row["description"]),
@@ -114,6 +115,13 @@ def _description(row: Row) -> Reading:
     )
     describe_variant(reading, [("Colour", row.first("color", "colour")), ("Size", row["size"])])
     return reading
+
+
+def _with_size(name: str, size: str) -> str:
+    """Matching reads the name, and must not take 250 ml for a litre. S, M and 42 are left out."""
+    measure = _MEASURE.search(size[:40])
+    is_unsaid = name and measure and measure[1] not in re.findall(r"\d+(?:[.,]\d+)?", name)
+    return f"{name} - {size}" if is_unsaid else name
 
 
 def _condition(text: str) -> Condition | None:

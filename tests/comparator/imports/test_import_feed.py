@@ -160,3 +160,16 @@ def test_a_feed_address_is_guarded_and_obeys_robots():
 
     assert offers("price") == [(30,)]
     assert "/closed" not in site.targets
+
+
+def test_a_small_size_is_not_the_cheapest_offer_of_a_large_one(import_feed):
+    import_feed(
+        "shop,name,size,price\n"
+        "North,Norvik XP300 memory card,64 GB,9 EUR\n"
+        "South,Norvik XP300 memory card,128 GB,14 EUR\n"
+        "West,Norvik XP300 memory card 128 GB,128GB,15 EUR\n"
+    )
+
+    north, south, west = Offer.objects.order_by("pk")
+    assert north.product != south.product == west.product
+    assert west.name == "Norvik XP300 memory card 128 GB"
