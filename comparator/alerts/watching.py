@@ -23,6 +23,11 @@ def usable_channels(user: User) -> QuerySet[Channel]:
     return Channel.objects.all() if user.is_staff else Channel.objects.filter(is_shared=True)
 
 
+def target_today(watch: Watch) -> Decimal | None:
+    """In the site's currency, which may have changed since the target was set."""
+    return watch.target_price and current_rates().convert(watch.target_price, watch.currency)
+
+
 @transaction.atomic
 def watch_product(
     user: User,
@@ -87,9 +92,8 @@ def _check(watch: Watch) -> None:
     summaries = ProductSummary.objects.filter(pk=watch.product_id)
     watch.seen_summary_at = summaries.values_list("updated_at", flat=True).first()
     ranking = rank_product(watch.product)
-    target = watch.target_price and current_rates().convert(watch.target_price, watch.currency)
     kind, memory = next_event(
-        Wishes(target, watch.drop_percent, watch.back_in_stock),
+        Wishes(target_today(watch), watch.drop_percent, watch.back_in_stock),
         Memory(watch.high_price, watch.price_basis, watch.is_target_met, watch.was_sold_out),
         ranking,
     )

@@ -14,7 +14,7 @@ from comparator.alerts import addresses
 from comparator.alerts.forms import WatchForm
 from comparator.alerts.models import Alert, Watch
 from comparator.alerts.views.accounts import broken_link, notice, posted, signed_in
-from comparator.alerts.watching import watch_product
+from comparator.alerts.watching import target_today, watch_product
 from comparator.analysis.current import catch_up_on
 from comparator.catalogue.models import Product, ProductSummary
 from comparator.catalogue.rates import site_currency
@@ -43,7 +43,7 @@ def account(request: HttpRequest) -> HttpResponse:
 def watch(request: HttpRequest, product_id: int) -> HttpResponse:
     user, product = signed_in(request), get_object_or_404(Product, pk=product_id).final
     known = user.watches.filter(product=product).first()
-    shown = {"target_price": plain(known.target_price, known.currency)} if known else USUAL_WISHES
+    shown = {"target_price": plain(target_today(known), site_currency())} if known else USUAL_WISHES
     form = WatchForm(user, posted(request), instance=known, initial=shown)
     if form.is_valid():
         try:

@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from comparator.alerts.models import Alert, Channel, Delivery, Watch
-from comparator.alerts.watching import usable_channels, watch_product
+from comparator.alerts.watching import target_today, usable_channels, watch_product
 from comparator.api.serializers.fields import Amount, Id
 from comparator.catalogue.models import Product
 
@@ -41,7 +41,8 @@ class WatchSerializer(serializers.ModelSerializer):
 
     def update(self, watch: Watch, validated_data: dict[str, Any]) -> Watch:
         kept = {name: getattr(watch, name) for name in ("product", *WISHES)}
-        return self.create({**kept, "channels": list(watch.channels.all()), **validated_data})
+        kept |= {"target_price": target_today(watch), "channels": list(watch.channels.all())}
+        return self.create(kept | validated_data)
 
 
 class DeliverySerializer(serializers.ModelSerializer):

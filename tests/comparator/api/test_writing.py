@@ -93,3 +93,13 @@ def test_staff_import_a_feed_and_read_its_bad_rows(staff):
 
     assert "Line 3" in staff.get(f"/api/v1/imports/{job['id']}/").json()["problems"][0]
     assert staff.get("/api/v1/offers/").json()["results"][0]["shop_price"] == "19.99"
+
+
+def test_a_target_keeps_its_worth_when_the_sites_currency_changes(shopper, market, settings):
+    watch = post(shopper, "watches/", 201, product=market.kettle.pk, target_price="10")
+    settings.COMPARATOR_CURRENCY = "JPY"
+
+    path = f"/api/v1/watches/{watch['id']}/"
+    changed = shopper.patch(path, {"drop_percent": 5}, format="json").json()
+
+    assert changed["currency"] == "JPY" and int(changed["target_price"]) > 1000
