@@ -25,6 +25,8 @@ def standings_among(summaries: QuerySet[ProductSummary]) -> dict[int, list[Stand
         if shop_id != ALL and shop_id in shops:
             standing = _standing(shops[shop_id], categories.get(category_id), ShopTally(**counts))
             standings[category_id].append(standing)
-    for ranked in standings.values():
-        ranked.sort(key=lambda standing: (-standing.wins, standing.mean_premium or 0))
-    return dict(standings)
+    return {category_id: in_suggested_order(own) for category_id, own in standings.items()}
+
+
+def in_suggested_order(standings: list[Standing]) -> list[Standing]:
+    return sorted(standings, key=lambda s: (-s.wins, s.mean_premium or 0, s.shop.pk))

@@ -30,7 +30,8 @@ class StablePaging(BasePagination):
         is_by_id = _is_by_id(queryset)
         rest = queryset.filter(pk__gt=after) if is_by_id else queryset[offset:]
         rows = list(rest[: size + 1])
-        count = queryset.order_by()[: MOST_COUNTED + 1].count()
+        is_whole = len(rows) <= size and not (after or offset)
+        count = len(rows) if is_whole else queryset.order_by()[: MOST_COUNTED + 1].count()
         self._count, self._next = count if count <= MOST_COUNTED else None, None
         if len(rows) > size and (is_by_id or offset + size <= MAX_OFFSET):
             onward = ("after", rows[size - 1].pk) if is_by_id else ("offset", offset + size)

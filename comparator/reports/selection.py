@@ -14,13 +14,14 @@ from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from comparator.analysis.search.filtering import Found, ProductFilter, find_products
+from comparator.analysis.search.filtering import Found, ProductFilter, Sort, find_products
 from comparator.analysis.search.forms import SearchForm
 from comparator.catalogue.models import Product, ProductSummary
 from comparator.catalogue.summaries import refresh_expired_summaries
 from comparator.reports.table import ReportRefused
 
 BATCH_SIZE = 1000
+MANY_PRODUCTS = 5000
 LATEST_DAY = datetime.date(9000, 1, 1)
 EARLIEST_DAY = datetime.date(1970, 1, 1)
 
@@ -89,6 +90,15 @@ class Selection(SearchForm):
         by_list = self.cleaned_data["watch_list"] or self.cleaned_data["product"]
         return bool(by_list) or self._filter != ProductFilter()
 
+    @property
+    def has_dates(self) -> bool:
+        return bool(self.cleaned_data["since"] or self.cleaned_data["until"])
+
+    @cached_property
+    def is_large(self) -> bool:
+        """Whether it holds too many products to add up while a page waits."""
+        return self.products()[MANY_PRODUCTS:].exists()
+
     def period(self, column: str) -> Q:
         """Whole days, in the site's time zone."""
         since, until = self.cleaned_data["since"], self.cleaned_data["until"]
@@ -115,7 +125,7 @@ class Selection(SearchForm):
     @cached_property
     def _found(self) -> Found:
         refresh_expired_summaries()
-        return find_products(self._filter)
+        return find_products(replace(self._filter, sort=Sort.NAME))  # as `by_name` walks them
 
 
 def by_name(summaries: QuerySet[ProductSummary], *columns: str) -> Iterator[list[dict[str, Any]]]:

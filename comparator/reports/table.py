@@ -76,6 +76,7 @@ class Table:
     rows: Iterator[Row]  # lazy, and holding no cursor open between rows
     count: Callable[[], int]
     overview: Callable[[], Overview] = Overview
+    is_large: bool = False  # its count and overview take longer than a page may
 
     @property
     def shown_columns(self) -> list[Column]:

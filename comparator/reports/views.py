@@ -23,7 +23,7 @@ from comparator.reports.forms import SavingForm
 from comparator.reports.mailing import SIGNER
 from comparator.reports.models import Build, SavedReport
 from comparator.reports.selection import Selection
-from comparator.reports.table import Report, ReportRefused, is_number
+from comparator.reports.table import Overview, Report, ReportRefused, is_number
 
 PREVIEW_ROWS = 50
 MAX_SAVED_REPORTS = 20
@@ -120,14 +120,15 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _first_rows(report: Report) -> dict[str, Any]:
-    columns = report.table.shown_columns
-    rows = list(islice(report.table.rows, PREVIEW_ROWS))
+    table, columns = report.table, report.table.shown_columns
+    rows = list(islice(table.rows, PREVIEW_ROWS))
+    too_large = _("This is too large to sum up here. Narrow it with a filter, or download it.")
     return {
         "report": report,
         "columns": [(c, any(is_number(row.get(c.key)) for row in rows)) for c in columns],
         "rows": [[row.get(column.key) for column in columns] for row in rows],
-        "count": report.table.count(),
-        "overview": report.table.overview(),
+        "count": None if table.is_large else table.count(),
+        "overview": Overview([too_large]) if table.is_large else table.overview(),
     }
 
 

@@ -32,6 +32,8 @@ from comparator.core.money import AmountField
 
 # Up to this many matches are all read and sorted. With more, walking a sorted index is quicker.
 FEW_MATCHES = 2000
+# Filters make that walk longer, so sorting pays for this many times more matches.
+LONG_WALK_FACTOR = 5
 MAX_QUERY_LENGTH = 2000
 SUGGESTIONS = 8
 
@@ -125,16 +127,16 @@ def _find(wanted: ProductFilter, is_unfinished: bool) -> Found:
     clauses = query.clauses + _label_clauses(wanted)
     if not clauses:
         return found(walked, sample=walked, _unsorted=(matching,))
-    if index.count_matches(clauses, FEW_MATCHES) >= FEW_MATCHES:
+    every = matching.filter(index.looked_up(clauses))
+    is_long_walk = bool(conditions or wanted.attributes)
+    many = FEW_MATCHES * (LONG_WALK_FACTOR if is_long_walk and wanted.sort != Sort.RELEVANCE else 1)
+    if index.count_matches(clauses, many) >= many:
         some = matching.filter(index.looked_up(clauses, at_most=FEW_MATCHES))
-        has_terms = index.checked(clauses)
-        return found(
-            walked.filter(has_terms), sample=some, _unsorted=(some, matching.filter(has_terms))
-        )
-    few = matching.filter(index.looked_up(clauses))
+        has_terms = index.checked(clauses, is_long_walk)
+        return found(walked.filter(has_terms), sample=some, _unsorted=(some, every))
     if query.clauses and wanted.sort == Sort.RELEVANCE:
-        return found(_by_relevance(few, query.clauses), sample=few, _unsorted=(few,))
-    return found(few.order_by(*order), sample=few, _unsorted=(few,))
+        return found(_by_relevance(every, query.clauses), sample=every, _unsorted=(every,))
+    return found(every.order_by(*order), sample=every, _unsorted=(every,))
 
 
 def _label_clauses(wanted: ProductFilter) -> list[Clause]:

@@ -6,8 +6,9 @@ from functools import reduce
 from operator import or_
 
 from django.db import connection
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.expressions import RawSQL
+from django.db.models.lookups import In
 
 from comparator.analysis.models import SearchEntry, SearchWord
 from comparator.analysis.search import terms
@@ -60,10 +61,16 @@ def looked_up(clauses: list[Clause], at_most: int | None = None) -> Q:
     return Q(pk__in=RawSQL(select + limit, [expression]))
 
 
-def checked(clauses: list[Clause]) -> Q | Exists:
-    """The same condition, tested row by row: quick when so many match that a page soon fills."""
+def checked(clauses: list[Clause], is_long_walk: bool) -> Q | Exists | In:
+    """The same condition, tested row by row while the database walks a sorted index."""
     # PostgreSQL keeps statistics of the terms, and tests row by row by itself where that pays.
-    return looked_up(clauses) if connection.vendor == "postgresql" else _within("terms", clauses)
+    if connection.vendor == "postgresql":
+        return looked_up(clauses)
+    if not is_long_walk:
+        return _within("terms", clauses)
+    # The set of all matches takes a while to make, but then no other product's row is read.
+    select, expression = _select(clauses)
+    return In(F("pk") + 0, RawSQL(select, [expression]))
 
 
 def in_headline(clauses: list[Clause]) -> Exists:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import Min
@@ -11,7 +12,7 @@ from rest_framework.response import Response
 from comparator.analysis.prices import analyse_prices
 from comparator.analysis.products import analyse_product
 from comparator.analysis.reviews import analyse_reviews
-from comparator.analysis.search.filtering import find_products
+from comparator.analysis.search.filtering import Sort, find_products
 from comparator.analysis.search.forms import SearchForm
 from comparator.api.access import caller
 from comparator.api.errors import require_valid
@@ -37,9 +38,11 @@ class Products(Resource):
         """Products that some shop lists: in order of id, unless searched or sorted."""
         form = SearchForm(request.query_params)
         require_valid(form)
-        summaries = find_products(form.product_filter()).summaries
-        is_ranked = form.cleaned_data["q"] or form.cleaned_data["sort"]
-        return self.paged(summaries if is_ranked else summaries.order_by("pk"))
+        if form.cleaned_data["q"] or form.cleaned_data["sort"]:
+            return self.paged(find_products(form.product_filter()).summaries)
+        # This sort ties the query to no filter's index, so the database can walk the ids.
+        everything = replace(form.product_filter(), sort=Sort.NAME)
+        return self.paged(find_products(everything).summaries.order_by("pk"))
 
     @extend_schema(
         parameters=[OpenApiParameter("colour")], responses=analyses.ProductAnalysisSerializer

@@ -45,6 +45,7 @@ def catalogue(selection: Selection) -> Table:
         _catalogue_rows(summaries),
         lambda: summaries.aggregate(offers=Sum("offer_count"))["offers"] or 0,
         lambda: overview_of_wins(summaries.filter(best_offer__isnull=False)),
+        selection.is_large,
     )
 
 

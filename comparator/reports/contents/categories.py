@@ -7,14 +7,15 @@ from statistics import fmean, median
 
 from django.utils.translation import gettext_lazy as _
 
-from comparator.analysis.models import ALL
-from comparator.analysis.standings import Standing
-from comparator.analysis.subsets import standings_among
+from comparator.analysis.models import ALL, ShopTally
+from comparator.analysis.standings import Standing, read_standings
+from comparator.analysis.subsets import in_suggested_order, standings_among
+from comparator.analysis.tallies import refresh_statistics
 from comparator.catalogue.categories.tree import paths
 from comparator.catalogue.rates import site_currency
 from comparator.core.money import rounded
 from comparator.reports.contents.common import category_names
-from comparator.reports.selection import Selection, by_name
+from comparator.reports.selection import Selection
 from comparator.reports.table import (
     CHART_BARS,
     Chart,
@@ -52,6 +53,8 @@ SUMMARY = [
 
 
 def suggestion(selection: Selection) -> Table:
+    if selection.is_large and not (selection.is_narrowed or selection.has_dates):
+        return _suggestion_from_tallies()
     standings = standings_among(selection.summaries())
     names = {ALL: str(EVERYTHING), **category_names()}
     rows = [
@@ -59,12 +62,31 @@ def suggestion(selection: Selection) -> Table:
         for category, name in names.items()
         for place, standing in enumerate(standings.get(category, []))
     ]
-    bars = [(s.shop.name, s.wins) for s in standings.get(ALL, [])[:CHART_BARS]]
-    overview = Overview(
+    overview = _suggestion_overview(standings.get(ALL, []))
+    return Table(SUGGESTION, iter(rows), rows.__len__, lambda: overview)
+
+
+def _suggestion_from_tallies() -> Table:
+    """The whole catalogue's standings are kept ready, so they are read a category at a time."""
+    refresh_statistics()
+    names = category_names()
+    named = {None: str(EVERYTHING)} | {line[-1]: names[pk] for pk, line in paths().items()}
+    rows = (
+        _suggestion_row(name, standing, is_first=place == 0)
+        for category, name in named.items()
+        for place, standing in enumerate(in_suggested_order(read_standings(category, None)))
+    )
+    listing = ShopTally.objects.filter(products__gt=0).exclude(shop_id=ALL)
+    leaders = read_standings(None, CHART_BARS)
+    return Table(SUGGESTION, rows, listing.count, lambda: _suggestion_overview(leaders))
+
+
+def _suggestion_overview(standings: list[Standing]) -> Overview:
+    bars = [(standing.shop.name, standing.wins) for standing in standings[:CHART_BARS]]
+    return Overview(
         [str(_("We suggest the shop that is cheapest most often on what other shops sell too."))],
         Chart(str(_("How often each shop is the cheapest")), [*bars]),
     )
-    return Table(SUGGESTION, iter(rows), rows.__len__, lambda: overview)
 
 
 def _suggestion_row(category: str, standing: Standing, is_first: bool) -> Row:
@@ -85,11 +107,13 @@ def summary(selection: Selection) -> Table:
     totals: dict[int | None, list[Decimal]] = defaultdict(list)
     savings: dict[int | None, list[float]] = defaultdict(list)
     buyable = selection.summaries().filter(total__isnull=False)
-    for batch in by_name(buyable, "category", "total", "shop_count", "saving_share"):
-        for product in batch:
-            for category in (ALL, *(step.pk for step in lines.get(product["category"], []))):
-                totals[category].append(product["total"])
-                savings[category] += [product["saving_share"]] * (product["shop_count"] > 1)
+    counted_in = {pk: (ALL, *(step.pk for step in line)) for pk, line in lines.items()}
+    figures = buyable.values_list("category", "total", "shop_count", "saving_share")
+    for own_category, total, shop_count, saving in figures.prefetch_related(None).iterator():
+        for category in counted_in.get(own_category, (ALL,)):
+            totals[category].append(total)
+            if shop_count > 1:
+                savings[category].append(saving)
     names = {ALL: str(EVERYTHING), **category_names()}
     rows = [
         _summary_row(name, totals[category], savings[category], currency)

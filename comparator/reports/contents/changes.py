@@ -51,7 +51,7 @@ def changes(selection: Selection) -> Table:
     seen = _observations(selection).filter(offer__product__isnull=False)
     if selection.is_narrowed:
         seen = seen.filter(offer__product__in=selection.products().values("pk"))
-    if not (selection.cleaned_data["since"] or selection.cleaned_data["until"]):
+    if not selection.has_dates:
         seen = seen.filter(observed_at__gte=timezone.now() - USUAL_PERIOD)
     changed = seen.filter(before__isnull=False).exclude(price=F("before"))
 
@@ -60,7 +60,7 @@ def changes(selection: Selection) -> Table:
         bars = [(str(_("Falls")), falls), (str(_("Rises")), changed.count() - falls)]
         return Overview([str(AS_SHOWN)], Chart(str(_("Price changes")), [*bars]))
 
-    return Table(COLUMNS, _rows(changed), changed.count, overview)
+    return Table(COLUMNS, _rows(changed), changed.count, overview, selection.is_large)
 
 
 def history(selection: Selection) -> Table:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from comparator.catalogue.models import Offer, ProductSummary
@@ -58,7 +58,11 @@ _FROM_SUMMARY = (
 def cheapest(selection: Selection) -> Table:
     buyable = _buyable(selection)
     return Table(
-        CHEAPEST, _cheapest_rows(buyable), buyable.count, lambda: overview_of_wins(buyable)
+        CHEAPEST,
+        _cheapest_rows(buyable),
+        buyable.count,
+        lambda: overview_of_wins(buyable),
+        selection.is_large,
     )
 
 
@@ -119,8 +123,7 @@ def overview_of_wins(buyable: QuerySet[ProductSummary]) -> Overview:
 
 def matrix(selection: Selection) -> Table:
     buyable = _buyable(selection)
-    sellers = Offer.objects.current().filter(product__in=buyable.values("pk")).values("shop")
-    shops = list(Shop.objects.filter(pk__in=sellers)[: MAX_MATRIX_SHOPS + 1])
+    shops = list(_sellers(buyable, selection.is_large)[: MAX_MATRIX_SHOPS + 1])
     if len(shops) > MAX_MATRIX_SHOPS:
         advice = _("A matrix holds at most %d shops. Choose a category or search for something.")
         raise ReportRefused(advice % MAX_MATRIX_SHOPS)
@@ -133,7 +136,19 @@ def matrix(selection: Selection) -> Table:
         (_matrix_row(product, ranking, keys) for product, ranking in rankings(buyable)),
         buyable.count,
         lambda: overview_of_wins(buyable),
+        selection.is_large,
     )
+
+
+def _sellers(buyable: QuerySet[ProductSummary], are_many: bool) -> QuerySet[Shop]:
+    offers = Offer.objects.current()
+    if not are_many:
+        return Shop.objects.filter(
+            pk__in=offers.filter(product__in=buyable.values("pk")).values("shop")
+        )
+    # One of a shop's first offers is soon found among so many products.
+    is_chosen = Exists(buyable.filter(pk=OuterRef("product")))
+    return Shop.objects.filter(Exists(offers.filter(is_chosen, shop=OuterRef("pk"))))
 
 
 def _matrix_row(product: dict[str, Any], ranking: Ranking, keys: dict[int, str]) -> Row:

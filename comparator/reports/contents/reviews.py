@@ -30,7 +30,9 @@ COLUMNS = [
 def summary(selection: Selection) -> Table:
     has_reviews = Exists(Review.objects.filter(offer__product=OuterRef("pk")))
     reviewed = selection.summaries().filter(has_reviews)
-    return Table(COLUMNS, _rows(reviewed), reviewed.count, lambda: _overview(reviewed))
+    return Table(
+        COLUMNS, _rows(reviewed), reviewed.count, lambda: _overview(reviewed), selection.is_large
+    )
 
 
 def _rows(reviewed: QuerySet[ProductSummary]) -> Iterator[Row]:

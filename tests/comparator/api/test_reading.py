@@ -1,6 +1,7 @@
 import pytest
 from rest_framework.settings import api_settings
 
+from comparator.api import paging
 from comparator.catalogue.curating import merge_products
 from comparator.catalogue.models import Offer, PriceObservation
 from comparator.catalogue.summaries import refresh_summaries
@@ -139,3 +140,10 @@ def test_a_list_costs_a_bounded_number_of_queries(visitor, path, django_assert_m
 
     with django_assert_max_num_queries(12):
         get(visitor, path)
+
+
+def test_a_long_list_is_not_counted(visitor, market, monkeypatch):
+    monkeypatch.setattr(paging, "MOST_COUNTED", 2)
+
+    assert get(visitor, "offers/", page_size=1)["count"] is None
+    assert get(visitor, "offers/", page_size=1, shop=market.far.pk)["count"] == 2

@@ -7,7 +7,7 @@ from django.utils import timezone
 from comparator.alerts.models import ConfirmedAddress
 from comparator.catalogue.models import ProductSummary
 from comparator.core.models import Blob
-from comparator.reports import building
+from comparator.reports import building, selection
 from comparator.reports.building import build_waiting
 from comparator.reports.formats import FORMATS
 from comparator.reports.mailing import mail_due_reports
@@ -81,3 +81,12 @@ def test_a_request_does_not_wait_for_a_whole_catalogue_to_catch_up(client, marke
 
     monkeypatch.undo()
     assert len(csv_rows(client, "cheapest")) == 2
+
+
+@pytest.mark.parametrize("name", ["cheapest", "matrix", "changes", "shops", "reviews", "catalogue"])
+def test_a_large_selection_gives_the_same_rows(client, market, monkeypatch, name):
+    small = csv_rows(client, name)
+    monkeypatch.setattr(selection, "MANY_PRODUCTS", 1)
+
+    assert small and csv_rows(client, name) == small
+    assert ("too large to sum up" in client.get(f"/reports/{name}/").text) == (name != "shops")
