@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from comparator.analysis.search.filtering import Found
-from comparator.catalogue.models import Category, Offer, ProductAttribute
+from comparator.analysis.search.index import shops_listing
+from comparator.catalogue.models import Category, ProductAttribute
 from comparator.shops.models import Shop
 
 SAMPLE_SIZE = 200
@@ -25,7 +26,7 @@ def find_facets(found: Found) -> Facets:
     sample = list(found.sample.values_list("pk", "brand", "category")[:SAMPLE_SIZE])
     product_ids = [pk for pk, _, _ in sample]
     brands = {brand.casefold(): brand for _, brand, _ in sample if brand}
-    sellers = Offer.objects.current().filter(product__in=product_ids).values("shop")
+    sellers = shops_listing(product_ids)
     return Facets(
         brands=[brands[key] for key in sorted(brands)],
         categories=list(Category.objects.filter(pk__in={category for *_, category in sample})),

@@ -127,16 +127,17 @@ def _find(wanted: ProductFilter, is_unfinished: bool) -> Found:
     clauses = query.clauses + _label_clauses(wanted)
     if not clauses:
         return found(walked, sample=walked, _unsorted=(matching,))
-    every = matching.filter(index.looked_up(clauses))
     is_long_walk = bool(conditions or wanted.attributes)
     many = FEW_MATCHES * (LONG_WALK_FACTOR if is_long_walk and wanted.sort != Sort.RELEVANCE else 1)
     if index.count_matches(clauses, many) >= many:
         some = matching.filter(index.looked_up(clauses, at_most=FEW_MATCHES))
+        every = matching.filter(index.looked_up(clauses))
         has_terms = index.checked(clauses, is_long_walk)
         return found(walked.filter(has_terms), sample=some, _unsorted=(some, every))
+    few = matching.filter(index.looked_up(clauses, at_most=many))
     if query.clauses and wanted.sort == Sort.RELEVANCE:
-        return found(_by_relevance(every, query.clauses), sample=every, _unsorted=(every,))
-    return found(every.order_by(*order), sample=every, _unsorted=(every,))
+        return found(_by_relevance(few, query.clauses), sample=few, _unsorted=(few,))
+    return found(few.order_by(*order), sample=few, _unsorted=(few,))
 
 
 def _label_clauses(wanted: ProductFilter) -> list[Clause]:

@@ -57,8 +57,18 @@ def count_matches(clauses: list[Clause], at_most: int) -> int:
 def looked_up(clauses: list[Clause], at_most: int | None = None) -> Q:
     """A condition on summaries that starts from the index: quick when few products match."""
     select, expression = _select(clauses)
-    limit = "" if at_most is None else f" LIMIT {at_most:d}"
-    return Q(pk__in=RawSQL(select + limit, [expression]))
+    if at_most is not None:
+        select = f"{select} LIMIT {at_most:d}"
+        if connection.vendor == "postgresql":
+            # It expects an array to be short, and so does not walk a sorted index in vain.
+            select = f"SELECT unnest(ARRAY({select}))"
+    return Q(pk__in=RawSQL(select, [expression]))
+
+
+def shops_listing(product_ids: Collection[int]) -> set[int]:
+    """From one entry for each product, which is quicker than from all their offers."""
+    entries = SearchEntry.objects.filter(pk__in=product_ids).values_list("terms", flat=True)
+    return terms.shop_ids(" ".join(entries))
 
 
 def checked(clauses: list[Clause], is_long_walk: bool) -> Q | Exists | In:

@@ -61,6 +61,10 @@ def shop_term(shop_id: int) -> str:
     return f"_shop_{abs(shop_id)}"
 
 
+def shop_ids(spaced_terms: str) -> set[int]:
+    return set(map(int, re.findall(r" _shop_(\d+)", spaced_terms)))
+
+
 def _pieces(text: str) -> list[str]:
     return [piece[:MAX_WORD_LENGTH] for piece in _PIECE.findall(fold(text).lower())]
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 from statistics import fmean, median
+from typing import cast
 
 from django.utils.translation import gettext_lazy as _
 
@@ -111,7 +112,7 @@ def summary(selection: Selection) -> Table:
     figures = buyable.values_list("category", "total", "shop_count", "saving_share")
     for own_category, total, shop_count, saving in figures.prefetch_related(None).iterator():
         for category in counted_in.get(own_category, (ALL,)):
-            totals[category].append(total)
+            totals[category].append(cast(Decimal, total))
             if shop_count > 1:
                 savings[category].append(saving)
     names = {ALL: str(EVERYTHING), **category_names()}
