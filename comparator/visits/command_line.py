@@ -15,6 +15,7 @@ from tqdm import tqdm
 
 from comparator.catalogue.settling import settle
 from comparator.core.commands import DatabaseCommand
+from comparator.core.database import explain_failure
 from comparator.shops.models import Shop
 from comparator.visits.batches import run_batch
 from comparator.visits.holding import ShopBusy
@@ -60,7 +61,8 @@ class VisitCommand(DatabaseCommand):
                 visit = self._visit(shop, folder)  # that was a lesser visit, already under way
             report, succeeded = _report(visit), visit.status == Visit.Status.DONE
         except (DatabaseError, OSError) as error:
-            report, succeeded = f"interrupted: {error}. Run the command again to resume.", False
+            cause = explain_failure(error) if isinstance(error, OperationalError) else f"{error}."
+            report, succeeded = f"interrupted: {cause} Run the command again to resume.", False
         except Exception as error:
             logger.exception("The visit to %s broke off", shop)
             report, succeeded = f"failed: {error}", False

@@ -23,11 +23,22 @@ def assert_offers_are_true(rows, shops):
     )
 
 
+def true_shipping(storefront, price):
+    is_free = storefront.free_shipping_from and price >= Decimal(storefront.free_shipping_from)
+    return 0 if is_free else Decimal(storefront.shipping_flat)
+
+
 def assert_report_is_true(rows, shops):
-    """Before shipping: each item that is in stock somewhere, once, at its lowest price."""
-    offers, prices = true_offers(shops), defaultdict(list)
-    for stocked in offers.values():
-        if stocked.in_stock:
-            prices[stocked.item.code].append(stocked.price)
-    reported = sorted((offers[row["url"]].item.code, Decimal(row["price"])) for row in rows)
-    assert reported == sorted((code, min(asked)) for code, asked in prices.items())
+    """Each item that is in stock somewhere, once, at its lowest cost on the basis that is named."""
+    offers, costs = true_offers(shops), defaultdict(lambda: {"false": {}, "true": {}})
+    for shop in shops:
+        for url, stocked in true_offers([shop]).items():
+            if stocked.in_stock:
+                by_basis, price = costs[stocked.item.code], stocked.price
+                by_basis["false"][url] = price
+                by_basis["true"][url] = price + true_shipping(shop.storefront, price)
+
+    assert sorted(offers[row["url"]].item.code for row in rows) == sorted(costs)
+    for row in rows:
+        rivals = costs[offers[row["url"]].item.code][row["includes_shipping"]]
+        assert Decimal(row["total"]) == rivals[row["url"]] == min(rivals.values()), row
