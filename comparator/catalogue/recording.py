@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from operator import attrgetter
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from comparator.catalogue.cleaning import (
@@ -149,7 +149,8 @@ def changing_offers(shop: Shop, keys: Iterable[str]) -> Iterator[dict[str, Offer
 
 def _lock_offers(shop: Shop, keys: Iterable[str]) -> dict[str, Offer]:
     # The shop's row stands for the offers that do not exist yet.
-    Shop.objects.select_for_update(no_key=True).filter(pk=shop.pk).exists()
+    if connection.features.has_select_for_update:
+        Shop.objects.select_for_update(no_key=True).filter(pk=shop.pk).exists()
     given = {clean_key(key): key for key in keys}
     offers = Offer.objects.select_for_update(no_key=True).filter(shop=shop, key__in=given)
     return {given[offer.key]: offer for offer in offers.order_by("pk")}
@@ -164,7 +165,8 @@ def _record_batch(
     recorded: Recorded,
 ) -> None:
     updates = {key: OfferUpdate(offer, origin, now) for key, offer in known.items()}
-    _load_doubted(updates.values())
+    if updates:
+        _load_doubted(updates.values())
     currency = _usual_currency(shop, readings.values())
     pending = []
     for key, reading in readings.items():
