@@ -8,7 +8,7 @@ from multiprocessing.pool import ThreadPool
 
 from django.core.management.base import CommandError
 from django.db import Error as DatabaseError
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 from tqdm import tqdm
