@@ -3,13 +3,12 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from decimal import Decimal
 from itertools import islice, permutations
 
 from extraction.money import Amount, Locale, find_amounts
-from extraction.reading.mentions import CLASS_LABELS, is_named_price
+from extraction.reading.comparisons import is_taxed
+from extraction.reading.mentions import class_labels, is_named_price
 from extraction.reading.wording import worded_labels
-from extraction.words import name_words
 from extraction.words.styling import is_crossed_out, is_named_former
 from extraction.wrappers.lists.records import Record
 
@@ -19,7 +18,6 @@ Relations = dict[str, tuple[tuple[int, int], ...]]
 
 _WITH_CENTS = re.compile(r"\d[.,]\d\d$")
 _OR = re.compile(r"\b(?:or|ou|oder|o|lub)\s$", re.IGNORECASE)
-_TAX_RATIOS = (Decimal("1.02"), Decimal("1.28"))
 _FAR_RATIO = 5
 _LONGEST_PRICE_LINE = 80
 # Evidence that an amount is something other than today's price.
@@ -58,15 +56,11 @@ def price_relations(amounts: Sequence[Amount]) -> Relations:
         names = ["Equal"] if one.value == other.value else []
         if one.value > other.value and one.currency == other.currency:
             names = ["Larger", "FarAbove" if one.value > _FAR_RATIO * other.value else "Above"]
-            if _is_taxed(other.value, one.value):
+            if is_taxed(other.value, one.value):
                 names.append("TaxAbove")
         for name in names:
             relations[name] = (*relations.get(name, ()), (x, y))
     return relations
-
-
-def _is_taxed(net: Decimal, gross: Decimal) -> bool:
-    return net * _TAX_RATIOS[0] < gross < net * _TAX_RATIOS[1]
 
 
 def _unsigned_amounts(record: Record, locale: Locale) -> Iterator[Amount]:
@@ -105,8 +99,8 @@ def _looks(record: Record, amounts: list[Amount], index: int) -> set[str]:
             break
         if is_named_price(holder) or holder.get("itemprop") == "price":
             found.add("price_class")
-        if start >= after and end <= before and (words := name_words(holder)):
-            found.update(name for name, own in CLASS_LABELS.items() if words & own)
+        if start >= after and end <= before:
+            found |= class_labels(holder)
     return found
 
 
@@ -119,7 +113,7 @@ def _compare(amounts: list[Amount], facts: list[set[str]]) -> None:
     standing = {amount.value for amount, own in pairs if "struck" not in own} - struck
     for amount, own in pairs:
         value = amount.value
-        if "without_tax" in own and any(_is_taxed(value, other) for other in standing):
+        if "without_tax" in own and any(is_taxed(value, other) for other in standing):
             own.add("net_of_shown")
             own.discard("with_tax")
         if own.isdisjoint(_EXPLAINED):

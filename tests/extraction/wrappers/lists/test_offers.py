@@ -30,6 +30,8 @@ def wrapper():
         ("<p>£30.00</p><p>Members pay £27.00</p>", "30.00", None),
         ("<p>€127.00</p><p>US$140.00</p>", "127.00", None),
         ('<span class="price">19.90</span>', "19.90", None),
+        ('<p class="price-and-delivery"><b class="price">£19.90</b></p>', "19.90", None),
+        ('<p class="incl-vat">£48.00</p><p class="excl-vat">£40.00</p>', "48.00", None),
         ("<del>£60.00</del>", None, None),
         ("£12.50 per month", None, None),
         ("Free delivery on orders over £50", None, None),
