@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from crawling.addresses import address_key
+from crawling.addresses import address_key, normalise
+from crawling.patterns import series_of
+from extraction.page import Page
 from extraction.words import fold
 
 Path = tuple[str, ...]
@@ -18,8 +20,9 @@ _WHOLE_SHOP_OR_PROMOTION = re.compile(
     r"(products?|produkte|produits|productos|prodotti|producten|produtos|produkty|categories)"
     r"|all|shop|store|catalog(ue|o)?|katalog|boutique|tienda|negozio|winkel|loja|sklep"
     r"|(on )?sale|specials?( offers?)?|offers|deals|new( in| arrivals| products)?|best ?sellers"
-    r"|angebote|promotions|ofertas|offerte|aanbiedingen|promocje"
+    r"|featured( products)?|angebote|promotions|ofertas|offerte|aanbiedingen|promocje"
 )
+_LONGEST_NAME = 100
 _PAGE_CRUMB = re.compile(r"(page|seite|pagina|strona) \d+")
 
 
@@ -34,6 +37,20 @@ def listing_category(url: str, breadcrumb: Sequence[str]) -> Path:
         for crumb, plain in zip(breadcrumb, folded, strict=True)
         if not (_WHOLE_SHOP_OR_PROMOTION.fullmatch(plain) or _PAGE_CRUMB.fullmatch(plain))
     )
+
+
+def with_menu_parents(page: Page, breadcrumb: Path) -> Path:
+    """A listing that has only a heading takes its parents from its place in a nested menu."""
+    if len(breadcrumb) != 1:
+        return breadcrumb
+    paths = [breadcrumb]
+    for link in page.links:
+        url = normalise(link.url) if link.text == breadcrumb[0] else None
+        if url and series_of(url) == series_of(page.url):
+            heads = (next(entry.iter("a")) for entry in link.element.iterancestors("li"))
+            names = [page.flow.text_of(head, _LONGEST_NAME) for head in heads]
+            paths.append((*filter(None, reversed(dict.fromkeys([link.text, *names]))),))
+    return max(paths, key=len)
 
 
 def product_category(own: Path, listed: Path, brand: str | None) -> Path:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from crawling.addresses import normalise
-from crawling.patterns import is_arranging, page_number, pattern_of, series_of, variation_of
+from crawling.paging import is_first_page, other_pages
+from crawling.patterns import pattern_of, variation_of
 from crawling.reviews import is_about_reviews
-from extraction.page import Link, Page
+from extraction.page import Page
 
-_ARROWS = frozenset({">", "›", "»", "→", ">>"})
 _REVIEWS_VARIATION = "?reviews"
 
 
@@ -54,16 +54,14 @@ def find_leads(page: Page, depth: int, *, may_paginate: bool, was_fruitful: bool
     """A page's links. Pagination uses no depth, and is trusted after a fruitful page."""
     in_footer = {link for footer in page.root.iter("footer") for link in footer.iter("a")}
     links = [(link, url) for link in page.links if (url := normalise(link.url)) and url != page.url]
-    first_pages = {url for link, url in links if _is_first_page(link, url, page.url)}
-    following = _following_pages(links, page.url) if may_paginate else set()
+    first_pages = {url for link, url in links if is_first_page(link, url, page.url)}
+    following = other_pages(page, links) if may_paginate else []
     paging_role = Role.LISTING if was_fruitful else Role.NEXT_PAGE
-    leads: dict[str, Lead] = {}
+    leads = {url: Lead(url, paging_role, depth) for url in following if url not in first_pages}
     for link, url in links:
         if url in leads or url in first_pages:
             continue
-        if url in following:
-            leads[url] = Lead(url, paging_role, depth)
-        elif variation := _variation(url, page.url):
+        if variation := _variation(url, page.url):
             leads[url] = Lead(url, Role.VARIATION, depth + 1, variation)
         else:
             leads[url] = Lead(
@@ -77,36 +75,3 @@ def _variation(url: str, page_url: str) -> str | None:
     if is_about_reviews(url) and not is_about_reviews(page_url):
         return _REVIEWS_VARIATION
     return variation_of(url, page_url)
-
-
-def _is_first_page(link: Link, url: str, page_url: str) -> bool:
-    """A link to this list's page 1, which we have read under a plainer address."""
-    if page_number(url) not in (0, 1) or series_of(url) != series_of(page_url):
-        return False
-    return link.text == "1" or (page_number(page_url) or 0) > 1  # some lists count from 0
-
-
-def _following_pages(links: list[tuple[Link, str]], page_url: str) -> set[str]:
-    """The addresses of this list's other pages."""
-    series = series_of(page_url)
-    sure = {
-        url
-        for link, url in links
-        if "next" in link.rel or (page_number(url) is not None and series_of(url) == series)
-    }
-    # Pagination in a spelling that we do not know still looks like pagination.
-    is_numbered = any(link.text in ("1", "2") for link, _ in links)
-    alike = {
-        url
-        for link, url in links
-        if (link.text in _ARROWS or (is_numbered and link.text.isdecimal()))
-        and series_of(url)[0].startswith(series[0].rstrip("0123456789"))
-    }
-    # Sizes, stars and "Show 12, 24, 48" are numbers too, so a known spelling rules them out.
-    spelled = {url for url in alike if page_number(url) is not None}
-    return sure | spelled or {url for url in alike if _adds_only_numbers(url, page_url)}
-
-
-def _adds_only_numbers(url: str, page_url: str) -> bool:
-    added = series_of(url)[1] - series_of(page_url)[1]
-    return all(value.isdecimal() and not is_arranging(name) for name, value in added)

@@ -25,7 +25,8 @@ _SHORTEST_SLUG = 4
 
 
 def is_paging(name: str, value: str) -> bool:
-    return value.isdecimal() and len(value) <= 6 and bool(_PAGING_NAME.fullmatch(name))
+    is_number = value.isdecimal() and len(value) <= 6
+    return is_number and bool(_PAGING_NAME.fullmatch(name)) and not is_arranging(name)
 
 
 def is_arranging(name: str) -> bool:

@@ -21,7 +21,7 @@ from comparator.visits.models import Address, Visit
 from comparator.visits.models.addresses import key_of
 from comparator.visits.templates import Seen
 from crawling.addresses import normalise
-from crawling.categories import Path, listing_category, product_category
+from crawling.categories import Path, listing_category, product_category, with_menu_parents
 from crawling.links import Lead, Role
 from extraction.values import PageKind, Reading
 
@@ -55,7 +55,8 @@ class Listings:
         wanted = (rows[url].url if url in rows else url for url in records if url in unsettled)
         leads = [Lead(url, Role.PRODUCT, listing.depth + 1) for url in wanted]
         new_products = self._frontier.add(leads, listing.pattern)
-        category = clean_path(listing_category(seen.page.url, seen.records[0].category))
+        trail = with_menu_parents(seen.page, seen.records[0].category)
+        category = clean_path(listing_category(seen.page.url, trail))
         rows |= self._rows(records.keys() - rows.keys())
         shown = {row: records[url] for url, row in rows.items()}
         is_best = self._note_shown(listing, shown, category)

@@ -1,6 +1,7 @@
 import pytest
 
 from crawling.aliases import AliasRules
+from crawling.categories import with_menu_parents
 from crawling.editions import Editions
 from crawling.links import Role, find_leads
 from crawling.reviews import review_addresses
@@ -75,3 +76,26 @@ def test_a_translation_says_so_in_its_page_and_its_address(language, target, is_
     saved = AliasRules.from_json(AliasRules(editions=editions).to_json())
     assert saved.editions.is_foreign(SHOP + target) == is_translation
     assert not saved.editions.is_foreign(f"{SHOP}/lamps")
+
+
+@pytest.mark.parametrize(
+    "control",
+    [
+        '<input type="radio" name="p" value="1"><input type="radio" name="p" value="2">',
+        '<button data-more="?p=2" data-help="/help?p=3">Load more</button>',
+        '<select><option value="/lamps?p=2">2</option><option value="?sort=a">A</option></select>',
+    ],
+)
+def test_pages_are_found_in_controls_where_there_are_no_links(control):
+    page = parse_page(control, f"{SHOP}/lamps")
+    leads = find_leads(page, 1, may_paginate=True, was_fruitful=True)
+    assert [(lead.url, lead.depth) for lead in leads] == [(f"{SHOP}/lamps?p=2", 1)]
+
+
+def test_a_nested_menu_gives_a_bare_heading_its_parents():
+    menu = """<ul><li><a href="/light">Lighting</a><ul><li><a href="/bulbs">Bulbs</a></li>
+<li><a href="/lamps">Lamps</a></li></ul></li></ul>"""
+    page = parse_page(menu, f"{SHOP}/lamps?page=2")
+    assert with_menu_parents(page, ("Lamps",)) == ("Lighting", "Lamps")
+    assert with_menu_parents(page, ("Sale", "Lamps")) == ("Sale", "Lamps")
+    assert with_menu_parents(page, ("Bulbs",)) == ("Bulbs",)
