@@ -89,7 +89,8 @@ class Templates:
         return self._fit(template).wrapper
 
     def adopt(self, template: Template, wrapper: ProductWrapper | None) -> None:
-        self._fits[template] = Fit(wrapper)
+        self._fits[template] = _fit_in_visit(template.pk, template.learned_at, self._since)
+        self._fits[template].wrapper = wrapper
 
     def save_counts(self) -> None:
         for template, pages in self._pages.items():
@@ -196,6 +197,12 @@ class Templates:
             self._all.remove(oldest)
             oldest.delete()
         return oldest is not None
+
+
+@lru_cache(maxsize=256)
+def _fit_in_visit(template_id: int, learned_at: datetime | None, since: datetime) -> Fit:
+    """A wrapper keeps its trust from one batch to the next, unless another process runs that."""
+    return Fit(wrapper=None)
 
 
 def _is_as_listed(page: Page, row: Address) -> bool:
