@@ -5,6 +5,8 @@ import heapq
 import zlib
 from collections.abc import Sequence
 
+from lxml import etree
+
 from extraction.page import Page
 from extraction.wrappers.tokens import UNREAD_TAGS, Kind, tag_name, tokenise
 
@@ -18,15 +20,20 @@ Fingerprint = list[int]
 
 def template_fingerprint(page: Page) -> Fingerprint:
     """A bottom-k sketch of the page's distinct (grandparent, parent, child) tag names."""
-    features = set()
-    pending = [(page.root, "", tag_name(page.root))]
-    while pending:
-        element, parent, name = pending.pop()
-        features.add((parent, name))
-        for child in element.iterchildren("*"):
-            if child.tag not in UNREAD_TAGS:
-                pending.append((child, f"{parent.rpartition(' ')[2]} {name}", tag_name(child)))
-    hashes = {zlib.crc32(" ".join(feature).encode()) for feature in features}
+    features, above = set(), ["", ""]
+    walk = etree.iterwalk(page.root, events=("start", "end"))
+    for event, element in walk:
+        if event == "end":
+            above.pop()
+            continue
+        above.append(tag_name(element))
+        if element.tag in UNREAD_TAGS:
+            walk.skip_subtree()
+        else:
+            features.add(tuple(above[-3:]))
+    # The root has no parent, and its children have no grandparent.
+    texts = (f"{top} {middle} {name}" if middle else f" {name}" for top, middle, name in features)
+    hashes = {zlib.crc32(text.encode()) for text in texts}
     return heapq.nsmallest(SKETCH_SIZE, hashes)
 
 

@@ -44,8 +44,13 @@ def stable_names(names: str) -> tuple[str, ...]:
 
 def tag_name(element: HtmlElement) -> str:
     """The tag with its first stable class, such as `p.price`."""
-    classes = stable_names(element.get("class", ""))
-    return f"{element.tag!s}.{classes[0]}" if classes else str(element.tag)
+    return _tag_name(element.tag, element.get("class"))
+
+
+@lru_cache(maxsize=8192)
+def _tag_name(tag: object, names: str | None) -> str:
+    classes = stable_names(names or "")
+    return f"{tag!s}.{classes[0]}" if classes else str(tag)
 
 
 def tokenise(root: HtmlElement) -> list[Token]:

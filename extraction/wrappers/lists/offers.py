@@ -1,6 +1,7 @@
 """Reading a listing's records as offers."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import exp
 
 from lxml.html import HtmlElement
@@ -20,6 +21,8 @@ from extraction.wrappers.tokens import tag_name
 
 _VOTERS = 16
 _LONGEST_STOCK_LINE = 60
+
+_stock_in = lru_cache(maxsize=1024)(read_availability)  # a list's records repeat their few lines
 
 
 def learn_slots(records: Sequence[Record], locale: Locale) -> Slots:
@@ -88,11 +91,11 @@ def _availability(record: Record, slots: Slots, name: str) -> Availability | Non
         stock
         for position, line in record.lines()
         if len(line) < _LONGEST_STOCK_LINE
-        and (stock := read_availability(line.replace(name, "")))
+        and (stock := _stock_in(line.replace(name, "")))
         and (stock is Availability.IN_STOCK or line not in slots.fixed)
         and not record.hides(record.flow.element_at(position))
     }
     if not said:
         classes = record.element.get("class", "").split()
-        said = {stock for each in classes if "stock" in each and (stock := read_availability(each))}
+        said = {stock for each in classes if "stock" in each and (stock := _stock_in(each))}
     return said.pop() if len(said) == 1 else None

@@ -21,6 +21,7 @@ class Record:
     def __init__(self, block: Block) -> None:
         self.element = as_element(block)
         self.flow = build_flow(self.element)
+        self._hidden = {self.element: False}
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line as printed, with its position in the flow."""
@@ -54,7 +55,10 @@ class Record:
             current = current.getparent()
 
     def hides(self, element: HtmlElement) -> bool:
-        return any(map(hides, self.holders(element)))
+        """The answer is kept, since most of a record's texts share their holders."""
+        if element not in self._hidden:
+            self._hidden[element] = any(map(hides, self.holders(element)))
+        return self._hidden[element]
 
 
 @dataclass(frozen=True, slots=True)
