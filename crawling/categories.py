@@ -43,7 +43,7 @@ def with_menu_parents(page: Page, breadcrumb: Path) -> Path:
     """A listing that has only a heading takes its parents from its place in a nested menu."""
     if len(breadcrumb) != 1:
         return breadcrumb
-    paths = [breadcrumb]
+    paths: list[tuple[str, ...]] = [breadcrumb]
     for link in page.links:
         url = normalise(link.url) if link.text == breadcrumb[0] else None
         if url and series_of(url) == series_of(page.url):

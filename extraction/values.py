@@ -1,4 +1,4 @@
-"""The values that every reader gives, whether it read a page, a listing's record or a feed's row."""
+"""The values that every reader gives, from a page, a listing's record or a feed's row."""
 
 import datetime
 from dataclasses import dataclass, field

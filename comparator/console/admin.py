@@ -4,7 +4,7 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.auth.decorators import permission_required
 from django.db.models import OuterRef, QuerySet, Subquery
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
@@ -21,7 +21,7 @@ admin.site.index_title = "Dashboard"
 admin.site.index_template = "admin/console/dashboard.html"
 admin.site.enable_nav_sidebar = False
 
-VIEWS: dict[str, tuple[str, Callable[..., HttpResponse]]] = {
+VIEWS: dict[str, tuple[str, Callable[..., HttpResponseBase]]] = {
     "shop": ("<int:pk>/overview/", shop_views.overview),
     "progress": ("<int:pk>/progress/", shop_views.progress),
     "start": ("<int:pk>/start/", shop_views.start),

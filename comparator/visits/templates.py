@@ -133,7 +133,7 @@ class Templates:
     ) -> list[Record]:
         closest = self._closest(kind, self._fingerprint(page))
         # A short list looks like another template, but what was just learned may well fit it.
-        fresh = [one for one in self._all if one.kind == kind and self._is_fresh(one)]
+        fresh: list[Template] = [t for t in self._all if t.kind == kind and self._is_fresh(t)]
         for known in dict.fromkeys([closest, *fresh] if closest else fresh):
             if (wrapper := self._list_wrapper(known)) and (records := apply(wrapper, page)):
                 self._pages[known] += 1

@@ -44,7 +44,7 @@ def stable_names(names: str) -> tuple[str, ...]:
 
 def tag_name(element: HtmlElement) -> str:
     """The tag with its first stable class, such as `p.price`."""
-    return _tag_name(element.tag, element.get("class"))
+    return _tag_name(str(element.tag), element.get("class"))
 
 
 @lru_cache(maxsize=8192)
