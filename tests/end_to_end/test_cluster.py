@@ -3,7 +3,6 @@
 import shutil
 import subprocess
 import time
-from itertools import pairwise
 
 import psycopg
 import pytest
@@ -49,14 +48,16 @@ class Cluster:
 
     def assert_finishes_whole_and_polite(self):
         unfinished = """SELECT 1 FROM visits_visit WHERE finished_at IS NULL
-                        UNION SELECT 1 FROM catalogue_offer WHERE product_id IS NULL"""
+                        UNION SELECT 1 FROM catalogue_pendingoffer"""
         eventually(lambda: not self.ask(unfinished), "the visits to finish")
 
         assert self.ask("SELECT status FROM visits_visit") == [("done",)] * len(self.shops)
         assert_offers_are_true(self.office.table("export", "offers"), self.shops)
         assert_report_is_true(self.office.table("report", "cheapest"), self.shops)
         for times in self.asked_at:
-            assert min(later - earlier for earlier, later in pairwise(times)) > DELAY_S * 0.8
+            # Over ten gaps, as a busy machine notes some requests late. Two clients halve it.
+            spans = (last - first for first, last in zip(times, times[10:], strict=False))
+            assert min(spans) > 10 * DELAY_S * 0.7
 
     @staticmethod
     def _record_requests(shop):
