@@ -10,11 +10,18 @@ from comparator.matching.records import Record
 from extraction.identifiers import read_gtin
 from extraction.titles import terms
 from extraction.titles.attributes import read_attributes
-from extraction.titles.quantities import Measure, Quantity, split_pack_size, split_quantities
+from extraction.titles.quantities import (
+    Measure,
+    Quantity,
+    is_appliance,
+    split_pack_size,
+    split_quantities,
+)
+from extraction.titles.variants import FLAVOUR, Variants, read_variants
 from extraction.titles.words import compact, fold, has_digit, model_codes, pieces, words
 from extraction.values import Condition
 
-KEYS_VERSION = 1
+KEYS_VERSION = 2
 MAX_KEY_LENGTH = 40
 MAX_DESCRIPTION_CHARS = 500
 MAX_SPECS = 50
@@ -50,6 +57,9 @@ class Profile:
     specs: Mapping[str, Amounts]
     pack_size: int | None
     colours: tuple[str, ...]
+    naming_colours: tuple[str, ...]  # those that may be a part of its name, as in Pesto Rosso
+    is_consumable: bool  # sold by weight, volume or count
+    variants: Variants
     condition: Condition
     accessories: Mapping[str, str]  # the kinds of accessory that it is, and its word for each
     extras: Mapping[str, str]  # likewise for those that come with it
@@ -73,6 +83,7 @@ def read_profile(record: Record) -> Profile:
     accessories = _accessories(subject)
     amounts = stated if accessories else _amounts(_screen_size(title, pieces(rest))) | stated
     size = _SIZE.search(title)
+    is_consumable = _is_consumable(title, quantities, pack_size)
     return Profile(
         record=record,
         title=title,
@@ -91,6 +102,11 @@ def read_profile(record: Record) -> Profile:
         specs={name: _amounts(split_quantities(value)[0]) for name, value in specs.items()},
         pack_size=pack_size,
         colours=_distinct(colours),
+        naming_colours=_distinct(
+            colours if is_consumable else _naming_colours(title, colours, amounts, model)
+        ),
+        is_consumable=is_consumable,
+        variants=_variants(rest, is_consumable),
         condition=record.condition or condition or Condition.NEW,
         accessories=accessories,
         extras=_accessories(extras[0]) if extras else {},
@@ -117,6 +133,22 @@ def _brand_and_model(record: Record, text: str, codes: list[str]) -> tuple[str, 
     named = compact(fold(read.model or ""))
     model = next((code for code in codes if named and named in code), max(codes, key=len))
     return read.brand or text, model
+
+
+def _is_consumable(title: str, quantities: list[Quantity], pack_size: int | None) -> bool:
+    by_contents = all(q.measure in (Measure.WEIGHT, Measure.VOLUME) for q in quantities)
+    return bool(quantities or pack_size) and by_contents and not is_appliance(title)
+
+
+def _naming_colours(title: str, colours: list[str], amounts: Amounts, model: str) -> list[str]:
+    is_a_device = model or Measure.STORAGE in amounts
+    return terms.naming_colours(title) if colours and not is_a_device else []
+
+
+def _variants(text: str, is_consumable: bool) -> Variants:
+    """On other goods, a fruit is a brand or a colour."""
+    variants = read_variants(words(text))
+    return {kind: names for kind, names in variants.items() if is_consumable or kind != FLAVOUR}
 
 
 def _defining_quantities(specs: Mapping[str, str]) -> Iterator[Quantity]:

@@ -1,7 +1,8 @@
 """Offers that repeat each other, whatever their prices and rivals say."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from itertools import combinations
 
 import numpy as np
 
@@ -19,6 +20,7 @@ PROBABLE = 0.45
 DISPUTED = 0.3  # a repeat that breaks a rule is never joined, but the admin should see it
 RARE_WORD = 0.65
 PRICE_RATIO = 1.25
+NAMESAKE_PRICE_RATIO = 1.6  # beyond it, the cheaper one may be a part for the other
 PARTNERS = 10  # with one identity that an offer is paired with, so that the work stays linear
 
 
@@ -31,6 +33,36 @@ def repeated_pairs(index: Index) -> dict[Edge, float]:
             pairs.update((earlier, position) for earlier in holders[identity][-PARTNERS:])
             holders[identity].append(position)
     return {pair: score for pair in sorted(pairs) if (score := repeat_score(index, *pair))}
+
+
+def namesakes(index: Index) -> Iterator[Edge]:
+    """Offers of one brand and full model code, where no shop has a second one to choose from.
+
+    Their other words may be in two languages, which the scorer takes for a difference.
+    """
+    holders: dict[Hashable, list[int]] = defaultdict(list)
+    for position, profile in enumerate(index.profiles):
+        if len(profile.model) >= rules.FULL_CODE and not terms.FOR.search(profile.title):
+            holders[profile.model].append(position)
+    for positions in holders.values():
+        shops = {index.profiles[position].record.shop for position in positions}
+        if len(shops) == len(positions) <= PARTNERS:
+            for first, second in combinations(positions, 2):
+                if _are_namesakes(index.profiles[first], index.profiles[second]):
+                    yield first, second
+
+
+def _are_namesakes(one: Profile, other: Profile) -> bool:
+    is_one_brand = any(
+        len(a.brand) > 2 and a.brand not in a.model and a.brand in (b.brand, *b.words)
+        for a, b in ((one, other), (other, one))
+    )
+    return (
+        is_one_brand
+        and {*one.codes, one.model} == {*other.codes, other.model}
+        and (price_ratio(one, other) or 1) <= NAMESAKE_PRICE_RATIO
+        and not rules.conflict(one, other)
+    )
 
 
 def listings(index: Index, repeats: Mapping[Edge, float]) -> Column:
@@ -57,7 +89,8 @@ def repeat_score(index: Index, first: int, second: int) -> float:
 
 def _wording(profile: Profile) -> Hashable:
     """What a title says, apart from word order, units and colours."""
-    return frozenset(profile.pieces), frozenset(profile.amounts.items()), profile.pack_size or 1
+    said = frozenset(profile.pieces + profile.naming_colours)
+    return said, frozenset(profile.amounts.items()), profile.pack_size or 1
 
 
 def _same_wording_score(index: Index, one: Profile, other: Profile) -> float:

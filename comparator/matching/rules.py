@@ -12,6 +12,8 @@ from extraction.titles.words import compact, has_digit
 TOLERANCE = 0.03  # 1 TB is also written 1024 GB, and 55 inches 139 cm
 LARGEST_MULTIPACK = 24  # a larger count is the usual contents, which titles often leave out
 DISTINCTIVE_CODE = 6  # characters
+FULL_CODE = 5
+SHORTEST_MODEL = 4
 _DEFINING = (Measure.STORAGE, Measure.MEMORY, Measure.VOLUME, Measure.WEIGHT, Measure.LENGTH)
 _EDITIONS = terms.EDITIONS | terms.LOOSE_EDITIONS
 _NOT_AN_EDITION = re.compile(
@@ -37,7 +39,8 @@ def same_gtin(first: Profile, second: Profile) -> bool:
 def are_colours(first: Profile, second: Profile) -> bool:
     """The titles are the same but for the colour that each names."""
     differ = first.colours and second.colours and set(first.colours) != set(second.colours)
-    return bool(differ) and _same_wording(first, second)
+    are_names = first.naming_colours or second.naming_colours
+    return bool(differ) and not are_names and _same_wording(first, second)
 
 
 def shared_code(first: Profile, second: Profile) -> str:
@@ -47,10 +50,26 @@ def shared_code(first: Profile, second: Profile) -> str:
     return max(found, key=len, default="")
 
 
+def share_a_model(first: Profile, second: Profile) -> bool:
+    """They share a code or a long number. On groceries a short code, as SPF 100, is no model."""
+    shortest = DISTINCTIVE_CODE if first.is_consumable or second.is_consumable else SHORTEST_MODEL
+    return (
+        len(shared_code(first, second)) >= shortest
+        or any(len(number) >= FULL_CODE and number in second.numbers for number in first.numbers)
+        or _same_part_number(first, second)
+        or _same_part_number(second, first)
+    )
+
+
 def amounts_agree(ours: Sequence[float], theirs: Sequence[float]) -> bool:
     """Every amount on the side that names fewer is on the other side too."""
     fewer, more = sorted((ours, theirs), key=len)
     return all(any(abs(a - b) <= TOLERANCE * max(a, b) for b in more) for a in fewer)
+
+
+def differ_in(measure: Measure, first: Profile, second: Profile) -> bool:
+    ours, theirs = first.amounts.get(measure), second.amounts.get(measure)
+    return bool(ours and theirs and not amounts_agree(ours, theirs))
 
 
 def _condition(one: Profile, other: Profile) -> str | None:
@@ -65,15 +84,15 @@ def _pack_size(one: Profile, other: Profile) -> str | None:
     if other.pack_size:
         return f"The packs hold {one.pack_size} and {other.pack_size}"
     is_implied = same_gtin(one, other) or str(one.pack_size) in other.pieces
-    if one.pack_size <= LARGEST_MULTIPACK and not is_implied:
+    is_multipack = one.pack_size <= LARGEST_MULTIPACK or Measure.VOLUME in one.amounts
+    if is_multipack and not is_implied:
         return f"Only one is a pack of {one.pack_size}"
     return None
 
 
 def _quantities(one: Profile, other: Profile) -> str | None:
     for measure in _DEFINING:
-        ours, theirs = one.amounts.get(measure), other.amounts.get(measure)
-        if ours and theirs and not amounts_agree(ours, theirs) and not _one_appliance(one, other):
+        if differ_in(measure, one, other) and not _one_appliance(one, other):
             return f"They differ in {measure}"
     if one.size and other.size and one.size != other.size:
         return f"The sizes are {one.size.upper()} and {other.size.upper()}"
@@ -99,6 +118,14 @@ def _gtin(one: Profile, other: Profile) -> str | None:
     return (
         "The barcodes differ" if one.gtin and other.gtin and not are_colours(one, other) else None
     )
+
+
+def _variant(one: Profile, other: Profile) -> str | None:
+    for kind, ours in one.variants.items():
+        theirs = other.variants.get(kind, ours)
+        if ours - theirs and theirs - ours:
+            return f"They differ in {kind}: {min(ours - theirs)} and {min(theirs - ours)}"
+    return None
 
 
 def _ink(one: Profile, other: Profile) -> str | None:
@@ -150,7 +177,9 @@ def _edition(one: Profile, other: Profile) -> str | None:
         if before + word in other.compact or word not in _NOT_AN_EDITION.sub("", one.title):
             continue
         code = shared_code(one, other)
-        if len(code) < DISTINCTIVE_CODE or (word in terms.EDITIONS and code + word in one.compact):
+        is_strict = word in terms.EDITIONS
+        is_telling = len(code) >= (DISTINCTIVE_CODE if is_strict else FULL_CODE)
+        if not is_telling or (is_strict and code + word in one.compact):
             return f"Only one is the {word.title()} model"
     return None
 
@@ -178,5 +207,5 @@ def _sibling_number(one: Profile, other: Profile) -> str | None:
 _Rules = tuple[Callable[[Profile, Profile], str | None], ...]
 _ON_CONTENTS: _Rules = (_condition, _pack_size, _quantities)
 _ON_WORDING: _Rules = (
-    _gtin, _ink, _accessory, _bundle, _kit, _edition, _sibling_code, _sibling_number,
+    _gtin, _variant, _ink, _accessory, _bundle, _kit, _edition, _sibling_code, _sibling_number,
 )  # fmt: skip

@@ -14,13 +14,14 @@ from comparator.matching.clustering import Edge
 from comparator.matching.doubts import is_doubtful
 from comparator.matching.features import Comparer, labels
 from comparator.matching.forest import Column, Features, Forest
-from comparator.matching.repeats import PROBABLE, listings, repeated_pairs
+from comparator.matching.repeats import PROBABLE, listings, namesakes, repeated_pairs
 from comparator.matching.rivals import Friends, margins
 
 PARAMETERS = Path(__file__).with_name("scorer.json")
 PLAUSIBLE = 0.02  # pairs below this on their own are dropped
 RULED_FROM = 0.1  # from here on, a pair that breaks a rule would unsettle its rivals
 INTRODUCED_FROM = 0.1
+NAMESAKE = 0.8  # the least for one brand and model code
 HIGHEST = 0.999  # a learned score is never certain
 BATCH = 20_000  # pairs compared at once, which bounds the memory
 
@@ -91,7 +92,9 @@ def score(index: Index, new: Sequence[int], scorer: Scorer) -> dict[Edge, float]
     probabilities = scorer.among_rivals.probabilities(survey.features())
     edges = ((first, second) for first, second in survey.pairs.tolist())
     scores = dict(zip(edges, probabilities.clip(max=HIGHEST).tolist(), strict=True))
+    scores |= {edge: max(scores.get(edge, 0), NAMESAKE) for edge in namesakes(index)}
     for (first, second), probability in scores.items():
-        if probability > PROBABLE and is_doubtful(index.profiles[first], index.profiles[second]):
+        one, other = index.profiles[first], index.profiles[second]
+        if probability > PROBABLE and is_doubtful(one, other, index.rarity):
             scores[first, second] = PROBABLE
     return scores | survey.repeats

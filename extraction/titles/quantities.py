@@ -77,6 +77,7 @@ _SPELLINGS = [
     (Measure.POWER, "1000", "kw, квт"),
     (Measure.VOLTAGE, "1", "v, volt, volts"),
     (Measure.CHARGE, "1", "mah, мач"),
+    (Measure.CHARGE, "1000", "ah"),
     (Measure.FREQUENCY, "0.000001", "hz, гц"),
     (Measure.FREQUENCY, "1", "mhz, мгц"),
     (Measure.FREQUENCY, "1000", "ghz, ггц"),
@@ -97,7 +98,8 @@ _QUANTITY = re.compile(
 _GROUPED_THOUSANDS = re.compile(r"[1-9]\d?\.\d{3}")
 _PACK = any_of(
     "pack, packs, pk, pcs, pc, pieces, count, ct, er pack, er set, stück, stk, uds,"
-    "unidades, pezzi, pz, szt, stuks, шт, штук, rolls, capsules, tablets, pods, bags, cans, bottles"
+    "unidades, pezzi, pz, szt, stuks, шт, штук, rolls, capsules, tablets, pods, bags,"
+    "cans, bottles, kapseln, tabletten, gélules, comprimés, cápsulas, таблеток, капсул"
 )
 _PACK_OF = any_of(
     "pack of, set of, box of, case of, lot of, lot de, pack de, paquete de, confezione da, набор из"
@@ -170,14 +172,17 @@ def split_pack_size(folded: str) -> tuple[int | None, str]:
     return None, folded
 
 
+def is_appliance(folded: str) -> bool:
+    return bool(APPLIANCES.search(folded)) and not _CONSUMABLES.search(folded)
+
+
 def unit_quantity(title: str) -> UnitQuantity | None:
     """How much the price buys, for goods sold by weight, volume or count."""
     folded = fold(title)
     pack_size, rest = split_pack_size(folded)
     quantities = set(split_quantities(rest)[0])
     contents = [q for q in quantities if q.measure in (Measure.WEIGHT, Measure.VOLUME)]
-    is_appliance = APPLIANCES.search(folded) and not _CONSUMABLES.search(folded)
-    is_sold_by_it = len(quantities) == len(contents) == 1 and not is_appliance
+    is_sold_by_it = len(quantities) == len(contents) == 1 and not is_appliance(folded)
     if is_sold_by_it and contents[0].amount >= _SMALLEST_CONTENTS:
         unit: Literal["kg", "l"] = "kg" if contents[0].measure is Measure.WEIGHT else "l"
         return UnitQuantity(contents[0].amount * (pack_size or 1), unit)

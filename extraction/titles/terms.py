@@ -32,6 +32,7 @@ _SHADE = any_of(
 )
 _ANY_COLOUR = any_of(",".join(f"{name}, {others}" for name, others in _COLOUR_NAMES.items()))
 _COLOUR = re.compile(rf"\b(?:{_SHADE} )?({_ANY_COLOUR})\b(?![ -](?:ray|tea|wine|& decker))")
+_NEXT_WORD = re.compile(r" (?!size)[^\W\d]{4}")
 
 _CONDITIONS = {
     Condition.REFURBISHED: whole_terms(
@@ -40,7 +41,8 @@ _CONDITIONS = {
     ),
     Condition.USED: whole_terms(
         "used, pre owned, second hand, open box, ex display, ex demo, b ware, gebraucht*,"
-        "d'occasion, usado, usato, segunda mano, tweedehands, używany, б/у"
+        "grade b, grade c, d'occasion,"
+        "usado, usato, segunda mano, tweedehands, używany, б/у"
     ),
     Condition.NEW: whole_terms("brand new, factory sealed, neuware, neuf"),
 }
@@ -60,14 +62,24 @@ ACCESSORIES = {
     "strap": whole_terms("strap, band for, ремешок"),
     "spare part": whole_terms(
         "replacement, spare, refill, ear pads, ersatz*, battery for, batteries for, filter for,"
-        "filters for, remote for, remote control for, cable for, adapter for, bags for, akku für"
+        "filters for, remote for, remote control for, cable for, adapter for, bags for, akku für,"
+        "nachfüll*, recambio, ricarica, recharge"
     ),
 }
 # Straight after a product's name, these are a part for it.
 PARTS = whole_terms("battery, remote, cable, adapter, stand, tripod, manual, akku, fernbedienung")
+_PART = any_of(
+    "battery, akku, blade, blades, brushes, carafe, controller, filter, filters, nozzle, remote,"
+    "toner, tripod, fernbedienung, sägeblatt, staubsaugerbeutel"
+)
+LAST_PART = re.compile(rf"\b{_PART}$")
 NO_ACCESSORY = whole_terms("top mount, bottom mount, case pack, case of, in case")
 FOR = whole_terms("for, fits, compatible, für, pour, para, voor, dla, для")
 WITH = re.compile(r"\b(?:with|incl|including|includes|mit|inkl|avec|con|с)\b| \+ |\bw/")
+ADDITION = re.compile(r" (?:\+|&|and|und|et) \w")
+BARE = whole_terms("body only, bare tool, bare unit, tool only, ohne akku, sans batterie")
+LITTLE_WORDS = {"and", "by", "for", "in", "of", "the", "with", "und", "mit", "fur", "von", "de"}
+LITTLE_WORDS |= {"du", "et", "au", "pour", "avec", "con", "para", "di", "и", "для"}
 BUNDLE = whole_terms("bundle, bundled")
 KIT = whole_terms("kit, lens, objektiv, objectif")
 BODY_ONLY = whole_terms("body, gehäuse, boîtier, cuerpo, corpo")
@@ -98,6 +110,12 @@ def _colour_name(spelling: str) -> str:
 def split_colours(folded: str) -> tuple[list[str], str]:
     """The English names of the colours in a folded text, and the text without them."""
     return [_colour_name(found) for found in _COLOUR.findall(folded)], _COLOUR.sub(" ; ", folded)
+
+
+def naming_colours(folded: str) -> list[str]:
+    """The colours that run on into a word, and so may be a part of the name."""
+    found = _COLOUR.finditer(folded)
+    return [_colour_name(colour[1]) for colour in found if _NEXT_WORD.match(folded, colour.end())]
 
 
 def colour(title: str) -> str | None:

@@ -71,6 +71,7 @@ def test_one_product_is_joined(first, second, prices):
         ("Sonique WH-900XM4", "Sonique WF-900XM4"),
         ("Datum Core C7-8700K", "Datum Core C7-8700"),
         ("Fernhill Crema 1kg beans", "Fernhill Forte 1kg beans"),
+        ("Fernhill Crema 1kg beans", "Fernhill Oro 1kg beans"),
         ("Washing machine", "Washing machine"),
     ],
 )
