@@ -71,9 +71,16 @@ def record_world(
     return World(facts, price_relations(amounts) | {"Inside": inside}), candidates
 
 
-def infer_name(record: Record, amounts: list[Amount], fixed: Collection[str]) -> HtmlElement | None:
+def infer_name(
+    record: Record, amounts: list[Amount], fixed: Collection[str], barred: Collection[str] = ()
+) -> HtmlElement | None:
     world, candidates = record_world(record, amounts, fixed)
-    labels = shipped_network().infer(world).labels[len(amounts) :]
+    allowed = {
+        number: ["Other"]
+        for number, element in enumerate(candidates, start=len(amounts))
+        if barred and record.flow.text_of(element) in barred
+    }
+    labels = shipped_network().infer(world, allowed=allowed).labels[len(amounts) :]
     return candidates[labels.index("Name")] if "Name" in labels else None
 
 

@@ -1,6 +1,7 @@
 """Reading a listing's records as offers."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from math import exp
 
@@ -28,12 +29,26 @@ _stock_in = lru_cache(maxsize=1024)(read_availability)  # a list's records repea
 def learn_slots(records: Sequence[Record], locale: Locale) -> Slots:
     """The network names a spread of the records, and they vote on the name's slot."""
     fixed = fixed_texts(records)
-    votes = [
-        path_to(name, record.element)
-        for record in records[:: len(records) // _VOTERS + 1]
-        if (name := infer_name(record, amounts_in(record, locale), fixed)) is not None
-    ]
+    voters = records[:: len(records) // _VOTERS + 1]
+    named = _named(voters, locale, fixed)
+    texts = Counter(record.flow.text_of(name) for record, name in named)
+    # What half the records are called is more likely a slogan than a name.
+    if slogans := {text for text, count in texts.items() if count >= max(2, len(named) / 2)}:
+        others = _named(voters, locale, fixed, barred=slogans)
+        if len({record.flow.text_of(name) for record, name in others}) > len(texts):
+            named = others
+    votes = [path_to(name, record.element) for record, name in named]
     return Slots(elected(votes), fixed, filled_star_look(records))
+
+
+def _named(
+    records: Sequence[Record], locale: Locale, fixed: Collection[str], barred: Collection[str] = ()
+) -> list[tuple[Record, HtmlElement]]:
+    return [
+        (record, name)
+        for record in records
+        if (name := infer_name(record, amounts_in(record, locale), fixed, barred)) is not None
+    ]
 
 
 def read_offer(page: Page, record: Record, slots: Slots, locale: Locale) -> Reading | None:

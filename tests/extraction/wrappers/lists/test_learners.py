@@ -86,6 +86,17 @@ def test_a_record_of_several_siblings_keeps_its_own_price(method, header):
     ]
 
 
+def test_a_slogan_on_most_records_is_not_their_name():
+    records = "".join(
+        f'<li><a href="/p/{n}"><img src="/p/{n}.jpg"></a>{OPTIONAL_PARTS[1] * (n < 3)}'
+        f'<p><b>£1.00</b></p><div><a href="/p/{n}">{name}</a></div></li>'
+        for n, name in enumerate(GOODS)
+    )
+    sample = page(f"<ul>{records}</ul>")
+
+    assert names(learn_list([sample], "offers").offers(sample)) == list(GOODS)
+
+
 @each_learner
 def test_striped_records_are_not_read_in_pairs(method):
     striped = (card(n).replace('"card"', f'"{("odd", "even")[n % 2]} card"') for n in range(7))
