@@ -3,6 +3,7 @@ import shutil
 import pytest
 from django.core.cache import caches
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 pytest_plugins = ["tests.support.installation", "tests.support.mail"]
 pytest.register_assert_rewrite("tests.end_to_end.samples")
@@ -18,6 +19,9 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+# Hypothesis also draws on the constants in whichever of our modules happen to be imported, and has
+# no setting against it. A seeded test's examples would then depend on the tests that ran before.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 @pytest.hookimpl(tryfirst=True)
