@@ -43,7 +43,7 @@ def read_standings(category: Category | None, limit: int | None) -> list[Standin
     rows = ShopTally.objects.filter(category_id=category.pk if category else ALL, products__gt=0)
     tallies = list(rows.exclude(shop_id=ALL).order_by("-wins", "-compared", "shop_id")[:limit])
     shops = Shop.objects.in_bulk(tally.shop_id for tally in tallies)
-    return [_standing(shops[t.shop_id], category, t) for t in tallies if t.shop_id in shops]
+    return [standing_from(shops[t.shop_id], category, t) for t in tallies if t.shop_id in shops]
 
 
 def overall_standings(shops: Iterable[Shop]) -> list[Standing]:
@@ -52,7 +52,7 @@ def overall_standings(shops: Iterable[Shop]) -> list[Standing]:
     by_id = {shop.pk: shop for shop in shops}
     rows = ShopTally.objects.filter(category_id=ALL, shop_id__in=by_id)
     tallies = {tally.shop_id: tally for tally in rows}
-    return [_standing(shop, None, tallies.get(pk, ShopTally())) for pk, shop in by_id.items()]
+    return [standing_from(shop, None, tallies.get(pk, ShopTally())) for pk, shop in by_id.items()]
 
 
 def analyse_shop(shop: Shop) -> ShopAnalysis:
@@ -64,7 +64,7 @@ def analyse_shop(shop: Shop) -> ShopAnalysis:
     return ShopAnalysis(
         overall,
         [
-            _standing(shop, categories[tally.category_id], tally)
+            standing_from(shop, categories[tally.category_id], tally)
             for tally in tallies
             if tally.category_id in categories
         ],
@@ -72,7 +72,7 @@ def analyse_shop(shop: Shop) -> ShopAnalysis:
     )
 
 
-def _standing(shop: Shop, category: Category | None, tally: ShopTally) -> Standing:
+def standing_from(shop: Shop, category: Category | None, tally: ShopTally) -> Standing:
     return Standing(
         shop,
         category,

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from django.db.models import QuerySet
 
 from comparator.analysis.models import ALL, Contribution, ShopTally
-from comparator.analysis.standings import Standing, _standing
+from comparator.analysis.standings import Standing, standing_from
 from comparator.analysis.tallies import refresh_statistics
 from comparator.catalogue.models import Category, ProductSummary
 from comparator.shops.models import Shop
@@ -23,7 +23,9 @@ def standings_among(summaries: QuerySet[ProductSummary]) -> dict[int, list[Stand
     standings = defaultdict(list)
     for (category_id, shop_id), counts in sums.items():
         if shop_id != ALL and shop_id in shops:
-            standing = _standing(shops[shop_id], categories.get(category_id), ShopTally(**counts))
+            standing = standing_from(
+                shops[shop_id], categories.get(category_id), ShopTally(**counts)
+            )
             standings[category_id].append(standing)
     return {category_id: in_suggested_order(own) for category_id, own in standings.items()}
 

@@ -1,11 +1,10 @@
 """What every feed reader gives: an item for each good row, and a problem for each bad one."""
 
-import html
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from w3lib.html import replace_tags
+from bs4 import BeautifulSoup
 
 from extraction.tables import Row
 from extraction.values import Reading
@@ -66,9 +65,11 @@ def line_of(row: Row) -> str:
 
 
 def plain_text(markup: str | None) -> str | None:
-    return (
-        " ".join(html.unescape(replace_tags((markup or "")[:_LONGEST_HTML], " ")).split()) or None
-    )
+    """The words of a fragment, however broken, without its styles and scripts."""
+    if not markup:
+        return None
+    fragment = BeautifulSoup(f"<div>{markup[:_LONGEST_HTML]}</div>", "lxml")
+    return " ".join(fragment.get_text(" ").split()) or None
 
 
 def category_path(text: str) -> tuple[str, ...]:
