@@ -23,6 +23,7 @@ from comparator.catalogue.doubts import Origin, Price
 from comparator.catalogue.models import Offer, PendingOffer, PriceObservation, Review
 from comparator.catalogue.summaries import refresh_summaries
 from comparator.catalogue.updating import OfferUpdate
+from comparator.core import rows
 from comparator.core.batches import batched
 from comparator.shops.models import Shop
 from extraction import values
@@ -49,6 +50,7 @@ _RECORDED_FIELDS = [
     if column.name
     not in ("id", "shop", "key", "first_seen_at", "product", "is_pinned", "shop_category")
 ]
+_LOCK_SHOP = f"SELECT id FROM {Shop._meta.db_table} WHERE id = %s FOR NO KEY UPDATE"
 
 
 @dataclass
@@ -110,7 +112,7 @@ def set_category_path(
     """Give offers the shop's own category. Those with one keep it, unless this lies below it."""
     joined = PATH_SEPARATOR.join(clean_path(path))
     for batch in batched(keys if joined else (), BATCH_SIZE):
-        with transaction.atomic():
+        with transaction.atomic(savepoint=False):
             moved = [
                 offer
                 for offer in _lock_offers(shop, batch).values()
@@ -128,32 +130,33 @@ def set_category_path(
 def record_reviews(shop: Shop, reviews: Mapping[str, Iterable[values.Review]]) -> None:
     """Add reviews to the offers with these keys. A text that an offer has already is skipped."""
     for keys in batched(reviews, BATCH_SIZE):
-        with transaction.atomic():
-            rows = [
+        with transaction.atomic(savepoint=False):
+            found = [
                 _review_row(offer, review, text)
                 for key, offer in _lock_offers(shop, keys).items()
                 for review in reviews[key]
                 if (text := clean_text(review.text, MAX_REVIEW_LENGTH))
             ]
-            Review.objects.bulk_create(rows, BATCH_SIZE, ignore_conflicts=True)
+            Review.objects.bulk_create(found, BATCH_SIZE, ignore_conflicts=True)
 
 
 @contextmanager
 def changing_offers(shop: Shop, keys: Iterable[str]) -> Iterator[dict[str, Offer]]:
     """A transaction with the known offers locked, which ends by refreshing their summaries."""
-    with transaction.atomic():
+    with transaction.atomic(savepoint=False):
         known = _lock_offers(shop, keys)
         yield known
         refresh_summaries(offer.product_id for offer in known.values() if offer.product_id)
 
 
 def _lock_offers(shop: Shop, keys: Iterable[str]) -> dict[str, Offer]:
-    # The shop's row stands for the offers that do not exist yet.
-    if connection.features.has_select_for_update:
-        Shop.objects.select_for_update(no_key=True).filter(pk=shop.pk).exists()
     given = {clean_key(key): key for key in keys}
-    offers = Offer.objects.select_for_update(no_key=True).filter(shop=shop, key__in=given)
-    return {given[offer.key]: offer for offer in offers.order_by("pk")}
+    condition = f"shop_id = %s AND {rows.one_of('key', given)} ORDER BY id"
+    if connection.features.has_select_for_update:
+        with connection.cursor() as cursor:  # the shop stands for the offers that do not exist yet
+            cursor.execute(_LOCK_SHOP, [shop.pk])
+        condition += " FOR NO KEY UPDATE"
+    return {given[offer.key]: offer for offer in rows.select(Offer, condition, [shop.pk, *given])}
 
 
 def _record_batch(
@@ -182,13 +185,13 @@ def _record_batch(
         identity, description = _identity(offer), _description(offer)
         update.apply(reading, currency)
         if identity != _identity(offer) or description != _description(offer):
-            pending.append(PendingOffer(offer=offer, needs_matching=identity != _identity(offer)))
+            pending.append((offer, identity != _identity(offer)))
         if offer.is_held:
             recorded.held.append(key)
         elif update.added and key in known:
             recorded.changed.append(key)
     _save(list(updates.values()))
-    PendingOffer.objects.bulk_create(pending)
+    rows.insert([PendingOffer(offer=o, needs_matching=is_other) for o, is_other in pending])
 
 
 def _load_doubted(updates: Iterable[OfferUpdate]) -> None:
@@ -211,24 +214,22 @@ def _usual_currency(shop: Shop, readings: Iterable[Reading]) -> str:
 
 
 def _save(updates: list[OfferUpdate]) -> None:
-    # An upsert, because bulk_update builds a CASE for every column and is many times slower.
-    Offer.objects.bulk_create(
-        [update.offer for update in updates],
-        update_conflicts=True,
-        unique_fields=["id"],
-        update_fields=_RECORDED_FIELDS,
-    )
+    rows.save([update.offer for update in updates], _RECORDED_FIELDS)
     if released := [update.released.pk for update in updates if update.released]:
         PriceObservation.objects.filter(pk__in=released).delete()
-    PriceObservation.objects.bulk_create(row for update in updates for row in update.added)
+    for update in updates:
+        for added in update.added:
+            added.offer = update.offer  # a new offer had no id until now
+    rows.insert([added for update in updates for added in update.added])
 
 
 def _update(offers: Iterable[Offer], **fields: object) -> int:
-    return Offer.objects.filter(pk__in=[offer.pk for offer in offers]).update(**fields)
+    ids = [offer.pk for offer in offers]
+    return Offer.objects.filter(pk__in=ids).update(**fields) if ids else 0
 
 
 def _queue(offers: Iterable[Offer]) -> None:
-    PendingOffer.objects.bulk_create(PendingOffer(offer=o, needs_matching=False) for o in offers)
+    rows.insert([PendingOffer(offer=offer, needs_matching=False) for offer in offers])
 
 
 def _review_row(offer: Offer, review: values.Review, text: str) -> Review:

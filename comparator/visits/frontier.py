@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from django.db.models import QuerySet
 
+from comparator.core import rows
 from comparator.core.batches import batched
 from comparator.visits.faults import CRASHED
 from comparator.visits.holding import HeldShop
@@ -19,21 +20,9 @@ QUEUE_FACTOR = 10
 _MAX_REMEMBERED = 10_000
 _BATCH_SIZE = 500
 _QUEUE_FIELDS = [
-    "url",
-    "visit",
-    "state",
-    "note",
-    "role",
-    "depth",
-    "attempts",
-    "pattern",
-    "source_pattern",
-]
-# Asked once a page, and the ORM takes several times longer to write it than the database to run it.
-_NEXT = f"""
-    SELECT * FROM {Address._meta.db_table} WHERE visit_id = %s AND state = %s
-    ORDER BY attempts, role, depth, id LIMIT 1
-"""
+    "url", "visit", "state", "note", "role", "depth", "attempts", "pattern", "source_pattern",
+]  # fmt: skip
+_NEXT = "visit_id = %s AND state = %s ORDER BY attempts, role, depth, id LIMIT 1"
 
 
 class Frontier:
@@ -45,9 +34,8 @@ class Frontier:
 
     def next(self) -> Address | None:
         """Retries come last; otherwise the most promising role, breadth-first."""
-        return next(
-            iter(Address.objects.raw(_NEXT, [self._visit.pk, Address.State.QUEUED.value])), None
-        )
+        found = rows.select(Address, _NEXT, [self._visit.pk, Address.State.QUEUED.value])
+        return found[0] if found else None
 
     def recount(self) -> None:
         self._visit.pages_queued = self._visit.addresses.filter(state=Address.State.QUEUED).count()
@@ -57,7 +45,7 @@ class Frontier:
         added = 0
         for batch in batched(filter(None, map(self._admit, leads)), _BATCH_SIZE):
             by_key = {key_of(lead.url): lead for lead in batch}
-            known = {row.key: row for row in self._held.shop.addresses.filter(key__in=by_key)}
+            known = Address.with_keys(self._held.shop, by_key)
             changed = []
             for key, lead in by_key.items():
                 row = known.get(key) or Address(shop=self._held.shop, key=key, url=lead.url)
@@ -67,14 +55,12 @@ class Frontier:
                 if self._place(row, lead, source_pattern):
                     added += is_new
                     changed.append(row)
-            Address.objects.bulk_create(
-                changed, update_conflicts=True, unique_fields=["id"], update_fields=_QUEUE_FIELDS
-            )
+            rows.save(changed, _QUEUE_FIELDS)
         return added
 
-    def add_known(self, rows: QuerySet[Address], role: Role) -> None:
+    def add_known(self, known: QuerySet[Address], role: Role) -> None:
         """Queue stored addresses that this visit does not have yet, without loading them."""
-        self._visit.pages_queued += rows.exclude(visit=self._visit).update(
+        self._visit.pages_queued += known.exclude(visit=self._visit).update(
             visit=self._visit, state=Address.State.QUEUED, note="", role=role, attempts=0
         )
 

@@ -13,6 +13,7 @@ from django.db.models import F
 from comparator.catalogue.cleaning import PATH_SEPARATOR, clean_amount, clean_path, clean_text
 from comparator.catalogue.models import Offer
 from comparator.catalogue.recording import Origin, record_readings, set_category_path
+from comparator.core import rows
 from comparator.core.batches import batched
 from comparator.visits.frontier import Frontier
 from comparator.visits.holding import HeldShop
@@ -47,21 +48,21 @@ class Listings:
         if not records:
             return Harvest()
         is_crawl = self._visit.kind == Visit.Kind.CRAWL
-        rows = self._rows(records)
+        stored = self._rows(records)
         unsettled = {
             url for url in records
-            if is_crawl or url not in rows or not _confirms(records[url], rows[url].offer)
+            if is_crawl or url not in stored or not _confirms(records[url], stored[url].offer)
         }  # fmt: skip
-        wanted = (rows[url].url if url in rows else url for url in records if url in unsettled)
+        wanted = (stored[url].url if url in stored else url for url in records if url in unsettled)
         leads = [Lead(url, Role.PRODUCT, listing.depth + 1) for url in wanted]
         new_products = self._frontier.add(leads, listing.pattern)
         trail = with_menu_parents(seen.page, seen.records[0].category)
         category = clean_path(listing_category(seen.page.url, trail))
-        rows |= self._rows(records.keys() - rows.keys())
-        shown = {row: records[url] for url, row in rows.items()}
+        stored |= self._rows(records.keys() - stored.keys())
+        shown = {row: records[url] for url, row in stored.items()}
         is_best = self._note_shown(listing, shown, category)
         if not is_crawl:
-            settled = ((rows[url].offer, records[url]) for url in records.keys() - unsettled)
+            settled = ((stored[url].offer, records[url]) for url in records.keys() - unsettled)
             readings = {offer.key: _confirmation(record) for offer, record in settled if offer}
             record_readings(self._held.shop, readings, Origin.LISTING)
         return Harvest(new_products > 0, is_best)
@@ -83,12 +84,13 @@ class Listings:
 
     def _rows(self, addresses: Iterable[str]) -> dict[str, Address]:
         """The stored address for each record: its product's own, where it links to an alias."""
-        rows: dict[str, Address] = {}
+        stored: dict[str, Address] = {}
         for urls in batched(addresses, 500):
             by_key = {key_of(url): url for url in urls}
-            stored = self._held.shop.addresses.filter(key__in=by_key).select_related("offer")
-            rows |= {by_key[row.key]: known_owner(self._held, row) or row for row in stored}
-        return rows
+            found = Address.with_keys(self._held.shop, by_key).values()
+            _load_offers([row for row in found if row.offer_id])
+            stored |= {by_key[row.key]: known_owner(self._held, row) or row for row in found}
+        return stored
 
     def _note_shown(self, listing: Address, shown: dict[Address, Reading], category: Path) -> bool:
         listing.listed.exclude(pk__in=[row.pk for row in shown]).update(listed_on=None)
@@ -109,12 +111,16 @@ class Listings:
             row.listed_price = clean_amount(record.price)
             if before != _listed_state(row):
                 changed.append(row)
-        Address.objects.bulk_create(
-            changed, update_conflicts=True, unique_fields=["id"], update_fields=_LISTED_FIELDS
-        )
+        rows.update(changed, _LISTED_FIELDS)
         for (path, overwrite), keys in moved.items():
             set_category_path(self._held.shop, keys, path, overwrite)
         return is_best
+
+
+def _load_offers(pages: list[Address]) -> None:
+    by_offer = {row.offer_id: row for row in pages}
+    for offer in rows.select(Offer, rows.one_of("id", by_offer), list(by_offer)) if pages else ():
+        by_offer[offer.pk].offer = offer
 
 
 def _confirms(record: Reading, offer: Offer | None) -> bool:

@@ -1,10 +1,12 @@
 import hashlib
+from collections.abc import Collection
 from functools import cached_property
 from typing import Self
 
 from django.db import models
 
 from comparator.catalogue.models import Offer
+from comparator.core import rows
 from comparator.core.money import AmountField
 from comparator.shops.models import MAX_URL_LENGTH, Shop
 from comparator.visits.models.visits import Visit
@@ -77,13 +79,20 @@ class Address(models.Model):
 
     @classmethod
     def of(cls, shop: Shop, url: str) -> Self:
-        return cls.objects.get_or_create(shop=shop, key=key_of(url), defaults={"url": url})[0]
+        key = key_of(url)
+        known = cls.with_keys(shop, [key]).get(key)
+        return known or cls.objects.get_or_create(shop=shop, key=key, defaults={"url": url})[0]
+
+    @classmethod
+    def with_keys(cls, shop: Shop, keys: Collection[str]) -> dict[str, Self]:
+        found = rows.select(cls, f"shop_id = %s AND {rows.one_of('key', keys)}", [shop.pk, *keys])
+        return {row.key: row for row in found}
 
     def change(self, **fields: object) -> None:
         """Write just these fields, since other steps may hold an older copy of the row."""
         self.stage(**fields)
         if self._staged:
-            Address.objects.filter(pk=self.pk).update(**self._staged)
+            rows.update([self], sorted(self._staged))
             self._staged.clear()
 
     def stage(self, **fields: object) -> None:
@@ -93,8 +102,8 @@ class Address(models.Model):
         self._staged.update(fields)
 
     @cached_property
-    def _staged(self) -> dict[str, object]:
-        return {}
+    def _staged(self) -> set[str]:
+        return set()
 
     def discard_staged(self) -> None:
         self._staged.clear()
