@@ -2,6 +2,7 @@ import zlib
 from typing import Self
 
 from django.db import models
+from django.db.models.signals import post_delete
 from django.utils import timezone
 
 
@@ -21,3 +22,13 @@ class Blob(models.Model):
 
     def read(self) -> bytes:
         return zlib.decompress(self.compressed)
+
+
+def delete_blob_with(owner: type[models.Model], field: str) -> None:
+    """Delete each row's blob with it. A signal, because a cascade calls no `delete` method."""
+
+    def delete_blob(instance: models.Model, **signal: object) -> None:
+        if blob_id := getattr(instance, f"{field}_id"):
+            Blob.objects.filter(pk=blob_id).delete()
+
+    post_delete.connect(delete_blob, owner, weak=False)

@@ -1,10 +1,6 @@
-from typing import Any
-
 from django.db import models
-from django.db.models.signals import post_delete
-from django.dispatch import receiver
 
-from comparator.core.models import Blob
+from comparator.core.models import Blob, delete_blob_with
 from comparator.core.money import validate_currency
 from comparator.imports.jobs import Job
 from comparator.shops.models import MAX_URL_LENGTH, Shop
@@ -57,9 +53,7 @@ class FileImport(Job):
 
     def finish(self, summary: str, failed: bool = False, **results: object) -> None:
         super().finish(summary, failed, **results)
-        _drop_upload(self)
+        Blob.objects.filter(pk=self.upload_id or 0).delete()
 
 
-@receiver(post_delete, sender=FileImport)
-def _drop_upload(instance: FileImport, **_: Any) -> None:
-    Blob.objects.filter(pk=instance.upload_id or 0).delete()
+delete_blob_with(FileImport, "upload")

@@ -1,11 +1,7 @@
-from typing import Any
-
 from django.db import models
-from django.db.models.signals import post_delete
-from django.dispatch import receiver
 from django.utils import timezone
 
-from comparator.core.models import Blob
+from comparator.core.models import Blob, delete_blob_with
 from comparator.shops.models import MAX_URL_LENGTH, Shop
 from comparator.visits.models.addresses import Address
 from extraction.page import Page, parse_page
@@ -59,9 +55,7 @@ class SamplePage(models.Model):
         return parse_page(self.blob.read().decode(), self.url)
 
 
-@receiver(post_delete, sender=SamplePage)
-def _delete_blob(instance: SamplePage, **signal: Any) -> None:
-    Blob.objects.filter(pk=instance.blob_id).delete()
+delete_blob_with(SamplePage, "blob")
 
 
 class Lesson(models.Model):
