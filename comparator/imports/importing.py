@@ -1,9 +1,9 @@
 """Recording a feed's items as offers, a batch at a time."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from tempfile import SpooledTemporaryFile
 
 from django.db.models import Q
 from django.template.defaultfilters import pluralize
@@ -11,8 +11,10 @@ from django.utils import timezone
 
 from comparator.catalogue.cleaning import clean_key, clean_text
 from comparator.catalogue.recording import BATCH_SIZE, Origin, record_readings
+from comparator.core.batches import batched
 from comparator.imports.problems import MAX_MESSAGE_LENGTH, Problems
 from comparator.imports.sellers import OfferKeys, Sellers
+from comparator.imports.spooling import Spool
 from comparator.shops.models import Shop
 from crawling.failures import FetchError
 from extraction.feeds import Context, FeedError, Item, Problem, read_feed
@@ -20,6 +22,7 @@ from extraction.feeds.cells import NO_CURRENCY
 from extraction.feeds.items import BadRow
 
 SHOPS_NAMED = 3
+SPOOLED_IN_MEMORY_BYTES = 10_000_000
 
 
 @dataclass
@@ -77,26 +80,31 @@ def import_entries(
     on_batch: Callable[[], object] = lambda: None,
 ) -> FeedOutcome:
     recorder = _Recorder(sellers)
-    batch: list[Item | Problem] = []
-    try:
-        for entry in entries:
-            is_variant = batch and _link(entry) and _link(entry) == _link(batch[-1])
-            if len(batch) >= BATCH_SIZE and not is_variant:
-                recorder.record(batch)
-                batch = []
-                on_batch()
-            batch.append(entry)
-    except (FeedError, FetchError) as error:
-        recorder.outcome.failure = str(error)
-    recorder.record(batch)
     outcome = recorder.outcome
+    try:
+        with SpooledTemporaryFile(SPOOLED_IN_MEMORY_BYTES) as file:
+            spool = Spool(file)
+            outcome.failure = _fill(spool, entries, on_batch)
+            for batch in batched(spool.entries(), BATCH_SIZE):
+                recorder.record(batch)
+                on_batch()
+    except OSError as error:
+        outcome.failure = f"Cannot use the folder for temporary files: {error.strerror}."
     if not (outcome.offers or outcome.outdated or outcome.problems.count or outcome.failure):
         outcome.failure = "The file lists nothing for sale."
     return outcome
 
 
-def _link(entry: Item | Problem) -> str | None:
-    return entry.reading.url if isinstance(entry, Item) else None
+def _fill(spool: Spool, entries: Iterable[Item | Problem], on_batch: Callable[[], object]) -> str:
+    """Returns why the feed was not read to its end, if it was not."""
+    try:
+        for entry in entries:
+            spool.add(entry)
+            if spool.count % BATCH_SIZE == 0:
+                on_batch()
+    except (FeedError, FetchError) as error:
+        return str(error)
+    return ""
 
 
 class _Recorder:
@@ -106,14 +114,13 @@ class _Recorder:
         self._keys: dict[Shop, OfferKeys] = {}
         self._waiting: dict[tuple[Shop, datetime | None], dict[str, Item]] = {}
 
-    def record(self, batch: list[Item | Problem]) -> None:
-        links = Counter(filter(None, map(_link, batch)))
-        for entry in batch:
+    def record(self, batch: list[tuple[Item | Problem, bool]]) -> None:
+        for entry, shares_link in batch:
             if isinstance(entry, Problem):
                 self.outcome.problems.add(entry.place, entry.message)
                 continue
             try:
-                self._add(entry, shares_link=links[_link(entry) or ""] > 1)
+                self._add(entry, shares_link)
             except BadRow as error:
                 self.outcome.problems.add(entry.place, str(error))
         for (shop, read_at), items in self._waiting.items():
@@ -128,7 +135,7 @@ class _Recorder:
         if reading.price and not reading.currency:
             raise BadRow(f"The price has no currency. {NO_CURRENCY}")
         if shop.pk is None:
-            shop.save()
+            shop = self._sellers.save(shop)
         if shop not in self._keys:
             self._keys[shop] = OfferKeys(shop)
             self.outcome.shops.append(shop)

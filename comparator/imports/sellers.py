@@ -3,6 +3,7 @@
 from urllib.parse import urljoin
 
 from comparator.catalogue.cleaning import TEXT_LIMITS, clean_text
+from comparator.core.locks import exclusive
 from comparator.shops.models import Shop
 from comparator.shops.registering import default_name
 from crawling.addresses import Scope, address_key, normalise, origin_of
@@ -20,11 +21,11 @@ class Sellers:
 
     def __init__(self, given: Shop | str | None, fallback: str) -> None:
         shops = list(Shop.objects.order_by("-pk"))
-        self._by_name = {shop.name.casefold(): shop for shop in shops}
+        self._by_name = {_spelling(shop.name): shop for shop in shops}
         self._by_site: dict[str, list[tuple[Scope, Shop]]] = {}
         for shop in shops:
             if shop.url:
-                self._by_name[shop.url.rstrip("/").casefold()] = shop
+                self._by_name[_spelling(shop.url)] = shop
                 self._by_site.setdefault(site_name(shop.url), []).append((Scope.of(shop.url), shop))
         self._room = MAX_NEW_SHOPS
         self._fallback = fallback
@@ -39,6 +40,17 @@ class Sellers:
             return linked
         return self._named(item.shop or (site_name(url) if url else self._fallback))
 
+    def save(self, new: Shop) -> Shop:
+        """The new shop, or its namesake if another import has made that meanwhile."""
+        with exclusive("new-shop"):
+            shop = Shop.objects.filter(name__iexact=new.name).order_by("pk").first() or new
+            if shop is new:
+                shop.save()
+        self._by_name[_spelling(new.name)] = shop
+        if self.given is new:
+            self.given = shop
+        return shop
+
     def _holding(self, url: str) -> Shop | None:
         shops = [
             shop for scope, shop in self._by_site.get(site_name(url), ()) if scope.contains(url)
@@ -47,7 +59,7 @@ class Sellers:
 
     def _named(self, typed: str) -> Shop:
         name = clean_text(typed, 200)
-        spelling = name.rstrip("/").casefold()
+        spelling = _spelling(name)
         if spelling not in self._by_name:
             if not self._room:
                 raise BadRow(f"One file may bring at most {MAX_NEW_SHOPS:,} new shops.")
@@ -58,6 +70,10 @@ class Sellers:
 
 def site_name(url: str) -> str:
     return default_name(origin_of(url))
+
+
+def _spelling(name: str) -> str:
+    return name.rstrip("/").casefold()
 
 
 def _article(name: str | None, gtin: str | None, sku: str | None) -> int:

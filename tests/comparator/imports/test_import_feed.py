@@ -1,3 +1,4 @@
+import errno
 import json
 from datetime import timedelta
 
@@ -7,8 +8,10 @@ from django.utils import timezone
 
 from comparator.catalogue.models import Offer
 from comparator.catalogue.recording import retire
-from comparator.imports import importing
+from comparator.imports import importing, spooling
+from comparator.imports.sellers import Sellers
 from comparator.shops.models import Shop
+from extraction.feeds import Context, read_feed
 from tests.extraction.feeds.samples import rss, rss_item, shopify_product
 from tests.factories import make_offer, make_product, make_shop
 from tests.support.server import Site, redirect
@@ -90,7 +93,7 @@ def test_a_named_shop_lends_its_currency_and_address(import_feed):
 
 
 def variant(size, price):
-    link = "https://norvik.example/jug?utm_source=feed"
+    link = f"https://norvik.example/jug?utm_content={size}"
     return rss_item(size, f"{price} EUR", title=f"Jug {size}", link=link)
 
 
@@ -98,10 +101,31 @@ def test_variants_that_share_a_link_do_not_take_its_pages_key(import_feed, monke
     monkeypatch.setattr(importing, "BATCH_SIZE", 1)
     make_shop(url="https://www.norvik.example/")
 
-    import_feed(rss(variant("s", 10), variant("l", 14)))
+    import_feed(rss(variant("s", 10), rss_item("mug"), variant("l", 14)))
     import_feed(rss(variant("l", 14), variant("s", 10)))
 
-    assert offers("key", "price") == [("s", 10), ("l", 14)]
+    assert offers("key", "price") == [("s", 10), ("/mug", 30), ("l", 14)]
+
+
+def test_a_full_folder_for_temporary_files_is_named(import_feed, monkeypatch):
+    def dump(*arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(spooling.pickle, "dump", dump)
+
+    with pytest.raises(CommandError, match="temporary files: No space left"):
+        import_feed(rss(rss_item()))
+
+
+@pytest.mark.parametrize("named", ["Pots", None])
+def test_imports_that_overlap_make_one_shop(import_feed, named):
+    feed = b"name,price\nMug,5 EUR\nJug,6 EUR"
+    begun_earlier = Sellers(named, fallback="Pots")
+    import_feed(feed, "--shop", "POTS")
+
+    importing.import_entries(read_feed(feed, Context(timezone.now())), begun_earlier)
+
+    assert offers("shop__name", "name") == [("POTS", "Mug"), ("POTS", "Jug")]
 
 
 def test_a_new_variant_does_not_take_over_anothers_offer(import_feed):
