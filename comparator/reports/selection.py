@@ -1,7 +1,6 @@
 """The filters that every report takes, and the products that they choose."""
 
 import datetime
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -14,6 +13,7 @@ from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from comparator.analysis.basket import BasketError, read_items
 from comparator.analysis.search.filtering import Found, ProductFilter, Sort, find_products
 from comparator.analysis.search.forms import SearchForm
 from comparator.catalogue.models import Product, ProductSummary
@@ -58,12 +58,10 @@ class Selection(SearchForm):
         return self.cleaned_data["watch_list"]
 
     def clean_items(self) -> dict[int, int]:
-        quantities: dict[int, int] = {}
-        for item in filter(None, self.cleaned_data["items"].replace(" ", "").split(",")):
-            if not (line := re.fullmatch(r"([0-9]{1,15})(?::([0-9]{1,6}))?", item)):
-                raise forms.ValidationError(_("Write product:quantity pairs, such as 12:2,15:1."))
-            quantities[int(line[1])] = quantities.get(int(line[1]), 0) + int(line[2] or 1)
-        return quantities
+        try:
+            return read_items(self.cleaned_data["items"])
+        except BasketError as error:
+            raise forms.ValidationError(str(error)) from error
 
     def clean(self) -> dict[str, Any]:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")

@@ -1,5 +1,6 @@
 """Where to buy a list of products: the best single shop, and the cheapest split across shops."""
 
+from comparator.analysis.basket.links import read_items, spell_items
 from comparator.analysis.basket.planning import (
     MAX_LINES,
     MAX_QUANTITY,
@@ -20,4 +21,6 @@ __all__ = [
     "Order",
     "Split",
     "plan_basket",
+    "read_items",
+    "spell_items",
 ]

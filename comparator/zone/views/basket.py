@@ -12,7 +12,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST
 
-from comparator.analysis.basket import MAX_LINES, MAX_QUANTITY, BasketError, plan_basket
+from comparator.analysis.basket import (
+    MAX_LINES,
+    MAX_QUANTITY,
+    BasketError,
+    plan_basket,
+    read_items,
+    spell_items,
+)
 from comparator.analysis.products import final_ids
 from comparator.catalogue.models import Product
 from comparator.zone.cookies import read_cookie, write_cookie
@@ -33,15 +40,17 @@ def basket(request: HttpRequest) -> HttpResponse:
         return _save(request, _edited(request.POST), _shop_cap(request.POST))
     is_shared = "items" in request.GET
     source = request.GET if is_shared else read_cookie(request, COOKIE)
-    quantities, shop_cap = _parse(source.get("items", "")), _shop_cap(source)
+    quantities: Quantities = {}
+    shop_cap, plan, refusal = _shop_cap(source), None, None
     try:
-        quantities = _current(quantities)
+        quantities = _current(read_items(source.get("items", "")))
         plan = plan_basket(quantities, shop_cap) if quantities else None
     except BasketError as error:
-        return render(request, "zone/basket.html", {"error": error}, status=400)
+        refusal = error  # lines that could be read are still shown, so they can be put right
     products = Product.objects.in_bulk(quantities)
     context = {
         "lines": [(products[pk], quantity) for pk, quantity in quantities.items()],
+        "error": refusal,
         "plan": plan,
         "saving": plan and plan.single and plan.split and plan.single.total - plan.split.total,
         "is_shared": is_shared,
@@ -50,7 +59,7 @@ def basket(request: HttpRequest) -> HttpResponse:
         "caps": sorted({*SHOP_CAPS, shop_cap or 1}),
         "max_quantity": MAX_QUANTITY,
     }
-    return render(request, "zone/basket.html", context)
+    return render(request, "zone/basket.html", context, status=400 if refusal else 200)
 
 
 @csrf_exempt
@@ -61,7 +70,7 @@ def add_to_basket(request: HttpRequest, pk: int) -> HttpResponse:
     if request.headers.get("Origin", own_origin) != own_origin:
         raise PermissionDenied
     saved = read_cookie(request, COOKIE)
-    quantities = _parse(saved.get("items", ""))
+    quantities = read_items(saved.get("items", ""))
     quantities[pk] = quantities.get(pk, 0) + 1
     return _save(request, quantities, _shop_cap(saved))
 
@@ -89,14 +98,9 @@ def _edited(posted: QueryDict) -> Quantities | None:
     return {pk: quantity for pk, quantity in lines if quantity}
 
 
-def _parse(items: str) -> Quantities:
-    lines = (whole_numbers(item.split(":")) for item in items.split(","))
-    return {line[0]: line[1] if len(line) > 1 else 1 for line in lines if line}
-
-
 def _spell(quantities: Quantities, cap: int | None) -> dict[str, str]:
     """The basket as its cookie and its link hold it."""
-    items = ",".join(f"{pk}:{quantity}" for pk, quantity in quantities.items())
+    items = spell_items(quantities)
     return {"items": items, "shops": str(cap)} if cap else {"items": items}
 
 

@@ -78,3 +78,29 @@ def test_a_damaged_cookie_is_an_empty_basket(client):
     client.cookies["basket"] = "not:signed"
 
     assert contents(client) == {}
+
+
+@pytest.mark.parametrize("items", ["x:{pk}", "{pk}:two", "{pk}:-3", "{pk}:1:2"])
+def test_a_damaged_link_is_refused_rather_than_priced_as_another_basket(client, market, items):
+    for path in ("/basket/", "/reports/basket/"):
+        page = client.get(path, {"items": items.format(pk=market.kettle.pk)})
+
+        assert (page.status_code, "such as 12:2,15:1" in text(page)) == (400, True)
+
+
+def test_a_product_that_a_link_names_twice_is_added_up(client, market):
+    page = client.get(f"/basket/?items={market.kettle.pk}:2,{market.kettle.pk}:3")
+
+    assert dict(page.context["lines"]) == {market.kettle: 5}
+
+
+def test_a_basket_that_a_merge_took_past_the_limit_can_still_be_edited(client, market):
+    twin = make_product()
+    client.post("/basket/", {"product": [market.kettle.pk, twin.pk], "quantity": [600, 600]})
+    twin.merged_into = market.kettle
+    twin.save()
+
+    page = client.get("/basket/")
+
+    assert "from 1 to 999" in text(page)
+    assert tree(page).xpath("//input[@name='quantity']/@value") == ["1200"]
