@@ -68,7 +68,22 @@ def find_mentions(layout: Layout, signed: list[Amount], locale: Locale) -> list[
             found.discard("unit_price")
         line = plain(flow.text[slice(*flow.line_around(amount.start))])
         mentions.append(Mention(amount, element, zones, found, line))
+    _admit_retail_prices(mentions)
     return mentions
+
+
+def _admit_retail_prices(mentions: list[Mention]) -> None:
+    """A "retail" price is no former price where only members or the trade pay less."""
+    for retail in (each for each in mentions if "retail" in each.labels):
+        cheaper = [
+            each.labels
+            for each in mentions
+            if each.amount.value < retail.amount.value
+            and abs(each.amount.start - retail.amount.start) < LONGEST_BOX
+            and each.labels.isdisjoint(("saving", "shipping", "threshold", "unit_price"))
+        ]
+        if cheaper and all("member" in said for said in cheaper):
+            retail.labels = retail.labels - {"old_price"} | {"public"}
 
 
 def _nearest_own(layout: Layout, amounts: list[Amount]) -> Iterator[tuple[int, Zones]]:

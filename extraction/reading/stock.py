@@ -14,7 +14,7 @@ from extraction.words import labels, name_words, read_availability
 
 _Vote = tuple[Availability, float, Evidence]
 
-_STOCK_LABELS = frozenset(["in_stock", "out_of_stock", "preorder", "notify"])
+_STOCK_LABELS = frozenset(["in_stock", "out_of_stock", "preorder", "notify", "sold"])
 _OTHER_SUBJECTS = frozenset(["instalment", "extra", "used", "member", "pickup"])
 _NOT_STATEMENTS = frozenset(["option", "popup", "review", "unspoken", "folded"])
 _CHOICE_WORDS = frozenset(["swatch", "size", "sizes", "option", "variant", "store", "pickup"])
@@ -22,6 +22,7 @@ _ONE_CHOICE = re.compile(r"\S{1,8}(?: \S{1,3})? [-–(]")  # as in "XL - sold ou
 _HAS_CHOICE_OR_SCRIPT = etree.XPath(
     "boolean(//script[@src] | //input[@type='radio'] | //select[option[1] != '1'])"
 )
+_TALLY = re.compile(r"\n\d{1,6}[kK]?\+?\n")
 _CLAIM_WEIGHTS = {"json-ld": 2.0, "microdata": 2.0, "rdfa": 2.0, "opengraph": 1.5, "script": 1.5}
 _LONGEST_STATEMENT = 130
 _REACH_BEFORE, _REACH_AFTER = 150, 500
@@ -97,6 +98,8 @@ def _worded(
         if len(line) > _LONGEST_STATEMENT or labels(line).isdisjoint(telling):
             continue
         shown = _shown_part(layout, position, line)
+        if "sold" in labels(shown) and _is_tally(layout, position):
+            continue
         is_delayed = "later" in telling and labels(shown) & {"later", "shipping"} == {"later"}
         if stated := read_availability(shown) or (is_delayed and Availability.OUT_OF_STOCK):
             distance = min(abs(position - anchor) for anchor in anchors)
@@ -106,6 +109,12 @@ def _worded(
             if weight > strongest.get(stated, (stated, 0))[1]:
                 strongest[stated] = (stated, weight, Evidence("text", shown))
     yield from strongest.values()
+
+
+def _is_tally(layout: Layout, position: int) -> bool:
+    """Whether a bare number stands over or under this line, as in a count of items sold."""
+    start, end = layout.flow.line_around(position)
+    return bool(_TALLY.search(layout.flow.text, max(start - 10, 0), end + 10))
 
 
 def _shown_part(layout: Layout, position: int, line: str) -> str:
@@ -128,7 +137,7 @@ def _weight(
     is_choice = any(each.tag == "label" or name_words(each) & _CHOICE_WORDS for each in holders)
     is_choice |= is_buyable and element.tag == "li" and bool(_ONE_CHOICE.match(statement))
     last = layout.flow.element_at(layout.flow.line_around(position)[1] - 1)
-    is_badge = "badge" in name_words(last) or layout.prices_within(element) > 0
+    is_badge = "badge" in name_words(last) or "sold" in found or layout.prices_within(element) > 0
     weight = 2.6 if stated is not Availability.IN_STOCK else 2.0
     if "notify" in found and "out_of_stock" not in found:  # only an invitation to be notified
         weight = 1.1

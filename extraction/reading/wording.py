@@ -6,6 +6,7 @@ from lxml.html import HtmlElement
 
 from extraction.flow import SPACED_TAG_EDGE, TAG_EDGE, Flow, parent
 from extraction.money import Amount
+from extraction.reading.captions import stacked_caption
 from extraction.words import exact_labels, labels
 from extraction.words.styling import lineage
 from extraction.words.vocabulary import unlisted_words
@@ -18,7 +19,7 @@ _TRAILING = frozenset(
 )
 _LEADING = frozenset(
     ["old_price", "usual_price", "price", "from", "threshold", "saving", "shipping", "extra"]
-) | {"free_shipping", "used", "refurbished", "new", "bid", "sale", "chosen"}
+) | {"free_shipping", "used", "refurbished", "new", "bid", "sale", "chosen", "retail"}
 _TERMS = frozenset(["instalment", "unit_price", "member"])
 _CONDITIONS = frozenset(["used", "refurbished", "new"])
 # A caption with one of these tells of a saving, a variant or something beside the price.
@@ -40,6 +41,7 @@ _QUANTITY_TIER = re.compile(r"(?<![\d.,])(?:[2-9]|\d{2,4})\s?(?:\+|[-–]\s?\d+$
 _TIMES_BEFORE = re.compile(r"\d\s?[x×](?:\s[a-z]{2})?$")
 _TIMES_AFTER = re.compile(r"\s?[x×]\s?\d")
 _RANGE_DASH = re.compile(r"\s?(?:[-–—~]|to|bis|à|a|tot|do|hasta|até|t/m|through)\s?")
+_EDGE = re.compile(f"[{TAG_EDGE}{SPACED_TAG_EDGE}]")
 _LONGEST_LABEL = 45
 _MOST_COLUMNS = 8
 
@@ -58,6 +60,9 @@ def worded_labels(flow: Flow, amounts: list[Amount], index: int) -> set[str]:
         return {"range_end"}
     if shares_tail and _RANGE_DASH.fullmatch(tail) and amounts[index + 1].value > amount.value:
         return (_head_labels(head) - {"usual_price"}) | {"range_start"}
+    is_alone = not (shares_head or shares_tail or _has_words(head + tail))
+    if is_alone and (caption := stacked_caption(flow, amounts, index)):
+        return _unless_public(_head_labels(caption))
     found: set[str] = set()
     if shares_head:
         head, shares_head = _own_head(head, flow.text[box_start : amount.start])
@@ -69,10 +74,8 @@ def worded_labels(flow: Flow, amounts: list[Amount], index: int) -> set[str]:
         found |= _labels_below(flow, line_end, next_start, box_end)
     found |= _column_labels(flow, amount)
     found |= _head_labels(head) - (_TRAILING if shares_head else set())
-    following = _tail_labels(tail) - (_LEADING if shares_tail else set())
-    # Themes print the caption "Unit price" even where they have no such amount.
-    is_idle_caption = "sale" in found and "unit_price" in labels(tail)
-    found |= following - ({"unit_price"} if is_idle_caption else set())
+    found |= _following_labels(tail, shares_tail, is_sale="sale" in found)
+    found |= {"threshold"} if _is_threshold(flow, amount, head, tail) else set()
     if _has_words(head + tail) and not found:
         found.add("unknown_wording")
     if _is_sentence(head, tail):
@@ -83,7 +86,41 @@ def worded_labels(flow: Flow, amounts: list[Amount], index: int) -> set[str]:
         found.add("qualified")
     if "qualified" in found:
         found.discard("sale")
+    return _unless_public(found)
+
+
+def _following_labels(tail: str, is_shared: bool, is_sale: bool) -> set[str]:
+    found = _tail_labels(tail) - (_LEADING if is_shared else set())
+    if "off" in found:  # unlike "save", it belongs to the amount before it
+        found.add("saving")
+    # Themes print the caption "Unit price" even where they have no such amount.
+    return found - {"unit_price"} if is_sale and "unit_price" in labels(tail) else found
+
+
+def _unless_public(found: set[str]) -> set[str]:
     return found - {"member", "proviso"} if "public" in found else found
+
+
+def _is_threshold(flow: Flow, amount: Amount, head: str, tail: str) -> bool:
+    """Whether one sentence tells what orders from a round sum get: "Orders $35+ ship free"."""
+    if amount.value % 1 or not (_has_words(head) or _has_words(tail)):
+        return False
+    before, after = _own_words(flow, amount, head, tail)
+    is_bound = tail.startswith("+") or "upward" in labels(after) or "from" in labels(before)
+    if "orders" in labels(before):
+        return is_bound or "free_shipping" in labels(after)
+    return is_bound and "free_shipping" in labels(before) | labels(after)
+
+
+def _own_words(flow: Flow, amount: Amount, head: str, tail: str) -> tuple[str, str]:
+    """The words on each side that are of one text with the amount, and no badge beside it."""
+    before, after = _EDGE.split(head.rstrip())[-1], _EDGE.split(tail.lstrip("+").lstrip())[0]
+    holder = flow.element_at(amount.start)
+    first = flow.element_at(amount.start - len(head) + head.rfind(before))
+    last = flow.element_at(amount.end + tail.find(after))
+    if first is last or last is holder:
+        return before, _CLAUSE_BREAK.split(after)[0]
+    return before if first is holder else "", ""
 
 
 def _is_sentence(head: str, tail: str) -> bool:
@@ -158,7 +195,9 @@ def _labels_above(flow: Flow, line_start: int, previous_end: int, box_start: int
     above = flow.text[start:line_start].strip()
     if start < previous_end or not 0 < len(above) <= _LONGEST_LABEL:
         return set()
-    tag = flow.element_at(start).tag
+    tag = (element := flow.element_at(start)).tag
+    if tag == "th" and element.getnext() is None and len(parent(element)) > 1:  # another column's
+        return set()
     found = set() if tag == "h1" else _head_labels(above)
     is_boxed, is_phrase = start >= box_start, bool(exact_labels(above))
     if above.endswith(":") or tag in ("th", "dt") or (is_boxed and (is_phrase or tag == "td")):
@@ -190,7 +229,8 @@ def _labels_below(flow: Flow, line_end: int, next_start: int, box_end: int) -> s
             return {"beside_terms"}
     # The line may as well be about the next amount, or about none.
     doubtful = _TERMS | {"used", "refurbished", "without_tax"}
-    return {"near_terms"} if labels(below) & doubtful else set()
+    is_doubtful = labels(below) & doubtful or "unit_price" in _head_labels(below)
+    return {"near_terms"} if is_doubtful else set()
 
 
 def _said(clause: str) -> frozenset[str]:
@@ -244,9 +284,9 @@ def _tail_labels(tail: str) -> set[str]:
     opening = clause.split()
     adjacent = exact_labels(clause).union(*(exact_labels(" ".join(opening[:n])) for n in (1, 2)))
     if not words[0].startswith(("+", "(")):
-        found |= adjacent & {"old_price", "usual_price", "shipping", "extra"}
+        found |= adjacent & {"old_price", "usual_price", "retail", "shipping", "extra"}
         if "%" not in clause:
-            found |= adjacent & {"saving", "threshold"}
+            found |= adjacent & {"saving", "off", "threshold"}
         if not labels(clause) & {"with_tax", "free_shipping", "shipping"}:
             found |= labels(" ".join(opening[:2])) & {"proviso"}
     if _TIMES_AFTER.match(tail):

@@ -7,6 +7,7 @@ from extraction.words.vocabulary import exact_labels, labels
 
 _CLAUSE_BREAK = re.compile(r"[.,;!(|·]|\s(?:[-–—]|and|und|et|y)\s")
 _NAME_BREAK = re.compile(r"[(),:|\[\]]| [-–—] ")
+_PRICE = re.compile(r"[$£€]\s?\d[\d.,]*|\d[\d.,]{0,12}\s?[$£€]")
 # schema.org's ItemAvailability, which OpenGraph and merchant feeds follow with other spacing.
 _STOCK_CODES = {
     **dict.fromkeys(
@@ -32,7 +33,7 @@ def read_availability(text: str) -> Availability | None:
     if coded := _STOCK_CODES.get(_code(text)):
         return coded
     found = labels(text.replace("_", " "))
-    if "out_of_stock" in found:
+    if "out_of_stock" in found or ("sold" in found and _says_only_sold(text)):
         return Availability.OUT_OF_STOCK
     if "preorder" in found:
         return Availability.PREORDER
@@ -41,6 +42,12 @@ def read_availability(text: str) -> Availability | None:
         is_denied = clauses and all(map(_denies_stock, clauses))
         return Availability.OUT_OF_STOCK if is_denied else Availability.IN_STOCK
     return Availability.OUT_OF_STOCK if "notify" in found else None
+
+
+def _says_only_sold(text: str) -> bool:
+    """True of "Sold", "£20 Sold" and "Status: sold", but not of "120 sold" or "Sold by"."""
+    caption, _, value = _PRICE.sub(" ", text[:400]).rpartition(":")
+    return "sold" in exact_labels(value) and (not caption or "availability" in labels(caption))
 
 
 def _denies_stock(clause: str) -> bool:
