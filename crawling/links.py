@@ -1,7 +1,7 @@
 """What each link on a page is likely to lead to, which decides its place in the frontier."""
 
-from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from crawling.addresses import normalise
 from crawling.paging import is_first_page, other_pages
@@ -36,8 +36,7 @@ class Role(IntEnum):
         return self in (Role.PRODUCT, Role.LINK, Role.FOOTER, Role.VARIATION)
 
 
-@dataclass(frozen=True, slots=True)
-class Lead:
+class Lead(NamedTuple):
     """An address worth queueing."""
 
     url: str

@@ -78,9 +78,9 @@ def pattern_of(url: str) -> str:
 def variation_of(url: str, page_url: str) -> str | None:
     """A pattern such as `?sort`, if the address is this page's own, narrowed or rearranged."""
     (path, parameters), (page_path, page_parameters) = series_of(url), series_of(page_url)
-    added, dropped = parameters - page_parameters, page_parameters - parameters
-    if path != page_path or not added or route_of(url) != route_of(page_url):
+    if path != page_path or parameters <= page_parameters or route_of(url) != route_of(page_url):
         return None
+    added, dropped = parameters - page_parameters, page_parameters - parameters
     if not all(is_arranging(name) for name, _ in dropped):
         return None
     name = min(name for name, _ in added)

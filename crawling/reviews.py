@@ -3,9 +3,10 @@
 import html
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from urllib.parse import unquote, urlsplit
 
-from crawling.addresses import address_key, is_file, normalise, parameters_of
+from crawling.addresses import MAX_ADDRESS_LENGTH, address_key, is_file, normalise, parameters_of
 from crawling.patterns import series_of
 from extraction.page import Page
 
@@ -36,6 +37,7 @@ def review_addresses(page: Page) -> list[str]:
     return _whole_lists(naming) or (numbered if len(numbered) == 1 else [])
 
 
+@lru_cache(maxsize=4096)
 def is_about_reviews(url: str) -> bool:
     return bool(_REVIEW_WORD.search(_short_parts(unquote(address_key(url)))))
 
@@ -50,7 +52,7 @@ def _whole_lists(urls: list[str]) -> list[str]:
 
 
 def _candidates(page: Page) -> Iterator[str]:
-    written = [link.url for link in page.links]
+    written = [link.url for link in page.links if _has_review_word(link.url)]
     written += map(str, page.root.xpath(_DATA_ATTRIBUTES))
     if _REVIEW_WORD.search(page.scripts):
         scripts = _ESCAPED_CHARACTER.sub(lambda found: chr(int(found[1], 16)), page.scripts)
@@ -59,6 +61,11 @@ def _candidates(page: Page) -> Iterator[str]:
     for text in filter(_REVIEW_WORD.search, written):
         if url := normalise(page.absolute(text) or ""):
             yield url
+
+
+@lru_cache(maxsize=4096)
+def _has_review_word(url: str) -> bool:
+    return bool(_REVIEW_WORD.search(url[:MAX_ADDRESS_LENGTH]))
 
 
 def _unescape(text: str) -> str:

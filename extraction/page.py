@@ -1,8 +1,9 @@
 """A page, parsed once and shared by every reader."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 from urllib.parse import urljoin
 
@@ -26,6 +27,9 @@ _LONGEST_LINK_TEXT = 300
 # With no country to go by, the guess takes "£" for a Polish letter, so a Western one stands in.
 _COUNTRY_ADDRESS = re.compile(r"\w+://[^/?#]*\.[a-z]{2}(?:[:/?#]|$)", re.IGNORECASE)
 _WESTERN_ADDRESS = "https://example.uk/"
+_ORIGIN = re.compile(r"https?://[^/?#]+")
+_ROOTED_ADDRESS = re.compile(r"(?:https?:)?//\w|/(?![/\s])")
+_LONGEST_USUAL_ADDRESS = 1_000
 
 
 def _element_classes() -> etree.ElementNamespaceClassLookup:
@@ -44,12 +48,19 @@ class PageRefused(ValueError):
     """The page is past a stated limit."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Link:
     url: str  # absolute, with its fragment
-    text: str
-    rel: frozenset[str]  # lower case
     element: HtmlElement
+    _flow: Callable[[], Flow]
+
+    @property
+    def text(self) -> str:
+        return self._flow().text_of(self.element, _LONGEST_LINK_TEXT)
+
+    @property
+    def rel(self) -> frozenset[str]:
+        return _relations(self.element)
 
 
 @dataclass(eq=False)
@@ -76,8 +87,10 @@ class Page:
 
     @cached_property
     def base_url(self) -> str:
-        base = self.root.find(".//base[@href]")
-        return self.url if base is None else _join(self.url, base.get("href", "")) or self.url
+        base = next((each for each in self.root.iter("base") if "href" in each.attrib), None)
+        if base is None or len(address := base.get("href", "")) > _LONGEST_USUAL_ADDRESS:
+            return self.url  # or every link would repeat it
+        return _join(self.url, address) or self.url
 
     @cached_property
     def canonical(self) -> str | None:
@@ -89,7 +102,12 @@ class Page:
     @cached_property
     def flow(self) -> Flow:
         """The page's text, without scripts and styles."""
-        return build_flow(self.root)
+        return self._flow()
+
+    @cached_property
+    def _flow(self) -> Callable[[], Flow]:
+        """Links share this. Holding the page would keep its tree alive until a full collection."""
+        return cache(partial(build_flow, self.root))
 
     @cached_property
     def scripts(self) -> str:
@@ -103,23 +121,31 @@ class Page:
     @cached_property
     def links(self) -> list[Link]:
         """Every `a` and `area` that leads to a web address, and `link` to a next page, in order."""
-        addresses: dict[str, str | None] = {}
         links = []
         for element in self.root.iter("a", "area", "link"):
-            href, rel = element.get("href", ""), frozenset(element.get("rel", "").lower().split())
-            if element.tag == "link" and "next" not in rel:
+            if element.tag == "link" and "next" not in _relations(element):
                 continue
-            if href not in addresses:
-                addresses[href] = self.absolute(href)
-            if url := addresses[href]:
-                links.append(
-                    Link(url, self.flow.text_of(element, _LONGEST_LINK_TEXT), rel, element)
-                )
+            if url := self.absolute(element.get("href", "")):
+                links.append(Link(url, element, self._flow))
         return links
 
     def absolute(self, address: str) -> str | None:
         """The full form of an address on this page; None for `javascript:` and the like."""
-        return _join(self.base_url, address) if address.strip() else None
+        if len(address) > _LONGEST_USUAL_ADDRESS:
+            return _join(self.base_url, address) if address.strip() else None
+        # An address that needs only the origin means the same on every page, as menus do.
+        base = self._origin if _ROOTED_ADDRESS.match(address) else self.base_url
+        return _remembered_join(base, address) if address.strip() else None
+
+    @cached_property
+    def _origin(self) -> str:
+        found = _ORIGIN.match(self.base_url)
+        return found[0] if found else self.base_url
+
+
+def _relations(element: HtmlElement) -> frozenset[str]:
+    """In lower case."""
+    return frozenset(element.get("rel", "").lower().split())
 
 
 def _join(base: str, address: str) -> str | None:
@@ -129,6 +155,9 @@ def _join(base: str, address: str) -> str | None:
         return None
     scheme, colon, _ = joined.partition("/")[0].partition(":")
     return joined if not colon or scheme.lower() in ("http", "https") else None
+
+
+_remembered_join = lru_cache(maxsize=4096)(_join)
 
 
 class _AttributeLimit:
@@ -154,7 +183,7 @@ def parse_page(body: bytes | str, url: str = "", content_type: str | None = None
         limit: Any = _AttributeLimit()  # lxml's stubs ask for methods that a target may omit
         checker = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=limit)
         etree.fromstring(source, checker)
-    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
+    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
     parser.set_element_class_lookup(_ELEMENT_CLASSES)
     root = etree.fromstring(source, parser)
     if root is None:

@@ -1,7 +1,6 @@
 """A visit's queue of addresses, which lives in the database."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from django.db.models import QuerySet
 
@@ -99,7 +98,7 @@ class Frontier:
         url = self._held.client.scope.adopt(lead.url)
         url = self._held.aliases.plain(url) if lead.role.may_be_alias else url
         if url != lead.url:
-            return self._admit(replace(lead, url=url))
+            return self._admit(lead._replace(url=url))
         reason = self._refusal(lead)
         if reason and not before:
             self._visit.count_skip(reason)

@@ -19,7 +19,7 @@ from extraction.page import Page
 from extraction.reading import read_page
 from extraction.values import PageKind, Reading, Review
 from extraction.wrappers.combining import agreement, combine, needs_reading
-from extraction.wrappers.grouping import Fingerprint, closest_template, template_fingerprint
+from extraction.wrappers.grouping import closest_template, template_fingerprint
 from extraction.wrappers.interface import WrapperError
 from extraction.wrappers.lists import METHODS, ListWrapper, learn_list
 from extraction.wrappers.product import ProductWrapper
@@ -60,15 +60,17 @@ class Templates:
         self._fingerprint = lru_cache(maxsize=1)(template_fingerprint)
 
     def read(self, page: Page, row: Address) -> Seen:
-        fingerprint = self._fingerprint(page)
         if row.role in (Role.LISTING, Role.NEXT_PAGE) and (known := self._read_known_listing(page)):
             return known
-        template = self._closest(Template.Kind.PRODUCT, fingerprint)
-        seen = self._read_through(template, page, row) if template else Seen(page, read_page(page))
+        template, wrapped = self._wrap(page, row)
+        if template and wrapped:
+            seen = self._check(template, page, row, wrapped)
+        else:
+            seen = Seen(page, read_page(page))
         if seen.reading.kind is PageKind.OTHER and _is_as_listed(page, row):
             seen.reading = replace(seen.reading, kind=PageKind.PRODUCT)
         if seen.is_product:
-            seen.template = template = self._count(Template.Kind.PRODUCT, fingerprint)
+            seen.template = template = self._count(Template.Kind.PRODUCT, page, template)
             if template and self._fit(template).wrapper is None:
                 seen.should_wait = not self._is_fresh(template)
         elif seen.reading.kind is PageKind.LISTING:
@@ -98,11 +100,23 @@ class Templates:
             row.update(pages=F("pages") + pages, last_seen_at=timezone.now())
         self._pages.clear()
 
-    def _read_through(self, template: Template, page: Page, row: Address) -> Seen:
+    def _wrap(self, page: Page, row: Address) -> tuple[Template | None, Reading | None]:
+        """The page's product template, and what its wrapper reads if it has one."""
+        rivals = self.product_templates()
+        only = rivals[0] if len(rivals) == 1 and row.listed_price else None
+        tried = self._apply(only, page)
+        # A wrapper that finds the listing's price fits the page, which spares its fingerprint.
+        if tried and tried.price == row.listed_price and not needs_reading(tried):
+            return only, tried
+        template = self._closest(Template.Kind.PRODUCT, page)
+        return template, tried if template is only else self._apply(template, page)
+
+    def _apply(self, template: Template | None, page: Page) -> Reading | None:
+        wrapper = self.wrapper_of(template) if template else None
+        return wrapper.apply(page) if wrapper else None
+
+    def _check(self, template: Template, page: Page, row: Address, wrapped: Reading) -> Seen:
         fit = self._fit(template)
-        if fit.wrapper is None:
-            return Seen(page, read_page(page))
-        wrapped = fit.wrapper.apply(page)
         is_expected = bool(row.offer_id or row.listed_name)
         is_as_listed = row.listed_price in (None, wrapped.price)
         if is_expected and is_as_listed and not (fit.is_due_check or needs_reading(wrapped)):
@@ -131,14 +145,14 @@ class Templates:
     def _read_list(
         self, page: Page, kind: Template.Kind, apply: Callable[[ListWrapper, Page], list[Record]]
     ) -> list[Record]:
-        closest = self._closest(kind, self._fingerprint(page))
+        closest = self._closest(kind, page)
         # A short list looks like another template, but what was just learned may well fit it.
         fresh: list[Template] = [t for t in self._all if t.kind == kind and self._is_fresh(t)]
         for known in dict.fromkeys([closest, *fresh] if closest else fresh):
             if (wrapper := self._list_wrapper(known)) and (records := apply(wrapper, page)):
                 self._pages[known] += 1
                 return records
-        template = self._count(kind, self._fingerprint(page))
+        template = self._count(kind, page, closest)
         if template is None:
             return []
         self._list_tries[template] += 1
@@ -151,7 +165,7 @@ class Templates:
         return apply(wrapper, page)
 
     def _read_known_listing(self, page: Page) -> Seen | None:
-        template = self._closest(Template.Kind.LISTING, self._fingerprint(page))
+        template = self._closest(Template.Kind.LISTING, page)
         if not (template and (wrapper := self._list_wrapper(template))):
             return None
         if not (records := wrapper.offers(page)):
@@ -172,18 +186,17 @@ class Templates:
     def _is_fresh(self, template: Template) -> bool:
         return template.learned_at is not None and template.learned_at >= self._since
 
-    def _closest(self, kind: Template.Kind, fingerprint: Fingerprint) -> Template | None:
+    def _closest(self, kind: Template.Kind, page: Page) -> Template | None:
         rivals = [template for template in self._all if template.kind == kind]
-        index = closest_template(fingerprint, [template.fingerprint for template in rivals])
+        index = closest_template(self._fingerprint(page), [each.fingerprint for each in rivals])
         return None if index is None else rivals[index]
 
-    def _count(self, kind: Template.Kind, fingerprint: Fingerprint) -> Template | None:
-        """The page's template, made if it is new. A full shop's least recent one gives way."""
-        template = self._closest(kind, fingerprint)
+    def _count(self, kind: Template.Kind, page: Page, template: Template | None) -> Template | None:
+        """The page's template, made if it has none. A full shop's least recent one gives way."""
         if template is None:
             if not self._make_room(kind):
                 return None
-            template = self._shop.templates.create(kind=kind, fingerprint=fingerprint)
+            template = self._shop.templates.create(kind=kind, fingerprint=self._fingerprint(page))
             self._all.append(template)
         self._pages[template] += 1
         return template

@@ -1,5 +1,7 @@
 """Telling a bot wall from a page. Cheap enough for the crawler to ask of every response."""
 
+from itertools import islice
+
 from extraction.page import Page
 from extraction.words import labels
 
@@ -10,8 +12,8 @@ _CHALLENGE_WORDS = ("captcha", "challenge")
 
 def is_block_page(page: Page) -> bool:
     """Whether the page is a challenge or a refusal: nearly empty, and saying so."""
-    text = page.flow.text
-    if len(text) > _LONGEST_WALL_TEXT or len(page.root.findall(".//a")) > _MOST_WALL_LINKS:
+    has_many_links = next(islice(page.root.iter("a"), _MOST_WALL_LINKS, None), None) is not None
+    if has_many_links or len(text := page.flow.text) > _LONGEST_WALL_TEXT:
         return False
     said = frozenset().union(*map(labels, [page.title, *text.split("\n")]))
     if "blocked" in labels(page.title):

@@ -6,12 +6,14 @@ Nothing outside the path matters, so a new banner or a moved block costs nothing
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from lxml.html import HtmlElement
 
 from extraction.wrappers.interface import Json, expect, expect_strings
 from extraction.wrappers.places import RUN, WHOLE, PageIndex, Place, classes_of, lineage, places_in
+from extraction.wrappers.tokens import stable_names
 from extraction.wrappers.traits import OF_THE_PLACE, TRAITS
 
 ENOUGH_OTHERS = 100  # counter-examples, past which more pages tell nothing new
@@ -26,8 +28,13 @@ class Step(NamedTuple):
 
     def fits(self, element: HtmlElement) -> bool:
         return element.tag == self.tag and (
-            not self.classes or any(name in self.classes for name in classes_of(element))
+            not self.classes or _has_any(element.get("class", ""), self.classes)
         )
+
+
+@lru_cache(maxsize=8192)
+def _has_any(attribute: str, classes: tuple[str, ...]) -> bool:
+    return any(name in classes for name in stable_names(attribute))
 
 
 class Condition(NamedTuple):
@@ -51,10 +58,11 @@ class Anchor:
     conditions: tuple[Condition, ...] = ()
 
     def find(self, index: PageIndex) -> list[Place]:
-        places = (
-            place for found in _follow(self.path, index) for place in places_in(found, self.part)
-        )
-        return [place for place in places if all(c.holds(place) for c in self.conditions)]
+        found = _follow(self.path, index)
+        places = [place for element in found for place in places_in(element, self.part)]
+        for condition in self.conditions:
+            places = list(filter(condition.holds, places))
+        return places
 
     def remains(self, index: PageIndex) -> list[HtmlElement]:
         """The elements at the lowest step of the path that the page still has, if it is near."""
@@ -104,8 +112,11 @@ def _follow(path: Sequence[Step], index: PageIndex) -> list[HtmlElement]:
 
 
 def _lies_under(element: HtmlElement, steps: Sequence[Step]) -> bool:
-    ancestors = element.iterancestors()
-    return all((a := next(ancestors, None)) is not None and step.fits(a) for step in steps)
+    for step in steps:
+        if (above := element.getparent()) is None or not step.fits(above):
+            return False
+        element = above
+    return True
 
 
 class Example(NamedTuple):

@@ -1,14 +1,13 @@
 """Which pages share a template, and which are the same page at two addresses."""
 
 import hashlib
-import heapq
 import zlib
 from collections.abc import Sequence
 
 from lxml import etree
 
 from extraction.page import Page
-from extraction.wrappers.tokens import UNREAD_TAGS, Kind, tag_name, tokenise
+from extraction.wrappers.tokens import UNREAD_TAGS, Kind, name_with_class, tokenise
 
 SAME_TEMPLATE = 0.7
 SKETCH_SIZE = 256
@@ -26,22 +25,24 @@ def template_fingerprint(page: Page) -> Fingerprint:
         if event == "end":
             above.pop()
             continue
-        above.append(tag_name(element))
-        if element.tag in UNREAD_TAGS:
+        name = name_with_class(tag := element.tag, element.get("class"))
+        if tag in UNREAD_TAGS:
             walk.skip_subtree()
         else:
-            features.add(tuple(above[-3:]))
+            features.add((above[-2], above[-1], name))
+        above.append(name)
     # The root has no parent, and its children have no grandparent.
     texts = (f"{top} {middle} {name}" if middle else f" {name}" for top, middle, name in features)
     hashes = {zlib.crc32(text.encode()) for text in texts}
-    return heapq.nsmallest(SKETCH_SIZE, hashes)
+    return sorted(hashes)[:SKETCH_SIZE]
 
 
 def similarity(one: Fingerprint, other: Fingerprint) -> float:
     """The estimated share of the two pages' features that both have, from 0 to 1."""
     both = set(one).intersection(other)
-    either = sorted({*one, *other})[:SKETCH_SIZE]
-    return len(both.intersection(either)) / max(len(either), 1)
+    if (either := len(one) + len(other) - len(both)) > SKETCH_SIZE:
+        both.intersection_update(sorted({*one, *other})[:SKETCH_SIZE])
+    return len(both) / min(max(either, 1), SKETCH_SIZE)
 
 
 def closest_template(fingerprint: Fingerprint, known: Sequence[Fingerprint]) -> int | None:

@@ -44,11 +44,11 @@ def stable_names(names: str) -> tuple[str, ...]:
 
 def tag_name(element: HtmlElement) -> str:
     """The tag with its first stable class, such as `p.price`."""
-    return _tag_name(str(element.tag), element.get("class"))
+    return name_with_class(element.tag, element.get("class"))
 
 
 @lru_cache(maxsize=8192)
-def _tag_name(tag: object, names: str | None) -> str:
+def name_with_class(tag: object, names: str | None) -> str:
     classes = stable_names(names or "")
     return f"{tag!s}.{classes[0]}" if classes else str(tag)
 
