@@ -1,5 +1,6 @@
 """The command line: `comparator ARGS`, `./run ARGS` and `python manage.py ARGS`."""
 
+import atexit
 import gc
 import os
 import sys
@@ -20,6 +21,7 @@ def main() -> None:
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     # A crawl makes millions of short-lived objects and few cycles, so collect less often.
     gc.set_threshold(50_000, 20, 100)
+    atexit.register(gc.freeze)  # or Python searches every object for cycles as it exits
     arguments = sys.argv[1:] or ["serve"]
     django.setup()
     if arguments in (["help"], ["--help"], ["-h"]):

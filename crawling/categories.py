@@ -45,8 +45,8 @@ def with_menu_parents(page: Page, breadcrumb: Path) -> Path:
         return breadcrumb
     paths: list[tuple[str, ...]] = [breadcrumb]
     for link in page.links:
-        url = normalise(link.url) if link.text == breadcrumb[0] else None
-        if url and series_of(url) == series_of(page.url):
+        url = normalise(link.url)
+        if url and series_of(url) == series_of(page.url) and link.text == breadcrumb[0]:
             heads = (next(entry.iter("a")) for entry in link.element.iterancestors("li"))
             names = [page.flow.text_of(head, _LONGEST_NAME) for head in heads]
             paths.append((*filter(None, reversed(dict.fromkeys([link.text, *names]))),))

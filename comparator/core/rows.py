@@ -16,15 +16,21 @@ from comparator.core.batches import batched
 Row = TypeVar("Row", bound=models.Model)
 
 _MOST_VALUES = 30_000  # in one statement; SQLite's limit is 32,766
+_STORED_AS_IS: dict[type, type] = {
+    models.BooleanField: bool,
+    models.CharField: str,
+    models.ForeignKey: int,
+    models.TextField: str,
+}
 
 
 class _Selection(NamedTuple):
     sql: str
     names: list[str]
-    converters: list[tuple[int, Callable[..., object], object]]  # position, function, column
+    converters: list[tuple[int, Callable[..., object], Any]]  # position, function, column
 
 
-def select(model: type[Row], condition: str, values: Sequence[object]) -> list[Row]:
+def select(model: type[Row], condition: str, values: Sequence[Any]) -> list[Row]:
     """The rows that meet an SQL condition, which must hold a `%s` for every value."""
     connection = connections[DEFAULT_DB_ALIAS]
     sql, names, converters = _selection(model)
@@ -92,8 +98,13 @@ def _selection(model: type[models.Model]) -> _Selection:
 
 def _values(
     row: models.Model, fields: Sequence[models.Field], connection: BaseDatabaseWrapper
-) -> list[object]:
-    return [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
+) -> list[Any]:
+    return [
+        value
+        if type(value := getattr(row, field.attname)) is _STORED_AS_IS.get(type(field))
+        else field.get_db_prep_save(value, connection)
+        for field in fields
+    ]
 
 
 def _columns(fields: Iterable[models.Field]) -> str:

@@ -113,7 +113,7 @@ class Pages:
             reviews = self.products.templates.read_reviews(page)
             with transaction.atomic():
                 if reviews and (offer := row.reviews_of):
-                    stored_before = offer.reviews.count()
+                    offer.shop, stored_before = self._held.shop, offer.reviews.count()
                     store_reviews(offer, reviews)
                     self._frontier.note_fruit(row.pattern)
                     if offer.reviews.count() > stored_before:

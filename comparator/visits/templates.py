@@ -18,7 +18,7 @@ from crawling.links import Role
 from extraction.page import Page
 from extraction.reading import read_page
 from extraction.values import PageKind, Reading, Review
-from extraction.wrappers.combining import agreement, combine, needs_reading
+from extraction.wrappers.combining import agreement, combine, needs_reading, supplemented
 from extraction.wrappers.grouping import closest_template, template_fingerprint
 from extraction.wrappers.interface import WrapperError
 from extraction.wrappers.lists import METHODS, ListWrapper, learn_list
@@ -106,7 +106,7 @@ class Templates:
         only = rivals[0] if len(rivals) == 1 and row.listed_price else None
         tried = self._apply(only, page)
         # A wrapper that finds the listing's price fits the page, which spares its fingerprint.
-        if tried and tried.price == row.listed_price and not needs_reading(tried):
+        if tried and tried.price == row.listed_price:
             return only, tried
         template = self._closest(Template.Kind.PRODUCT, page)
         return template, tried if template is only else self._apply(template, page)
@@ -119,9 +119,11 @@ class Templates:
         fit = self._fit(template)
         is_expected = bool(row.offer_id or row.listed_name)
         is_as_listed = row.listed_price in (None, wrapped.price)
-        if is_expected and is_as_listed and not (fit.is_due_check or needs_reading(wrapped)):
+        full = supplemented(wrapped, page)
+        is_doubted = fit.is_due_check or needs_reading(full) or fit.may_miss(page)
+        if is_expected and is_as_listed and not is_doubted:
             fit.clean_pages += 1
-            return Seen(page, wrapped)
+            return Seen(page, full)
         single = read_page(page)
         if single.kind is not PageKind.PRODUCT:
             is_vouched_for = single.kind is PageKind.OTHER or row.listed_price == wrapped.price
@@ -129,7 +131,7 @@ class Templates:
         reading = weigh(wrapped, single, row)
         if wrapped.price and wrapped.price == row.listed_price:
             single = replace(single, price=wrapped.price)  # two witnesses against one
-        fit.note_check(wrapped, single)
+        fit.note_check(full, single, page)
         if self._is_fresh(template):
             return Seen(page, reading)
         if fit.has_drifted:
@@ -145,14 +147,15 @@ class Templates:
     def _read_list(
         self, page: Page, kind: Template.Kind, apply: Callable[[ListWrapper, Page], list[Record]]
     ) -> list[Record]:
-        closest = self._closest(kind, page)
+        rivals = [template for template in self._all if template.kind == kind]
         # A short list looks like another template, but what was just learned may well fit it.
-        fresh: list[Template] = [t for t in self._all if t.kind == kind and self._is_fresh(t)]
+        fresh: list[Template] = list(filter(self._is_fresh, rivals))
+        closest = None if len(rivals) == len(fresh) == 1 else self._closest(kind, page)
         for known in dict.fromkeys([closest, *fresh] if closest else fresh):
             if (wrapper := self._list_wrapper(known)) and (records := apply(wrapper, page)):
                 self._pages[known] += 1
                 return records
-        template = self._count(kind, page, closest)
+        template = self._count(kind, page, closest or self._closest(kind, page))
         if template is None:
             return []
         self._list_tries[template] += 1

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from bs4 import BeautifulSoup
-
 from extraction.tables import Row
 from extraction.values import Reading
 
@@ -68,6 +66,8 @@ def plain_text(markup: str | None) -> str | None:
     """The words of a fragment, however broken, without its styles and scripts."""
     if not markup:
         return None
+    from bs4 import BeautifulSoup  # slow to load, and most crawls meet no feed
+
     fragment = BeautifulSoup(f"<div>{markup[:_LONGEST_HTML]}</div>", "lxml")
     return " ".join(fragment.get_text(" ").split()) or None
 

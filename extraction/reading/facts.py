@@ -1,7 +1,7 @@
 """Labelled facts in the product's own text: specification tables and "Label: value" lines."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from extraction.flow import parent, plain
@@ -54,13 +54,19 @@ def read_specs(layout: Layout) -> dict[str, str]:
 
 def read_facts(layout: Layout, specs: dict[str, str]) -> dict[str, list[tuple[str, str]]]:
     """The brands, codes, colours and conditions, likeliest first, with the text that says so."""
+    facts = labelled_facts([*_near_title(layout), *specs.items(), *_after_colons(layout)])
+    if "brand" not in facts and (brand := _brand_beside_title(layout)):
+        facts["brand"] = [(brand, brand)]
+    return facts
+
+
+def labelled_facts(pairs: Iterable[tuple[str, str]]) -> dict[str, list[tuple[str, str]]]:
+    """As `read_facts`, from labels with their values."""
     facts: dict[str, list[tuple[str, str]]] = {}
-    for label, stated in [*_near_title(layout), *specs.items(), *_after_colons(layout)]:
+    for label, stated in pairs:
         for name in exact_labels(label) & _FACT_NAMES:
             if value := _fact_value(name, label, stated.strip()):
                 facts.setdefault(name, []).append((value, f"{label.strip()}: {stated.strip()}"))
-    if "brand" not in facts and (brand := _brand_beside_title(layout)):
-        facts["brand"] = [(brand, brand)]
     return facts
 
 

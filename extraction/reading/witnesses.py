@@ -29,8 +29,9 @@ class Witnesses:
 
 
 def gather_witnesses(page: Page, use_markup: bool) -> Witnesses:
+    shown = page.flow.text  # first, since the locale is found sooner with it
     locale = page_locale(page, use_markup=use_markup)
-    amounts = find_amounts(page.flow.text, locale)
+    amounts = find_amounts(shown, locale)
     starts = [amount.start for amount in amounts]
     markup = read_markup(page) if use_markup else Markup()
     names = [text(each[0], "name") for each in markup.products.values() if len(each) == 1]

@@ -5,16 +5,19 @@ from dataclasses import replace
 
 from extraction.page import Page
 from extraction.reading import read_page
-from extraction.values import Availability, PageKind, PriceCandidate, Reading
+from extraction.reading.claims import product_claims, read_markup
+from extraction.reading.facts import labelled_facts
+from extraction.values import Availability, Evidence, PageKind, PriceCandidate, Reading
 from extraction.wrappers.fields import FIELDS
 from extraction.wrappers.product import LEARNED, TAUGHT, UNSURE, ProductWrapper
-from extraction.wrappers.samples import stated
+from extraction.wrappers.samples import locale_for, stated
 
 RELEARN_BELOW = 0.6
 _AGREEMENT_WEIGHTS = {"name": 1, "price": 2}
 _PRICE_FIELDS = ("price", "currency", "old_price", "price_is_from")
 # Doubt about these alone is not worth the cost of a single-page reading.
 _MINOR_FIELDS = frozenset({"sku", "colour", "description", "specs", "review_count"})
+_SUPPLEMENT_CONFIDENCE = 0.8
 _MARKUP_SOURCES = ("json-ld", "microdata", "rdfa", "opengraph")
 
 
@@ -28,12 +31,29 @@ def needs_reading(wrapped: Reading) -> bool:
     return incomplete or not _MINOR_FIELDS.issuperset(unsure_fields(wrapped))
 
 
+def supplemented(wrapped: Reading, page: Page) -> Reading:
+    """With what no slot holds but is quickly found: facts in the specifications, a marked GTIN."""
+    full = replace(wrapped, sources=dict(wrapped.sources))
+    if "gtin" in unsure_fields(wrapped) and wrapped.name:
+        locale = locale_for(wrapped.currency)
+        claims = product_claims(page, read_markup(page), wrapped.name, locale)
+        if claim := next((claim for claim in claims if claim.reading.gtin), None):
+            full.gtin = claim.reading.gtin
+            full.sources["gtin"] = Evidence(claim.source, full.gtin or "", _SUPPLEMENT_CONFIDENCE)
+    for field, ((value, printed), *_) in labelled_facts(wrapped.specs.items()).items():
+        if field not in full.sources:
+            setattr(full, field, value)
+            full.sources[field] = Evidence("text", printed, _SUPPLEMENT_CONFIDENCE)
+    return full
+
+
 def read_with(wrapper: ProductWrapper | None, page: Page) -> Reading:
     """The wrapper's values, completed by the dearer single-page reading only where needed."""
     if wrapper is None:
         return read_page(page)
     wrapped = wrapper.apply(page)
-    return combine(wrapped, read_page(page)) if needs_reading(wrapped) else wrapped
+    full = supplemented(wrapped, page)
+    return combine(wrapped, read_page(page)) if needs_reading(full) else full
 
 
 def combine(wrapped: Reading, single: Reading) -> Reading:

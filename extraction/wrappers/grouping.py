@@ -25,7 +25,7 @@ def template_fingerprint(page: Page) -> Fingerprint:
         if event == "end":
             above.pop()
             continue
-        name = name_with_class(tag := element.tag, element.get("class"))
+        name = name_with_class(tag := str(element.tag), element.get("class"))
         if tag in UNREAD_TAGS:
             walk.skip_subtree()
         else:

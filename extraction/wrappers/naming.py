@@ -120,7 +120,7 @@ def _fallbacks(elected: Sequence[Candidate], studies: Sequence[Study]) -> list[C
 
 
 def _try(rule: Rule, slot: Slot, studies: Sequence[Study]) -> Candidate:
-    read = ((study, rule.read(study.index, study.setting)) for study in studies)
+    read = ((study, study.read(rule)) for study in studies)
     found = {study: one for study, one in read if one}
     if rule.field == "old_price":  # its slot may hold the price itself when there is no sale
         found = {s: one for s, one in found.items() if not s.support("price", one.value)}
@@ -192,6 +192,14 @@ def _looks(field: str, sighting: Sighting) -> Iterator[Hashable]:
 
 
 def _rule_for(name: str, group: _Group) -> Rule:
+    known = group[0][0].rules
+    key = name, *((sighting.place, sighting.cut) for _, sighting in group)
+    if key not in known:
+        known[key] = _learn_from(name, group)
+    return known[key]
+
+
+def _learn_from(name: str, group: _Group) -> Rule:
     field = FIELDS[name]
     examples = [Example(study.index, sighting.place) for study, sighting in group]
     # A brand that never changes and needs counting to be found is an entry in a menu.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from lxml import etree
 from lxml.html import HtmlElement
 
 from extraction.flow import build_flow, plain
@@ -16,6 +17,9 @@ RUN = "run"  # one run of the element's own text; any other part names an attrib
 LONGEST_LABEL = 60
 LABEL_LEVELS = 3
 MOST_ELEMENTS = 400  # in one value
+
+_CLASSED = etree.XPath("descendant-or-self::*[@class]")
+_CLASSES = etree.XPath("descendant-or-self::*/@class", smart_strings=False)
 
 
 class Place(NamedTuple):
@@ -93,12 +97,12 @@ class PageIndex:
 
     def __init__(self, page: Page) -> None:
         self.page = page
-        by_attribute: dict[str | None, list[HtmlElement]] = defaultdict(list)
-        for element in page.root.iter("*"):
-            by_attribute[element.get("class")].append(element)
+        by_attribute: dict[str, list[HtmlElement]] = defaultdict(list)
+        for element, attribute in zip(_CLASSED(page.root), _CLASSES(page.root), strict=True):
+            by_attribute[attribute].append(element)
         self._by_class: dict[str, list[list[HtmlElement]]] = defaultdict(list)
         for attribute, elements in by_attribute.items():
-            for name in stable_names(attribute or ""):
+            for name in stable_names(attribute):
                 self._by_class[name].append(elements)
 
     @property

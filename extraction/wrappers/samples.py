@@ -1,7 +1,7 @@
 """Sample pages with their weak labels, and the places where each label's value stands."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -14,6 +14,7 @@ from extraction.page import Page
 from extraction.values import Reading
 from extraction.wrappers.fields import FIELDS, Cut, Setting
 from extraction.wrappers.places import PageIndex, Place, is_larger, lineage, run_of
+from extraction.wrappers.rules import Found, Rule
 from extraction.wrappers.tokens import Kind, Token, tag_name, tokenise
 
 MOST_SIGHTINGS = 60  # of one field on one page
@@ -71,6 +72,14 @@ class Study:
         self.tokens = tokenise(sample.page.root)
         self.labels = {field: list(_labels(sample, field)) for field in FIELDS}
         self._use_markup = use_markup
+        # The learners mostly propose the same slots, so each rule is learned and tried once.
+        self.rules: dict[Hashable, Rule] = {}
+        self._found: dict[Rule, Found | None] = {}
+
+    def read(self, rule: Rule) -> Found | None:
+        if rule not in self._found:
+            self._found[rule] = rule.read(self.index, self.setting)
+        return self._found[rule]
 
     def support(self, field: str, value: Any) -> float:
         """The weight of the labels that agree with a value."""

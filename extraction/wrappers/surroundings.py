@@ -8,13 +8,14 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import dropwhile, islice
 
+from lxml import etree
 from lxml.html import HtmlElement
 
 from extraction.money import Amount, Locale
 from extraction.words import is_struck, labels
 from extraction.wrappers.fields import amounts_in, says_unavailable
 from extraction.wrappers.places import Place, classes_of, is_larger, lineage, run_of
-from extraction.wrappers.tokens import Kind, tag_name, tokenise
+from extraction.wrappers.tokens import Kind, squeeze, tag_name, tokenise
 from extraction.wrappers.traits import lead_words
 
 STYLED_LEVELS = 3
@@ -22,6 +23,8 @@ PRICE_BOX = (4, 30)  # levels, elements
 OFFER_BOX = (7, 120)
 # An aspect that is new on more samples than this share is page data, and says nothing.
 NOVELTY_LIMIT = 0.34
+_TEXTS = etree.XPath("descendant::text()[normalize-space()]", smart_strings=False)
+_DISABLED = etree.XPath("boolean(descendant-or-self::button[@disabled])")
 _DIGIT = re.compile(r"\d")
 _BARE_NUMBER = re.compile(r"\d[\d., ]*")
 
@@ -92,7 +95,10 @@ class Surroundings:
         return set(islice((f"{n} {depths[above]}" for n, above in steps if above in depths), 1))
 
     def _stock_warnings(self) -> Iterator[str]:
-        for token in tokenise(box_around(self.place.element, *OFFER_BOX)):
+        box = box_around(self.place.element, *OFFER_BOX)
+        if not (_DISABLED(box) or any(map(says_unavailable, map(squeeze, _TEXTS(box))))):
+            return  # as most pages do, long before their tokens are made
+        for token in tokenise(box):
             if token.kind is Kind.TEXT and says_unavailable(token.key):
                 yield f"{tag_name(token.holder)} {lead_words(token.key)}"
             elif token.key.startswith("<button") and token.element.get("disabled") is not None:

@@ -44,7 +44,7 @@ def stable_names(names: str) -> tuple[str, ...]:
 
 def tag_name(element: HtmlElement) -> str:
     """The tag with its first stable class, such as `p.price`."""
-    return name_with_class(element.tag, element.get("class"))
+    return name_with_class(str(element.tag), element.get("class"))
 
 
 @lru_cache(maxsize=8192)

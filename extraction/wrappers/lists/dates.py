@@ -29,20 +29,25 @@ def read_date(text: str, month_first: bool = False) -> date | None:
         if month_first and match[2] == "/":
             spellings.reverse()
     elif match := _DAY_FIRST.search(text):
-        spellings = [(match[3], _months().get(fold(match[2]), 0), match[1])]
+        spellings = [(match[3], _month(match[2]), match[1])]
     elif match := _MONTH_FIRST.search(text):
-        spellings = [(match[3], _months().get(fold(match[1]), 0), match[2])]
+        spellings = [(match[3], _month(match[1]), match[2])]
     for year, month, day in spellings:
         with suppress(ValueError):
             return date(int(year), month, int(day))
     return None
 
 
+def _month(word: str) -> int:
+    """0 for no month. A language's names are loaded only if the earlier ones lack the word."""
+    name = fold(word)
+    return next((names[name] for names in map(_months, _LANGUAGES) if name in names), 0)
+
+
 @cache
-def _months() -> dict[str, int]:
+def _months(language: str) -> dict[str, int]:
     names = {"sept": 9}
-    for language in _LANGUAGES:
-        for width in ("wide", "abbreviated"):
-            for number, name in get_month_names(width, locale=language).items():
-                names.setdefault(fold(name).rstrip("."), number)
+    for width in ("wide", "abbreviated"):
+        for number, name in get_month_names(width, locale=language).items():
+            names.setdefault(fold(name).rstrip("."), number)
     return names

@@ -18,7 +18,9 @@ with connection.cursor() as cursor:
         rules = look.get_constraints(cursor, table).values()
         parts = ("columns", "primary_key", "unique", "foreign_key", "check", "index")
         found[table] = {
-            "columns": sorted([c.name, str(c.type_code), c.display_size, c.null_ok] for c in columns),
+            "columns": sorted(
+                [c.name, str(c.type_code), c.display_size, c.null_ok] for c in columns
+            ),
             "rules": sorted(str([rule[part] for part in parts]) for rule in rules),
         }
     if connection.vendor == "sqlite":
