@@ -184,3 +184,37 @@ def test_a_shop_drawn_by_scripts_is_read_once_rendering_is_on(site):
     shop.render_javascript = True
     assert crawl(shop).cause == ""
     assert prices(shop) == {item.name: item.price}
+
+
+def with_addition(site, html, numbers):
+    """These products' pages show something that none of the samples had."""
+    plain = site.product
+    site.product = lambda item: plain(item).replace(
+        "</article>", f"{html(item) * (item.number in numbers)}</article>"
+    )
+
+
+def test_a_charge_that_the_wrapper_once_missed_is_read_on_every_later_page(db):
+    charged = {15, 43, 44, 46, 47}
+    with Storefront(size=48) as site:
+        with_addition(site, lambda item: "<p>Delivery £4.99</p>", charged)
+        shop = register(site)
+        crawl(shop)
+    shipping = {offer.sku: offer.shipping for offer in shop.offers.exclude(shipping=None)}
+    assert shipping == {f"H-{number:04}": Decimal("4.99") for number in charged}
+
+
+def test_a_trusted_wrapper_finds_facts_in_rows_that_its_samples_lacked(db):
+    def table(item):
+        rows = {"Weight": f"{item.number} kg", "Power": f"{item.number}0 W"}
+        if item.number > 42:
+            rows |= {"MPN": f"ZX-{item.number}0", "Condition": "Refurbished"}
+        cells = "".join(f"<tr><th>{name}</th><td>{value}</td></tr>" for name, value in rows.items())
+        return f'<table class="specs">{cells}</table>'
+
+    with Storefront(size=48) as site:
+        with_addition(site, table, range(49))
+        shop = register(site)
+        crawl(shop)
+    refurbished = shop.offers.filter(condition="refurbished").values_list("mpn", flat=True)
+    assert sorted(refurbished) == [f"ZX-{number}0" for number in range(43, 49)]
