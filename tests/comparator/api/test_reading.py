@@ -52,6 +52,18 @@ def test_paging_skips_nothing_when_an_earlier_row_goes(visitor):
     assert seen == products
 
 
+@pytest.mark.parametrize("place", [{"page": 2}, {"offset": 2}])
+@pytest.mark.parametrize("sort", ["", "price"])
+def test_a_client_that_counts_pages_or_rows_gets_on(visitor, place, sort):
+    products = [make_offer(make_product(), f"{price}.00").product_id for price in range(1, 6)]
+
+    second = get(visitor, "products/", page_size=2, sort=sort, **place)
+    third = visitor.get(second["next"]).json()
+
+    assert [row["id"] for row in second["results"] + third["results"]] == products[2:]
+    assert visitor.get("/api/v1/products/?page=500").status_code == 400
+
+
 def test_a_sorted_list_pages_in_its_order(visitor, market):
     first = get(visitor, "products/", sort="-price", page_size=1)
     second = visitor.get(first["next"]).json()
