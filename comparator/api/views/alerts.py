@@ -3,6 +3,7 @@
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins
+from rest_framework.authentication import BaseAuthentication
 from rest_framework.authtoken.models import Token
 from rest_framework.authtoken.serializers import AuthTokenSerializer
 from rest_framework.permissions import AllowAny, BasePermission, IsAuthenticated
@@ -17,6 +18,11 @@ from comparator.api.views.base import Resource
 
 
 class Tokens(Resource):
+    def get_authenticators(self) -> list[BaseAuthentication]:
+        # A client that still sends its revoked token must be able to get a new one.
+        is_asking = self.request and self.request.method == "POST"
+        return [] if is_asking else super().get_authenticators()
+
     def get_permissions(self) -> list[BasePermission]:
         return [AllowAny() if self.action == "create" else IsAuthenticated()]
 

@@ -20,6 +20,8 @@ def test_a_token_is_had_for_a_password_and_can_be_revoked(visitor, shopper):
 
     assert visitor.delete("/api/v1/token/").status_code == 204
     assert visitor.get("/api/v1/watches/").status_code == 401
+    again = post(visitor, "token/", 200, username="shopper@example.org", password="a long password")
+    assert again["token"] != answer["token"]
 
 
 def test_guessing_at_a_token_is_locked_out(visitor, shopper):
