@@ -2,20 +2,23 @@ from datetime import timedelta
 from typing import Any
 
 from django import forms
+from django.template.defaultfilters import pluralize
 
 from comparator.core.money import plain
-from comparator.shops.models import MAX_URL_LENGTH, Shop
-from comparator.shops.registering import default_name, shop_address
+from comparator.shops.models import MAX_URL_LENGTH
+from comparator.shops.registering import default_name, shop_address, unregistered_address
 
-INTERVALS = {
-    timedelta(minutes=15): "15 minutes",
-    timedelta(hours=1): "1 hour",
-    timedelta(hours=6): "6 hours",
-    timedelta(days=1): "1 day",
-    timedelta(days=3): "3 days",
-    timedelta(days=7): "1 week",
-}
+INTERVALS = {timedelta(hours=hours) for hours in (0.25, 1, 6, 24, 3 * 24, 7 * 24)}
 LEFT_TO_DEFAULTS = ("depth", "max_pages", "delay", "visit_interval", "tax_rate")
+
+
+def _in_words(span: timedelta) -> str:
+    """In the largest unit that is exact."""
+    for unit in ("week", "day", "hour", "minute"):
+        count, rest = divmod(span, timedelta(**{f"{unit}s": 1}))
+        if not rest:
+            return f"{count} {unit}{pluralize(count)}"
+    return str(span)
 
 
 class ShopForm(forms.ModelForm):
@@ -24,9 +27,9 @@ class ShopForm(forms.ModelForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         shop = self.instance
-        intervals = {shop.visit_interval: str(shop.visit_interval)} | INTERVALS
+        intervals = sorted(INTERVALS | {shop.visit_interval})
         self.fields["visit_interval"] = forms.TypedChoiceField(
-            choices=[(span.total_seconds(), intervals[span]) for span in sorted(intervals)],
+            choices=[(span.total_seconds(), _in_words(span)) for span in intervals],
             coerce=lambda seconds: timedelta(seconds=float(seconds)),
             empty_value=None,
         )
@@ -40,10 +43,7 @@ class ShopForm(forms.ModelForm):
             self.fields["url"].help_text = "Its home page, or the part of a site that you want."
 
     def clean_url(self) -> str:
-        address = self.cleaned_data["url"] and shop_address(self.cleaned_data["url"])
-        if address and (known := Shop.objects.filter(url=address).first()):
-            raise forms.ValidationError(f"This address is registered already, as {known}.")
-        return address
+        return self.cleaned_data["url"] and unregistered_address(self.cleaned_data["url"])
 
     def clean_feed_url(self) -> str:
         return self.cleaned_data["feed_url"] and shop_address(self.cleaned_data["feed_url"])

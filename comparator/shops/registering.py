@@ -1,5 +1,6 @@
 """From what an admin pasted to a shop."""
 
+from itertools import chain
 from typing import Any
 from urllib.parse import urlsplit, urlunsplit
 
@@ -8,6 +9,7 @@ from django.core.validators import URLValidator
 from w3lib.url import safe_url_string
 
 from comparator.shops.models import MAX_URL_LENGTH, Shop
+from crawling.addresses import Scope, address_key, normalise, origin_of
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
 
@@ -37,10 +39,41 @@ def default_name(address: str) -> str:
     return f"{parts.netloc.removeprefix('www.')}{parts.path.rstrip('/')}"[:200]
 
 
+def registered_at(address: str) -> Shop | None:
+    """The shop that this address would double. A campaign tag or a last slash makes no other.
+
+    Nor do `www` and `https`, once the shop has given offers; until then they may be a correction.
+    """
+    scope = Scope.of(address)
+    host = urlsplit(address).netloc.removeprefix("www.")
+    alike = [
+        shop
+        for shop in Shop.objects.filter(url__contains=host).order_by("pk")
+        if scope.same_site(shop.url) and _start_page(shop.url) == _start_page(address)
+    ]
+    same = [shop for shop in alike if origin_of(shop.url) == origin_of(address)]
+    same.sort(key=lambda shop: shop.url != address)
+    return next(chain(same, (shop for shop in alike if shop.offers.exists())), None)
+
+
+def unregistered_address(pasted: str) -> str:
+    address = shop_address(pasted)
+    if known := registered_at(address):
+        raise ValidationError(f"This address is registered already, as {known}.")
+    return address
+
+
 def register_shop(pasted: str, **options: Any) -> tuple[Shop, bool]:
     """The shop at this address, and whether it is new. Only a new shop takes the options."""
     address = shop_address(pasted)
     given = {name: value for name, value in options.items() if value not in (None, "")}
     fields = {"name": default_name(address), **given}
     Shop(url=address, **fields).clean_fields()
+    if known := registered_at(address):
+        return known, False
     return Shop.objects.get_or_create(url=address, defaults=fields)
+
+
+def _start_page(address: str) -> tuple[str, str]:
+    path, _, query = address_key(normalise(address) or address).partition("?")
+    return path.rstrip("/"), query

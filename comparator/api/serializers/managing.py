@@ -10,7 +10,7 @@ from comparator.catalogue.curating import define_product
 from comparator.catalogue.models import Edit, Offer, Product
 from comparator.imports.models import FileImport
 from comparator.shops.models import MAX_URL_LENGTH, Shop
-from comparator.shops.registering import register_shop, shop_address
+from comparator.shops.registering import register_shop, shop_address, unregistered_address
 from comparator.visits.models import Visit
 
 MAX_MOVED = 100
@@ -25,12 +25,11 @@ class ShopSettingsSerializer(ShopSerializer):
         extra_kwargs = {"name": {"required": False}}
 
     def validate_url(self, pasted: str) -> str:
-        address = shop_address(pasted)
-        if self.instance and address != self.instance.url:
+        if not self.instance:
+            return unregistered_address(pasted)
+        if shop_address(pasted) != self.instance.url:
             raise serializers.ValidationError("Another address is another shop. Register it.")
-        if not self.instance and Shop.objects.filter(url=address).exists():
-            raise serializers.ValidationError("This shop is registered already.")
-        return address
+        return self.instance.url
 
     def validate_feed_url(self, pasted: str) -> str:
         return pasted and shop_address(pasted)

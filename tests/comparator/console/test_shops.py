@@ -34,6 +34,7 @@ def test_an_address_alone_registers_a_shop_whose_visit_can_be_stopped(admin_clie
     [
         ({"url": "htp:/shop"}, "not a web address"),
         ({"url": "known.example"}, "registered already"),
+        ({"url": "known.example/?utm_source=news"}, "registered already"),
         ({"url": "new.example", "delay": "-1"}, "greater than or equal to 0"),
     ],
 )
@@ -58,6 +59,7 @@ def test_saving_the_settings_keeps_an_unusual_interval(admin_client):
     form = admin_client.get(f"{SHOPS}/{shop.pk}/change/").context["adminform"].form
     fields = {field.name: field.value() for field in form if field.value()}
 
+    assert ">2 minutes<" in str(form["visit_interval"])
     admin_client.post(f"{SHOPS}/{shop.pk}/change/", fields | {"currency": "gbp"})
 
     assert Shop.objects.values_list("visit_interval", "currency").get() == (

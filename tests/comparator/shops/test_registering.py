@@ -2,6 +2,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from comparator.shops.registering import register_shop, shop_address
+from tests.factories import make_offer, make_product
 
 
 @pytest.mark.parametrize(
@@ -32,3 +33,30 @@ def test_pasting_a_shop_again_changes_nothing():
     again, is_new = register_shop("https://www.shop.example/", depth=3)
 
     assert (again, is_new, again.depth, again.name) == (shop, False, 0, "shop.example")
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    ("pasted", "is_same"),
+    [
+        ("shop.example/uk?utm_source=news&srsltid=A1", True),
+        ("shop.example/uk/", True),
+        ("http://www.shop.example/uk", True),
+        ("shop.example/uk?store=2", False),
+        ("shop.example/", False),
+        ("shop.example:8443/uk", False),
+        ("myshop.example/uk", False),
+    ],
+)
+def test_a_shop_is_not_made_its_own_rival(pasted, is_same):
+    shop, _ = register_shop("shop.example/uk")
+    make_offer(make_product(), shop=shop)
+
+    assert (register_shop(pasted)[0] == shop) is is_same
+
+
+@pytest.mark.django_db
+def test_an_address_that_gave_nothing_can_be_corrected():
+    register_shop("shop.example")
+
+    assert register_shop("http://www.shop.example")[0].url == "http://www.shop.example/"
