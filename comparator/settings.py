@@ -141,6 +141,11 @@ CACHES = {
 }
 
 CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "memory://localhost"
+if CELERY_BROKER_URL.startswith(("redis://", "rediss://")):
+    CACHES["counters"] |= {
+        "BACKEND": "comparator.operations.counters.SharedCounters",
+        "LOCATION": CELERY_BROKER_URL,
+    }
 
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",

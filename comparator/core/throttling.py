@@ -1,4 +1,4 @@
-"""Limits on how often one visitor may do something. Each web process counts on its own."""
+"""Limits on how often one visitor may do something."""
 
 from datetime import timedelta
 

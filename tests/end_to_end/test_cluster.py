@@ -1,7 +1,5 @@
 """Two workers that share nothing but PostgreSQL and Redis, and what can go wrong between them."""
 
-import shutil
-import subprocess
 import time
 
 import psycopg
@@ -9,19 +7,17 @@ import pytest
 
 from tests.end_to_end.samples import assert_offers_are_true, assert_report_is_true
 from tests.support.installation import eventually
-from tests.support.ports import free_port
 
 DELAY_S = 0.25
 
 
 class Cluster:
-    def __init__(self, install, database_url, shops):
-        self.database_url, self.shops, self.port = database_url, shops, free_port()
+    def __init__(self, install, database_url, broker_url, shops):
+        self.database_url, self.shops = database_url, shops
         self.asked_at = [self._record_requests(shop) for shop in shops]
-        self.start_redis()
         shared = {
             "DATABASE_URL": database_url,
-            "CELERY_BROKER_URL": f"redis://127.0.0.1:{self.port}/0",
+            "CELERY_BROKER_URL": broker_url,
             "COMPARATOR_SECRET_KEY": "the same on every machine",
         }
         self.office, *self.machines = (install(**shared) for _ in range(3))
@@ -33,14 +29,6 @@ class Cluster:
         self.office.start("scheduler")
         self.workers = [machine.start("worker", "--threads", 8) for machine in self.machines]
         eventually(lambda: all(len(times) > 5 for times in self.asked_at), "the visits to begin")
-
-    def start_redis(self):
-        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
-        self.redis = subprocess.Popen(["redis-server", *options], stdout=subprocess.DEVNULL)
-
-    def stop_redis(self):
-        self.redis.kill()
-        self.redis.wait()
 
     def ask(self, query):
         with psycopg.connect(self.database_url) as database:
@@ -72,15 +60,10 @@ class Cluster:
 
 
 @pytest.fixture
-def cluster(postgres_url, install, shops):
-    if not shutil.which("redis-server"):
-        pytest.skip("Redis is not installed")
-    cluster = Cluster(install, postgres_url, shops)
-    try:
-        cluster.start()
-        yield cluster
-    finally:
-        cluster.stop_redis()
+def cluster(postgres_url, redis_server, install, shops):
+    cluster = Cluster(install, postgres_url, redis_server.url, shops)
+    cluster.start()
+    return cluster
 
 
 def test_a_shop_sees_one_polite_client_though_every_task_comes_twice(cluster):
@@ -89,10 +72,10 @@ def test_a_shop_sees_one_polite_client_though_every_task_comes_twice(cluster):
     cluster.assert_finishes_whole_and_polite()
 
 
-def test_visits_outlive_a_restart_of_redis(cluster):
-    cluster.stop_redis()
+def test_visits_outlive_a_restart_of_redis(cluster, redis_server):
+    redis_server.stop()
     time.sleep(3)
-    cluster.start_redis()
+    redis_server.start()
 
     cluster.assert_finishes_whole_and_polite()
 
