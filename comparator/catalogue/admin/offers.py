@@ -10,6 +10,7 @@ from django.urls import URLPattern
 
 from comparator.catalogue.admin.base import CappedPaginator, RecordAdmin
 from comparator.catalogue.corrections import strike_price
+from comparator.catalogue.counts import MOST_COUNTED
 from comparator.catalogue.doubts import Price
 from comparator.catalogue.models import Offer, PriceObservation
 from comparator.core.money import plain
@@ -45,7 +46,7 @@ class OfferAdmin(RecordAdmin):
     list_display = ["name", "shop", "shown_price", "state"]
     list_filter = [StateFilter]
     list_select_related = ["shop"]
-    search_fields = ["name", "gtin__exact", "url__exact"]
+    search_fields = ["name"]
     search_help_text = "Words of the name, a GTIN or the page's address."
     ordering = ["-pk"]
     sortable_by = ()
@@ -58,6 +59,19 @@ class OfferAdmin(RecordAdmin):
         if offer.retired_at or offer.is_held:
             return "retired" if offer.retired_at else "price held"
         return offer.availability.replace("_", " ")
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Offer], search_term: str
+    ) -> tuple[QuerySet[Offer], bool]:
+        """Each field is asked apart, in its own index. Together they would read every offer."""
+        if not (typed := search_term.strip()):
+            return queryset, False
+        identified = queryset.filter(pk__in=Offer.objects.filter(Q(gtin=typed) | Q(url=typed)))
+        if identified.exists():
+            return identified, False
+        named, _ = super().get_search_results(request, queryset, typed)
+        newest = named.order_by("-pk").values_list("pk", flat=True)[:MOST_COUNTED]
+        return queryset.filter(pk__in=list(newest)), False
 
     def get_urls(self) -> list[URLPattern]:
         strike = self.button("strike", PriceObservation.objects.all(), _strike, "change_offer")

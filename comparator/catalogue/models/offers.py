@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 
 from comparator.catalogue.models.categories import ShopCategory
@@ -67,7 +68,28 @@ class Offer(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["shop", "key"], name="one_offer_per_key")]
-        indexes = [models.Index(fields=["currency", "retired_at"])]
+        indexes = [
+            models.Index(fields=["currency", "retired_at"]),
+            # Searching the names reads this, which is a thirtieth of the table.
+            models.Index(fields=["id", "retired_at", "name"], name="offer_names"),
+            # The rare states; the usual ones are soon found without an index. The id comes first,
+            # or SQLite would prefer these to the index of a product or a shop.
+            models.Index(
+                fields=["id", "condition"],
+                condition=Q(condition="used") | Q(condition="refurbished"),
+                name="second_hand_offers",
+            ),
+            models.Index(
+                fields=["id", "availability"],
+                condition=Q(availability="out_of_stock") | Q(availability="preorder"),
+                name="offers_not_in_stock",
+            ),
+            models.Index(fields=["id"], condition=Q(is_held=True), name="held_offers"),
+            models.Index(fields=["id"], condition=Q(price=None), name="unpriced_offers"),
+            models.Index(
+                fields=["id"], condition=Q(retired_at__isnull=False), name="retired_offers"
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -103,9 +125,7 @@ class PriceObservation(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["offer", "observed_at"]),
-            models.Index(
-                fields=["observed_at"], condition=models.Q(status="held"), name="held_prices"
-            ),
+            models.Index(fields=["observed_at"], condition=Q(status="held"), name="held_prices"),
         ]
 
     def __str__(self) -> str:

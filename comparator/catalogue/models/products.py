@@ -106,8 +106,8 @@ class ProductSummary(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["category", "total", "product"]),
-            models.Index(fields=["-saving_share"]),
-            models.Index(fields=["-drop_share"]),
+            models.Index(fields=["-saving_share", "product"]),
+            models.Index(fields=["-drop_share", "product"]),
             models.Index(fields=["-shop_count", "product"]),
             models.Index(fields=["total", "product"]),
             models.Index(fields=["-rating", "product"]),
