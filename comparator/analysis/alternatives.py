@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from comparator.analysis.current import current_summaries
+from comparator.analysis.current import current_summaries, read_summaries
 from comparator.analysis.search import index, terms
 from comparator.catalogue.models import ProductSummary
 
@@ -42,9 +42,9 @@ def find_alternatives(summary: ProductSummary) -> Alternatives:
     best = sorted(scores, key=lambda candidate: (-scores[candidate], candidate.pk))
     cheaper = [candidate.pk for candidate in best if _is_cheaper(candidate, summary)][:SHOWN]
     similar = [candidate.pk for candidate in best if candidate.pk not in cheaper][:SHOWN]
-    rows = current_summaries().in_bulk(cheaper + similar)
+    rows = read_summaries(cheaper + similar)
     return Alternatives(
-        [rows[pk] for pk in cheaper if pk in rows], [rows[pk] for pk in similar if pk in rows]
+        [row for row in rows if row.pk in cheaper], [row for row in rows if row.pk in similar]
     )
 
 

@@ -1,7 +1,8 @@
 """The summaries that are safe to show."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -13,11 +14,14 @@ from comparator.catalogue.summaries import (
 )
 
 SMALL_CATALOGUE = 1000
+_NTH_SUMMARY = "SELECT 1 FROM catalogue_productsummary LIMIT 1 OFFSET %s"
 
 
 def is_small_catalogue() -> bool:
     """A large one is left to the worker, so that no page waits for it or for a lock."""
-    return not ProductSummary.objects.all()[SMALL_CATALOGUE - 1 :].exists()
+    with connection.cursor() as cursor:  # every page asks, several times
+        cursor.execute(_NTH_SUMMARY, [SMALL_CATALOGUE - 1])
+        return cursor.fetchone() is None
 
 
 def catch_up() -> None:
@@ -36,3 +40,9 @@ def current_summaries() -> QuerySet[ProductSummary]:
     return ProductSummary.objects.exclude(valid_until__lte=timezone.now()).select_related(
         "best_shop"
     )
+
+
+def read_summaries(product_ids: Sequence[int]) -> list[ProductSummary]:
+    """The current ones among these, in the order given."""
+    found = current_summaries().in_bulk(product_ids)
+    return [found[pk] for pk in product_ids if pk in found]

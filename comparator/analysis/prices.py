@@ -10,13 +10,15 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from enum import StrEnum
 
-from django.db.models import OuterRef, Subquery
+from django.db import connection
 from django.utils import timezone
 
 from comparator.analysis.timelines import Span, duration, lowest_spans, mean_price, spans_since
+from comparator.catalogue.loading import in_colour, offers_of
 from comparator.catalogue.models import Offer, PriceObservation, Product
 from comparator.catalogue.ranking import PricedOffer, rank_offers, with_tax
 from comparator.catalogue.rates import Rates, current_rates
+from comparator.core import rows
 from comparator.core.money import rounded
 from comparator.shops.models import Shop
 from extraction.values import Condition
@@ -27,6 +29,17 @@ ENOUGH_HISTORY = timedelta(days=7)
 NOTICEABLE = Decimal("0.03")
 # A "was" price of 50.00 is fair when we saw 49.99.
 WAS_TOLERANCE = Decimal("0.01")
+
+# A union, because with OR PostgreSQL would read the whole table.
+_SINCE = """id IN (
+    SELECT id FROM catalogue_priceobservation WHERE status = %s AND observed_at >= %s AND {offers}
+    UNION ALL
+    SELECT (
+        SELECT id FROM catalogue_priceobservation
+        WHERE status = %s AND observed_at < %s AND offer_id = offer.id
+        ORDER BY observed_at DESC, id DESC LIMIT 1
+    ) FROM catalogue_offer offer WHERE {own}
+) ORDER BY observed_at, id"""
 
 
 class Verdict(StrEnum):
@@ -77,10 +90,14 @@ class PriceAnalysis:
 
 
 def analyse_prices(product: Product, colour: str = "") -> PriceAnalysis:
-    rates, now = current_rates(), timezone.now()
+    return analyse_prices_of(in_colour(offers_of(product), colour), current_rates())
+
+
+def analyse_prices_of(offers: list[Offer], rates: Rates) -> PriceAnalysis:
+    """Of one product's offers, which must come with their shops. Only new goods count."""
+    now = timezone.now()
     start = now - timedelta(days=max(WINDOW_DAYS))
-    new = Offer.objects.filter(product=product, condition=Condition.NEW).select_related("shop")
-    offers = list(new.filter(colour__iexact=colour) if colour else new)
+    offers = [offer for offer in offers if offer.condition == Condition.NEW]
     observed = _observations(offers, start)
     by_shop: dict[Shop, list[Span]] = defaultdict(list)
     for offer in offers:
@@ -105,20 +122,15 @@ def analyse_prices(product: Product, colour: str = "") -> PriceAnalysis:
 
 def _observations(offers: list[Offer], start: datetime) -> dict[int, list[PriceObservation]]:
     """Each offer's observations since `start`, after the one that was then in force."""
-    counted = PriceObservation.objects.counted()
-    earlier = counted.filter(offer=OuterRef("pk"), observed_at__lt=start).order_by(
-        "-observed_at", "-pk"
-    )
-    in_force = Offer.objects.filter(pk__in=[offer.pk for offer in offers]).values(
-        observation=Subquery(earlier.values("pk")[:1])
-    )
-    # A union, because with OR PostgreSQL would read the whole table.
-    wanted = counted.filter(offer__in=offers, observed_at__gte=start).union(
-        counted.filter(pk__in=in_force), all=True
+    ids = [offer.pk for offer in offers]
+    condition = _SINCE.format(offers=rows.one_of("offer_id", ids), own=rows.one_of("id", ids))
+    moment, counted = (
+        connection.ops.adapt_datetimefield_value(start),
+        PriceObservation.Status.ACCEPTED.value,
     )
     observed = defaultdict(list)
-    for observation in wanted.order_by("observed_at", "id"):
-        observed[observation.offer_id].append(observation)
+    for seen in rows.select(PriceObservation, condition, [counted, moment, *ids] * 2):
+        observed[seen.offer_id].append(seen)
     return observed
 
 

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 
 from babel import Locale
 from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from comparator.analysis.alternatives import Alternatives, find_alternatives
-from comparator.analysis.current import catch_up_on, current_summaries
+from comparator.analysis.current import catch_up_on, read_summaries
 from comparator.analysis.recommending import Recommendation, recommend
+from comparator.catalogue.loading import in_colour, offers_of
 from comparator.catalogue.models import Offer, Product, ProductAttribute, ProductSummary
-from comparator.catalogue.ranking import Exclusion, PricedOffer, Ranking, rank_product
+from comparator.catalogue.ranking import Exclusion, PricedOffer, Ranking, rank_offers
+from comparator.catalogue.rates import Rates, current_rates
 
 MAX_COMPARED = 4
 
@@ -22,6 +25,8 @@ class ProductAnalysis:
     summary: ProductSummary | None  # of all colours; None when no shop lists it
     colours: list[str]
     colour: str  # the one that the offers are narrowed to, or empty
+    offers: list[Offer]  # in that colour, the retired ones too
+    rates: Rates
     ranking: Ranking
     recommendation: Recommendation | None
     unavailable: list[PricedOffer]  # new, but not ranked
@@ -48,16 +53,19 @@ def analyse_product(
 ) -> ProductAnalysis:
     """A colour that no offer has is ignored. `locale` is for the amount in the reason."""
     catch_up_on([product.pk])
-    summary = current_summaries().filter(pk=product.pk).first()
-    named = Offer.objects.current().filter(product=product).exclude(colour="")
-    colours = {name.lower(): name for name in named.values_list("colour", flat=True)}
+    summary = next(iter(read_summaries([product.pk])), None)
+    offers, rates = offers_of(product), current_rates()
+    colours = {o.colour.lower(): o.colour for o in offers if o.colour and not o.retired_at}
     chosen = colours.get(colour.strip().lower(), "")
-    ranking = rank_product(product, chosen)
+    offers = in_colour(offers, chosen)
+    ranking = rank_offers((o for o in offers if not o.retired_at), rates, timezone.now())
     return ProductAnalysis(
         product=product,
         summary=summary,
         colours=[colours[key] for key in sorted(colours)],
         colour=chosen,
+        offers=offers,
+        rates=rates,
         ranking=ranking,
         recommendation=recommend(ranking, locale),
         unavailable=[p for p in ranking.unranked if p.exclusion != Exclusion.NOT_NEW],
@@ -88,9 +96,7 @@ def summaries_of(product_ids: Collection[int]) -> list[ProductSummary]:
     """In the order given. A merged product gives the one that it became, once."""
     became = final_ids(product_ids)
     catch_up_on(became.values())
-    found = current_summaries().in_bulk(became.values())
-    wanted = dict.fromkeys(became.get(pk) for pk in product_ids)
-    return [found[pk] for pk in wanted if pk in found]
+    return read_summaries(list(dict.fromkeys(became[pk] for pk in product_ids if pk in became)))
 
 
 def final_ids(product_ids: Iterable[int]) -> dict[int, int]:

@@ -8,6 +8,7 @@ from statistics import fmean
 
 from django.db.models import F
 
+from comparator.catalogue.loading import shops_by_id
 from comparator.catalogue.models import Product, Review
 from comparator.shops.models import Shop
 from extraction.opinions import Sentiment, aspect_opinions, is_english, judge, sentences
@@ -49,15 +50,7 @@ class ReviewAnalysis:
 
 
 def analyse_reviews(product: Product) -> ReviewAnalysis:
-    stored = Review.objects.filter(offer__product=product).select_related("offer__shop")
-    newest = stored.order_by(F("date").desc(nulls_last=True), "-pk")[:MAX_REVIEWS]
-    distinct: dict[str, Review] = {}
-    for review in newest:
-        distinct.setdefault(review.fingerprint, review)
-    reviews = [
-        JudgedReview(r.text, r.rating, r.date, r.offer.shop, _sentiment(r.text))
-        for r in distinct.values()
-    ]
+    reviews = _judged_reviews(product)
     ratings = [review.rating for review in reviews if review.rating is not None]
     stars = Counter(min(5, max(1, int(rating + 0.5))) for rating in ratings)
     sentiments = Counter(review.sentiment for review in reviews)
@@ -73,6 +66,21 @@ def analyse_reviews(product: Product) -> ReviewAnalysis:
         praised=_aspects(judged, Sentiment.POSITIVE),
         criticised=_aspects(judged, Sentiment.NEGATIVE),
     )
+
+
+def _judged_reviews(product: Product) -> list[JudgedReview]:
+    """The newest first, and a text that several shops show only once."""
+    stored = Review.objects.filter(offer__product=product)
+    newest = stored.order_by(F("date").desc(nulls_last=True), "-pk")[:MAX_REVIEWS]
+    found = list(newest.values_list("fingerprint", "text", "rating", "date", "offer__shop"))
+    shops = shops_by_id({shop_id for *_, shop_id in found})
+    distinct: dict[str, JudgedReview] = {}
+    for fingerprint, text, rating, date, shop_id in found:
+        if fingerprint not in distinct and shop_id in shops:
+            distinct[fingerprint] = JudgedReview(
+                text, rating, date, shops[shop_id], _sentiment(text)
+            )
+    return list(distinct.values())
 
 
 def _aspects(texts: list[str], wanted: Sentiment) -> list[Aspect]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from comparator.analysis.current import current_summaries
 from comparator.analysis.models import ALL, ShopTally
 from comparator.analysis.tallies import MILLIONTHS, refresh_statistics_if_small
+from comparator.catalogue.loading import shops_by_id
 from comparator.catalogue.models import Category, ProductSummary
 from comparator.shops.models import Shop
 
@@ -42,7 +43,7 @@ def read_standings(category: Category | None, limit: int | None) -> list[Standin
     """As `rank_shops`, for a caller that has refreshed the statistics."""
     rows = ShopTally.objects.filter(category_id=category.pk if category else ALL, products__gt=0)
     tallies = list(rows.exclude(shop_id=ALL).order_by("-wins", "-compared", "shop_id")[:limit])
-    shops = Shop.objects.in_bulk(tally.shop_id for tally in tallies)
+    shops = shops_by_id(tally.shop_id for tally in tallies)
     return [standing_from(shops[t.shop_id], category, t) for t in tallies if t.shop_id in shops]
 
 

@@ -40,7 +40,8 @@ def lowest_spans(spans: Iterable[Span]) -> list[Span]:
 
 
 def spans_since(spans: Iterable[Span], start: datetime) -> list[Span]:
-    return [replace(span, start=max(span.start, start)) for span in spans if span.end > start]
+    running = (span for span in spans if span.end > start)
+    return [span if span.start >= start else replace(span, start=start) for span in running]
 
 
 def duration(spans: Iterable[Span]) -> timedelta:

@@ -5,8 +5,12 @@ from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
-from comparator.catalogue.models import Offer
+from comparator.catalogue.models import Offer, Product
+from comparator.core import rows
+from comparator.core.batches import batched
 from comparator.shops.models import Shop
+
+_SHOPS_PER_QUERY = 10_000
 
 
 def offers_to_rank(product_ids: Iterable[int]) -> dict[int | None, list[Offer]]:
@@ -22,10 +26,28 @@ def by_product(offers: QuerySet[Offer]) -> dict[int | None, list[Offer]]:
     return grouped
 
 
-def with_shops(offers: QuerySet[Offer]) -> list[Offer]:
+def offers_of(product: Product) -> list[Offer]:
+    """The retired ones too."""
+    return with_shops(rows.select(Offer, "product_id = %s ORDER BY id", [product.pk]))
+
+
+def in_colour(offers: Iterable[Offer], colour: str) -> list[Offer]:
+    """All of them for no colour. Not in SQL, where SQLite would tell `Grün` from `GRÜN`."""
+    return [offer for offer in offers if not colour or offer.colour.lower() == colour.lower()]
+
+
+def with_shops(offers: QuerySet[Offer] | list[Offer]) -> list[Offer]:
     """On SQLite, Django 5.2's prefetch_related fails once it has a thousand shops to fetch."""
-    shops = Shop.objects.order_by().in_bulk({offer.shop_id for offer in offers})
+    shops = shops_by_id({offer.shop_id for offer in offers})
     kept = [offer for offer in offers if offer.shop_id in shops]  # one may just have been deleted
     for offer in kept:
         offer.shop = shops[offer.shop_id]
     return kept
+
+
+def shops_by_id(shop_ids: Iterable[int]) -> dict[int, Shop]:
+    return {
+        shop.pk: shop
+        for ids in batched(shop_ids, _SHOPS_PER_QUERY)
+        for shop in rows.select(Shop, rows.one_of("id", ids), ids)
+    }

@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from django.utils import timezone
 
+from comparator.catalogue.loading import in_colour
 from comparator.catalogue.models import Offer, Product
 from comparator.catalogue.rates import Rates, current_rates
 from comparator.core.money import STORED_PLACES, rounded
@@ -88,8 +89,7 @@ class Ranking:
 
 def rank_product(product: Product, colour: str = "") -> Ranking:
     offers = Offer.objects.current().filter(product=product).select_related("shop")
-    chosen = offers.filter(colour__iexact=colour) if colour else offers
-    return rank_offers(chosen, current_rates(), timezone.now())
+    return rank_offers(in_colour(offers, colour), current_rates(), timezone.now())
 
 
 def rank_offers(offers: Iterable[Offer], rates: Rates, now: datetime.datetime) -> Ranking:

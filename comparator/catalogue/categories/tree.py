@@ -3,11 +3,18 @@
 from collections.abc import Mapping
 
 from django.core.exceptions import ValidationError
+from django.db import connection
 
 from comparator.catalogue.categories.names import name_key
 from comparator.catalogue.locking import restructuring
 from comparator.catalogue.models import Category, Product, ProductSummary
 from comparator.catalogue.summaries import refresh_summaries
+
+_DESCENDANTS = """
+    WITH RECURSIVE below (id) AS (
+        SELECT id FROM catalogue_category WHERE id = %s
+        UNION SELECT child.id FROM catalogue_category child JOIN below ON child.parent_id = below.id
+    ) SELECT id FROM below"""
 
 
 def ancestor_ids(category_id: int, parents: Mapping[int, int | None]) -> list[int]:
@@ -29,8 +36,9 @@ def paths() -> dict[int, list[Category]]:
 
 def descendant_ids(category_id: int) -> list[int]:
     """The category and all below it."""
-    parents = dict(Category.objects.order_by().values_list("pk", "parent"))
-    return [pk for pk in parents if category_id in ancestor_ids(pk, parents)]
+    with connection.cursor() as cursor:
+        cursor.execute(_DESCENDANTS, [category_id])
+        return [pk for (pk,) in cursor.fetchall()]
 
 
 def merge_categories(keep: Category, other: Category) -> None:

@@ -3,8 +3,10 @@ from decimal import Decimal
 import pytest
 
 from comparator.analysis.personal import suggest_for
+from comparator.analysis.prices import analyse_prices
 from comparator.analysis.products import analyse_product, compare_products, summaries_of
 from comparator.catalogue.models import Category
+from comparator.catalogue.ranking import rank_product
 from tests.factories import make_offer, make_product, make_shop
 
 pytestmark = pytest.mark.django_db
@@ -107,3 +109,14 @@ def test_suggestions_favour_what_several_clues_lead_to_and_skip_what_was_seen():
     suggestions = suggest_for(summaries_of([seen.pk]), ["glass"])
 
     assert [s.summary.name for s in suggestions] == ["Brisa glass boiler", "Norvik travel kettle"]
+
+
+def test_a_colour_keeps_its_cheapest_offer_however_a_shop_capitalises_it():
+    product = make_product()
+    cheapest = make_offer(product, "10", colour="GRÜN")
+    make_offer(product, "20", colour="grün")
+    make_offer(product, "5", colour="rot")
+
+    assert analyse_product(product, "Grün").ranking.winner.offer == cheapest
+    assert rank_product(product, "grün").winner.offer == cheapest
+    assert analyse_prices(product, "grün").today == 10
