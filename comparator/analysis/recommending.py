@@ -37,10 +37,14 @@ def recommend(ranking: Ranking, locale: Locale | str = "en") -> Recommendation |
         "rival": rival.offer.shop.name if rival else "",
         "gap": format_currency(gap, ranking.currency, locale=locale),
         "shops": len(ranking.best_per_shop),
-        "basis": _("with shipping") if ranking.includes_shipping else _("before shipping"),
+        "basis": shipping_label(ranking.includes_shipping),
     }
     cost = ranking.cost(chosen)
     return Recommendation(chosen, cost, cost == ranking.cost(winner), reason)
+
+
+def shipping_label(is_included: bool) -> str:
+    return _("with shipping") if is_included else _("before shipping")
 
 
 def _is_certain(priced: PricedOffer) -> bool:

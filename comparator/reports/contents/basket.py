@@ -6,7 +6,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from comparator.analysis.basket import MAX_LINES, BasketError, BasketPlan, Split, plan_basket
-from comparator.reports.contents.common import product_link, shipping_label
+from comparator.analysis.recommending import shipping_label
+from comparator.reports.contents.common import product_link
 from comparator.reports.selection import Selection
 from comparator.reports.table import Chart, Column, Money, Overview, ReportRefused, Row, Table, link
 

@@ -6,7 +6,6 @@ from typing import Any
 from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from comparator.catalogue.categories.tree import paths
 from comparator.catalogue.loading import offers_to_rank
@@ -23,10 +22,6 @@ def product_link(product_id: int, name: str) -> Link:
 
 def category_names() -> dict[int, str]:
     return {pk: " > ".join(step.name for step in line) for pk, line in paths().items()}
-
-
-def shipping_label(is_included: bool) -> str:
-    return _("with shipping") if is_included else _("before shipping")
 
 
 def rankings(

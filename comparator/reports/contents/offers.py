@@ -7,9 +7,11 @@ from typing import Any
 from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from comparator.analysis.recommending import shipping_label
+from comparator.catalogue.loading import shops_by_id
 from comparator.catalogue.models import Offer, ProductSummary
 from comparator.catalogue.ranking import Ranking, with_tax
-from comparator.reports.contents.common import product_link, rankings, shipping_label
+from comparator.reports.contents.common import product_link, rankings
 from comparator.reports.selection import Selection, by_name
 from comparator.reports.table import (
     CHART_BARS,
@@ -72,9 +74,10 @@ def _buyable(selection: Selection) -> QuerySet[ProductSummary]:
 
 def _cheapest_rows(buyable: QuerySet[ProductSummary]) -> Iterator[Row]:
     labels = {is_included: shipping_label(is_included) for is_included in (True, False)}
+    shops: dict[int, Shop] = {}
     for batch in by_name(buyable, *_FROM_SUMMARY):
         named = {found[role] for found in batch for role in ("best_shop", "runner_up_shop")}
-        shops = Shop.objects.in_bulk(named - {None})
+        shops |= shops_by_id(named - shops.keys() - {None})
         for found in batch:
             yield _cheapest_row(found, shops, labels[found["includes_shipping"]])
 

@@ -3,27 +3,35 @@
 import datetime
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import cache, lru_cache
 from urllib.parse import urlsplit
 
-from babel import dates, numbers
+from babel import Locale, dates, numbers
 from django import template
+from django.db.models import Model
 from django.templatetags.static import static
+from django.urls import reverse
 from django.utils import timezone
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from comparator.analysis.recommending import shipping_label
 from comparator.zone.locales import current_locale
 
 UNKNOWN = "–"
 
 register = template.Library()
+register.filter(shipping_label)
+
+# Babel is slow, and pages repeat their amounts, counts and dates.
+_remembered = lru_cache(maxsize=2000)
 
 
 @register.filter
 def money(amount: Decimal | None, currency: str) -> str:
     if amount is None:
         return UNKNOWN
-    return numbers.format_currency(amount, currency, locale=current_locale())
+    return _money(amount, currency, current_locale())
 
 
 @register.filter
@@ -39,10 +47,7 @@ def round_money(amount: Decimal, currency: str) -> str:
 
 @register.filter
 def number(value: float | Decimal | None, places: int = 0) -> str:
-    if value is None:
-        return UNKNOWN
-    pattern = f"#,##0.{'0' * places}" if places else "#,##0"
-    return numbers.format_decimal(value, pattern, locale=current_locale())
+    return UNKNOWN if value is None else _number(value, places, current_locale())
 
 
 @register.filter
@@ -60,7 +65,14 @@ def day(moment: datetime.date | None) -> str:
     if moment is None:
         return UNKNOWN
     local = timezone.localdate(moment) if isinstance(moment, datetime.datetime) else moment
-    return dates.format_date(local, locale=current_locale())
+    return _day(local, current_locale())
+
+
+@register.filter
+def page_at(pk: int, route: str) -> str:
+    """As `{% url route pk %}`, for lists, where resolving the route anew for each row is slow."""
+    before, after = _around_id(route)
+    return f"{before}/{pk:d}/{after}"
 
 
 @register.filter
@@ -79,9 +91,38 @@ def largest(rows: Iterable[object], attribute: str) -> int:
 
 
 @register.simple_tag
+def options(rows: Iterable[Model], without: Model | None) -> SafeString:
+    """For a select of hundreds, which a loop in the template is slow to write."""
+    choices = ((row.pk, str(row)) for row in rows if row != without)
+    return format_html_join("", '<option value="{}">{}</option>', choices)
+
+
+@register.simple_tag
+@cache
 def icon(name: str) -> SafeString:
     return format_html(
         '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>',
         static("site/icons.svg"),
         name,
     )
+
+
+@cache
+def _around_id(route: str) -> list[str]:
+    return reverse(route, args=[0]).split("/0/")
+
+
+@_remembered
+def _money(amount: Decimal, currency: str, locale: Locale) -> str:
+    return numbers.format_currency(amount, currency, locale=locale)
+
+
+@_remembered
+def _number(value: float | Decimal, places: int, locale: Locale) -> str:
+    pattern = f"#,##0.{'0' * places}" if places else "#,##0"
+    return numbers.format_decimal(value, pattern, locale=locale)
+
+
+@_remembered
+def _day(date: datetime.date, locale: Locale) -> str:
+    return dates.format_date(date, locale=locale)
