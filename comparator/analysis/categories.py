@@ -6,12 +6,15 @@ from decimal import Decimal
 from math import ceil
 from statistics import median
 
-from comparator.analysis.current import current_summaries
+from django.db.models import OuterRef, QuerySet, Subquery
+
+from comparator.analysis.current import read_summaries
 from comparator.analysis.models import ALL, BandTally, ShopTally
 from comparator.analysis.reviews import PRIOR_RATING, PRIOR_REVIEWS
 from comparator.analysis.search.filtering import ProductFilter, find_products
 from comparator.analysis.standings import Standing, read_standings
 from comparator.analysis.tallies import BAND_EDGES, refresh_statistics_if_small
+from comparator.catalogue.categories.tree import descendant_ids
 from comparator.catalogue.models import Category, ProductSummary
 from comparator.catalogue.rates import site_currency
 from comparator.core.batches import batched
@@ -53,7 +56,19 @@ class CategoryAnalysis:
 def category_tree() -> list[CategoryNode]:
     """The top categories with all below them. Empty ones are left out."""
     refresh_statistics_if_small()
-    return _children_by_parent()[None]
+    return _children_of(None)
+
+
+def largest_categories(most: int) -> list[CategoryNode]:
+    """The top ones, and then those below them while there is room. They come without children."""
+    refresh_statistics_if_small()
+    chosen: list[CategoryNode] = []
+    level = _counted(Category.objects.filter(parent=None))
+    while level and len(chosen) < most:
+        chosen += sorted((node for node, _ in level), key=lambda node: -node.products)
+        if len(chosen) < most:
+            level = _counted(Category.objects.filter(parent__in=[node.id for node, _ in level]))
+    return chosen[:most]
 
 
 def catalogue_size() -> int:
@@ -78,7 +93,7 @@ def analyse_category(category: Category | None = None) -> CategoryAnalysis:
     return CategoryAnalysis(
         category,
         site_currency(),
-        _children_by_parent()[pk],
+        _children_of(pk),
         totals.products,
         totals.compared,
         _bands(pk or ALL),
@@ -88,16 +103,28 @@ def analyse_category(category: Category | None = None) -> CategoryAnalysis:
 
 
 def _totals(category_id: int) -> ShopTally:
-    return ShopTally.objects.filter(category_id=category_id, shop_id=ALL).first() or ShopTally()
+    return next(iter(ShopTally.objects.filter(category_id=category_id, shop_id=ALL)), ShopTally())
 
 
-def _children_by_parent() -> dict[int | None, list[CategoryNode]]:
-    counts = dict(ShopTally.objects.filter(shop_id=ALL).values_list("category_id", "products"))
-    children: dict[int | None, list[CategoryNode]] = defaultdict(list)
-    for pk, name, parent_id in Category.objects.values_list("pk", "name", "parent"):
-        if counts.get(pk):
-            children[parent_id].append(CategoryNode(pk, name, counts[pk], children[pk]))
-    return children
+def _children_of(category_id: int | None) -> list[CategoryNode]:
+    below = Category.objects.all()
+    if category_id is not None:
+        below = below.filter(pk__in=set(descendant_ids(category_id)) - {category_id})
+    counted = _counted(below)
+    children: dict[int | None, list[CategoryNode]] = {category_id: []}
+    children.update((node.id, node.children) for node, _ in counted)
+    for node, parent_id in counted:
+        children.get(parent_id, []).append(node)
+    return children[category_id]
+
+
+def _counted(categories: QuerySet[Category]) -> list[tuple[CategoryNode, int | None]]:
+    """Those that have products, each with its parent's id."""
+    tally = ShopTally.objects.filter(category_id=OuterRef("pk"), shop_id=ALL)
+    rows = categories.values_list("pk", "name", "parent", Subquery(tally.values("products")))
+    return [
+        (CategoryNode(pk, name, count, []), parent) for pk, name, parent, count in rows if count
+    ]
 
 
 def _bands(category_id: int) -> list[PriceBand]:
@@ -128,8 +155,7 @@ def _best_value(category_id: int | None) -> list[ProductSummary]:
     modest = (pk for peers in totals.values() for pk in _up_to_the_median(peers))
     good = (pk for pk in modest if merits[pk] >= GOOD_RATING)
     best = sorted(good, key=merits.__getitem__, reverse=True)[:BEST_VALUES]
-    chosen = current_summaries().filter(pk__in=best)
-    return sorted(chosen, key=lambda summary: best.index(summary.pk))
+    return read_summaries(best)
 
 
 def _up_to_the_median(totals: dict[int, Decimal]) -> list[int]:

@@ -14,8 +14,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from comparator.analysis.basket import BasketError, read_items
-from comparator.analysis.search.filtering import Found, ProductFilter, Sort, find_products
+from comparator.analysis.search.filtering import ProductFilter, Sort, find_products
 from comparator.analysis.search.forms import SearchForm
+from comparator.analysis.search.results import Found
 from comparator.catalogue.models import Product, ProductSummary
 from comparator.catalogue.summaries import refresh_expired_summaries
 from comparator.reports.table import ReportRefused

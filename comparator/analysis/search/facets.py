@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from comparator.analysis.search.filtering import Found
-from comparator.analysis.search.index import shops_listing
-from comparator.catalogue.models import Category, ProductAttribute
+from comparator.analysis.search.index import among, shops_listing
+from comparator.analysis.search.results import Found
+from comparator.catalogue.models import Category, ProductAttribute, ProductSummary
 from comparator.shops.models import Shop
 
 SAMPLE_SIZE = 200
@@ -23,14 +23,16 @@ class Facets:
 
 
 def find_facets(found: Found) -> Facets:
-    sample = list(found.sample.values_list("pk", "brand", "category")[:SAMPLE_SIZE])
-    product_ids = [pk for pk, _, _ in sample]
-    brands = {brand.casefold(): brand for _, brand, _ in sample if brand}
+    product_ids = found.some_ids[:SAMPLE_SIZE]
+    summaries = ProductSummary.objects.filter(among("pk", product_ids))
+    sample = list(summaries.values_list("brand", "category"))
+    brands = {brand.casefold(): brand for brand, _ in sample if brand}
+    categories = {category for _, category in sample if category}
     sellers = shops_listing(product_ids)
     return Facets(
         brands=[brands[key] for key in sorted(brands)],
-        categories=list(Category.objects.filter(pk__in={category for *_, category in sample})),
-        shops=list(Shop.objects.filter(pk__in=sellers).only("name")),
+        categories=list(Category.objects.filter(among("pk", categories))),
+        shops=list(Shop.objects.filter(among("pk", sellers)).only("name")),
         attributes=_telling_attributes(product_ids),
     )
 
@@ -38,8 +40,8 @@ def find_facets(found: Found) -> Facets:
 def _telling_attributes(product_ids: list[int]) -> dict[str, list[str]]:
     """Those that many products have, with values that some share and others do not."""
     values: dict[str, Counter[str]] = defaultdict(Counter)
-    rows = ProductAttribute.objects.filter(product__in=product_ids).values_list("name", "value")
-    for name, value in rows:
+    attributes = ProductAttribute.objects.filter(among("product", product_ids))
+    for name, value in attributes.values_list("name", "value"):
         if len(value) <= MAX_VALUE_LENGTH:
             values[name][value] += 1
     telling = [name for name, counts in values.items() if 1 < len(counts) < counts.total()]

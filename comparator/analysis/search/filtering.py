@@ -1,5 +1,6 @@
 """Filtering and sorting products, at a cost that hardly depends on the catalogue's size."""
 
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
@@ -9,13 +10,13 @@ from django.db.models import (
     BigIntegerField,
     Case,
     Exists,
+    Expression,
     ExpressionWrapper,
     F,
     Field,
     FloatField,
     OuterRef,
     Q,
-    QuerySet,
     TextChoices,
     When,
 )
@@ -25,6 +26,7 @@ from django.utils.translation import gettext_lazy as _
 from comparator.analysis.current import catch_up, current_summaries
 from comparator.analysis.search import index, terms
 from comparator.analysis.search.queries import Query, read_query
+from comparator.analysis.search.results import Found, Summaries
 from comparator.analysis.search.terms import Clause
 from comparator.catalogue.categories.tree import descendant_ids
 from comparator.catalogue.models import ProductAttribute, ProductSummary
@@ -32,12 +34,13 @@ from comparator.core.money import AmountField
 
 # Up to this many matches are all read and sorted. With more, walking a sorted index is quicker.
 FEW_MATCHES = 2000
-# Filters make that walk longer, so sorting pays for this many times more matches.
-LONG_WALK_FACTOR = 5
+# With this many, reading products in any order soon comes upon enough of them.
+COMMON_MATCHES = 30_000
 MAX_QUERY_LENGTH = 2000
 SUGGESTIONS = 8
 
-Summaries = QuerySet[ProductSummary]
+Conditions = dict[str, object]
+Order = tuple[str | Expression, ...]
 
 
 class Sort(TextChoices):
@@ -52,7 +55,7 @@ class Sort(TextChoices):
 
 # A product without the figure that is sorted by is left out. Naming the column in a condition
 # also makes SQLite choose its index.
-_ORDERS: dict[str, tuple[Q, tuple[str, ...]]] = {
+_ORDERS: dict[str, tuple[Q, Order]] = {
     Sort.RELEVANCE: (Q(shop_count__gte=0), ("-shop_count", "pk")),
     Sort.PRICE: (Q(total__isnull=False), ("total", "pk")),
     Sort.PRICE_DESCENDING: (Q(total__isnull=False), ("-total", "-pk")),
@@ -82,21 +85,6 @@ class ProductFilter:
     sort: str = Sort.RELEVANCE
 
 
-@dataclass(frozen=True)
-class Found:
-    summaries: Summaries  # lazy, in a stable order
-    corrected_query: str  # what was searched for instead, if anything
-    is_identified: bool  # by barcode or address
-    sample: Summaries  # some of them, whose first few hundred are quick to read
-    _unsorted: tuple[Summaries, ...]  # ever more of them, and at last all
-
-    def count(self, at_most: int) -> int:
-        for summaries in self._unsorted:
-            if (count := summaries[:at_most].count()) == at_most:
-                break
-        return count
-
-
 def find_products(wanted: ProductFilter) -> Found:
     return _find(wanted, is_unfinished=False)
 
@@ -105,7 +93,7 @@ def suggest_products(typed: str) -> list[ProductSummary]:
     """The best matches for a query whose last word may be unfinished."""
     if len(typed.strip()) < 2:
         return []
-    return list(_find(ProductFilter(query=typed), is_unfinished=True).summaries[:SUGGESTIONS])
+    return _find(ProductFilter(query=typed), is_unfinished=True).first(SUGGESTIONS)
 
 
 def _find(wanted: ProductFilter, is_unfinished: bool) -> Found:
@@ -120,24 +108,27 @@ def _find(wanted: ProductFilter, is_unfinished: bool) -> Found:
         base = base.filter(pk__in=query.product_ids)
     conditions = _column_conditions(wanted)
     matching = base.filter(**conditions)
-    walked = _for_walking(base, conditions, wanted.sort).order_by(*order)
-    found = partial(
-        Found, corrected_query=query.corrected, is_identified=query.product_ids is not None
-    )
     clauses = query.clauses + _label_clauses(wanted)
-    if not clauses:
-        return found(walked, sample=walked, _unsorted=(matching,))
-    is_long_walk = bool(conditions or wanted.attributes)
-    many = FEW_MATCHES * (LONG_WALK_FACTOR if is_long_walk and wanted.sort != Sort.RELEVANCE else 1)
-    if index.count_matches(clauses, many) >= many:
-        some = matching.filter(index.looked_up(clauses, at_most=FEW_MATCHES))
-        every = matching.filter(index.looked_up(clauses))
-        has_terms = index.checked(clauses, is_long_walk)
-        return found(walked.filter(has_terms), sample=some, _unsorted=(some, every))
-    few = matching.filter(index.looked_up(clauses, at_most=many))
-    if query.clauses and wanted.sort == Sort.RELEVANCE:
-        return found(_by_relevance(few, query.clauses), sample=few, _unsorted=(few,))
-    return found(few.order_by(*order), sample=few, _unsorted=(few,))
+    matches = index.count_matches(clauses, COMMON_MATCHES) if clauses else None
+    survey: Callable[[int], list[int]] | None = None
+    if matches is None:
+        summaries = _for_walking(base, conditions, wanted.sort)
+        survey = partial(_any_ids, matching)
+    elif matches < FEW_MATCHES:
+        summaries = matching.filter(index.looked_up(clauses, at_most=FEW_MATCHES))
+        if query.clauses and wanted.sort == Sort.RELEVANCE:
+            order = _relevance(query.clauses)
+    else:
+        is_short_walk = matches == COMMON_MATCHES and not (conditions or wanted.attributes)
+        has_terms = index.checked(clauses, by_row=is_short_walk)
+        summaries = _for_walking(base, conditions, wanted.sort).filter(has_terms)
+        survey = partial(_any_matches, base, conditions, clauses)
+
+    def sorted_among(ids: Collection[int]) -> Summaries:
+        return _hiding(base, conditions, _INDEXED).filter(index.among("pk", ids)).order_by(*order)
+
+    is_identified = query.product_ids is not None
+    return Found(summaries.order_by(*order), query.corrected, is_identified, sorted_among, survey)
 
 
 def _label_clauses(wanted: ProductFilter) -> list[Clause]:
@@ -147,7 +138,7 @@ def _label_clauses(wanted: ProductFilter) -> list[Clause]:
     return [frozenset({label}) for label in labels]
 
 
-def _column_conditions(wanted: ProductFilter) -> dict[str, object]:
+def _column_conditions(wanted: ProductFilter) -> Conditions:
     conditions = {
         "category__in": None if wanted.category is None else descendant_ids(wanted.category),
         "total__gte": wanted.min_price,
@@ -163,25 +154,58 @@ def _attribute_conditions(wanted: ProductFilter) -> list[Exists]:
     return [Exists(attributes.filter(name=name, value=value)) for name, value in wanted.attributes]
 
 
-def _for_walking(summaries: Summaries, conditions: dict[str, object], sort: str) -> Summaries:
+def _any_ids(summaries: Summaries, at_most: int) -> list[int]:
+    return list(summaries.values_list("pk", flat=True)[:at_most])
+
+
+def _any_matches(
+    summaries: Summaries, conditions: Conditions, clauses: list[Clause], at_most: int
+) -> list[int]:
+    """A condition that few products meet is tested in its index, to save reading every match."""
+    for column in _INDEXED if connection.vendor == "sqlite" else ():
+        own = _on(column, conditions)
+        if own and not _are_many(own, COMMON_MATCHES):
+            both = ProductSummary.objects.filter(index.checked(clauses, by_row=False), **own)
+            return _any_ids(_hiding(summaries, conditions, _INDEXED).filter(pk__in=both), at_most)
+    return index.first_matches(clauses, summaries.filter(**conditions), at_most)
+
+
+def _for_walking(summaries: Summaries, conditions: Conditions, sort: str) -> Summaries:
     """Apply the conditions so that the database walks the sort's index and stops at a full page.
 
     PostgreSQL sees from its statistics when that pays. SQLite would take a condition's index
     and sort all that it finds, so a condition that many products meet is hidden from it.
     """
+    common = (
+        column
+        for column, (_field, sorts_that_share_its_index) in _INDEXED.items()
+        if sort not in sorts_that_share_its_index
+        and (own := _on(column, conditions))
+        and _are_many(own, FEW_MATCHES)
+    )
+    return _hiding(summaries, conditions, common)
+
+
+def _hiding(summaries: Summaries, conditions: Conditions, columns: Iterable[str]) -> Summaries:
+    """Apply the conditions, and keep SQLite from using these columns' indexes for them."""
     remaining = dict(conditions)
-    for column, (field, sorts_that_share_its_index) in _INDEXED.items():
-        own = {lookup: conditions[lookup] for lookup in conditions if lookup.startswith(column)}
-        if not own or sort in sorts_that_share_its_index or connection.vendor != "sqlite":
-            continue
-        if ProductSummary.objects.filter(**own)[:FEW_MATCHES].count() == FEW_MATCHES:
-            hidden = {f"hidden_{column}": ExpressionWrapper(F(column) + 0, field)}
+    for column in columns if connection.vendor == "sqlite" else ():
+        if own := _on(column, conditions):
+            hidden = {f"hidden_{column}": ExpressionWrapper(F(column) + 0, _INDEXED[column][0])}
             tests = {f"hidden_{lookup}": remaining.pop(lookup) for lookup in own}
             summaries = summaries.alias(**hidden).filter(**tests)
     return summaries.filter(**remaining)
 
 
-def _by_relevance(summaries: Summaries, clauses: list[Clause]) -> Summaries:
+def _on(column: str, conditions: Conditions) -> Conditions:
+    return {lookup: value for lookup, value in conditions.items() if lookup.startswith(column)}
+
+
+def _are_many(conditions: Conditions, many: int) -> bool:
+    return ProductSummary.objects.filter(**conditions)[many - 1 :].exists()
+
+
+def _relevance(clauses: list[Clause]) -> Order:
     """The thing itself before its accessories, then what is sold widely, then the shorter name."""
     is_named = Case(When(index.in_headline(clauses), then=0), default=1)
-    return summaries.order_by(is_named, "-shop_count", Length("name"), "pk")
+    return is_named, "-shop_count", Length("name"), "pk"

@@ -1,12 +1,14 @@
 """Writing and asking the full-text index: FTS5 on SQLite, a GIN index on PostgreSQL."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import reduce
 from operator import or_
+from typing import Any
 
 from django.db import connection
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from django.db.models.lookups import In
 
@@ -67,20 +69,43 @@ def looked_up(clauses: list[Clause], at_most: int | None = None) -> Q:
 
 def shops_listing(product_ids: Collection[int]) -> set[int]:
     """From one entry for each product, which is quicker than from all their offers."""
-    entries = SearchEntry.objects.filter(pk__in=product_ids).values_list("terms", flat=True)
+    entries = SearchEntry.objects.filter(among("pk", product_ids)).values_list("terms", flat=True)
     return terms.shop_ids(" ".join(entries))
 
 
-def checked(clauses: list[Clause], is_long_walk: bool) -> Q | Exists | In:
-    """The same condition, tested row by row while the database walks a sorted index."""
+def checked(clauses: list[Clause], by_row: bool) -> Q | Exists | In:
+    """The same condition, tested while the database walks another index.
+
+    The set of all matches takes a while to make, but then no other product's row is read.
+    """
     # PostgreSQL keeps statistics of the terms, and tests row by row by itself where that pays.
     if connection.vendor == "postgresql":
         return looked_up(clauses)
-    if not is_long_walk:
+    if by_row:
         return _within("terms", clauses)
-    # The set of all matches takes a while to make, but then no other product's row is read.
     select, expression = _select(clauses)
     return In(F("pk") + 0, RawSQL(select, [expression]))
+
+
+def first_matches(clauses: list[Clause], summaries: QuerySet[Any], at_most: int) -> list[int]:
+    """Ids of matches that are among these summaries. No match after the last of them is read."""
+    if connection.vendor == "postgresql":
+        return list(summaries.filter(looked_up(clauses)).values_list("pk", flat=True)[:at_most])
+    select, expression = _select(clauses)
+    own = summaries.filter(pk=RawSQL("analysis_fulltext.rowid", [])).values("pk")
+    test, values = own.query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(f"{select} AND EXISTS ({test}) LIMIT %s", [expression, *values, at_most])
+        return [pk for (pk,) in cursor.fetchall()]
+
+
+def among(column: str, ids: Collection[int]) -> Q:
+    """As `column__in`, which takes longer to prepare for a thousand ids than to run."""
+    if connection.vendor == "postgresql":
+        listed = RawSQL("SELECT unnest(%s::bigint[])", [f"{{{','.join(map(str, ids))}}}"])
+    else:
+        listed = RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(ids))])
+    return Q(**{f"{column}__in": listed})
 
 
 def in_headline(clauses: list[Clause]) -> Exists:

@@ -4,12 +4,14 @@ import re
 from dataclasses import dataclass, field
 from string import ascii_lowercase
 
+from django.db import connection
 from django.db.models import Q
 
 from comparator.analysis.models import SearchWord
 from comparator.analysis.search import index, terms
 from comparator.analysis.search.terms import Clause
 from comparator.catalogue.models import Offer, Product
+from comparator.core.rows import one_of
 from crawling.addresses import normalise
 from extraction.identifiers import read_gtin
 
@@ -71,7 +73,10 @@ def _clauses(words: dict[str, str], others: dict[str, list[str]]) -> list[Clause
 
 
 def _known(words: set[str]) -> set[str]:
-    return set(SearchWord.objects.filter(pk__in=words).values_list("pk", flat=True))
+    with connection.cursor() as cursor:  # a slip has hundreds of neighbours
+        select = f"SELECT word FROM analysis_searchword WHERE {one_of('word', words)}"
+        cursor.execute(select, list(words))
+        return {word for (word,) in cursor.fetchall()}
 
 
 def _completions(start: str) -> list[str]:

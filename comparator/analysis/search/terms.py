@@ -23,7 +23,7 @@ _GOES_WITH = re.compile(r"\s(?:for|fits|compatible|fur|pour|para|per|voor)\s")
 
 def text_terms(text: str) -> set[str]:
     pieces = _pieces(text)
-    return {_stem(word) for word in text_words(text)} | set(_pairs(pieces))
+    return {*map(_stem, {*pieces, *typed_words(text).values()}), *_pairs(pieces)}
 
 
 def text_words(text: str) -> set[str]:
@@ -38,13 +38,13 @@ def headline_terms(name: str) -> set[str]:
 
 def typed_words(text: str) -> dict[str, str]:
     """Each word as it is written, with its spelling in the index."""
-    joined = {word: "".join(_pieces(word))[:MAX_WORD_LENGTH] for word in text.split()}
+    joined = {word: _spelling(word) for word in text.split()}
     return {word: spelling for word, spelling in joined.items() if spelling}
 
 
 def word_clauses(word: str) -> list[Clause]:
     pieces = _pieces(word)
-    whole = _stem("".join(pieces)[:MAX_WORD_LENGTH])
+    whole = _stem(_spelling(word))
     required = _pairs(pieces) + [_stem(piece) for piece in pieces if piece.isalpha()]
     return [frozenset({term, whole}) for term in required or [whole]]
 
@@ -54,7 +54,7 @@ def any_of(words: list[str]) -> Clause:
 
 
 def brand_term(brand: str) -> str:
-    return f"_brand_{''.join(_pieces(brand))[:MAX_WORD_LENGTH]}"
+    return f"_brand_{_spelling(brand)}"
 
 
 def shop_term(shop_id: int) -> str:
@@ -67,6 +67,11 @@ def shop_ids(spaced_terms: str) -> set[int]:
 
 def _pieces(text: str) -> list[str]:
     return [piece[:MAX_WORD_LENGTH] for piece in _PIECE.findall(fold(text).lower())]
+
+
+@lru_cache(maxsize=10_000)
+def _spelling(word: str) -> str:
+    return "".join(_pieces(word))[:MAX_WORD_LENGTH]
 
 
 def _pairs(pieces: list[str]) -> list[str]:

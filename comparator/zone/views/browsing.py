@@ -27,7 +27,7 @@ def category(request: HttpRequest, pk: int) -> HttpResponse:
         "category": category,
         "path": category_path(category.parent),
         "analysis": analyse_category(category),
-        "summaries": find_products(ProductFilter(category=pk)).summaries[:PRODUCTS_SHOWN],
+        "summaries": find_products(ProductFilter(category=pk)).first(PRODUCTS_SHOWN),
     }
     return render(request, "zone/category.html", context)
 

@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from comparator.analysis.alternatives import find_alternatives
 from comparator.analysis.categories import category_path
-from comparator.analysis.prices import WINDOW_DAYS, analyse_prices
+from comparator.analysis.prices import WINDOW_DAYS, analyse_prices_of
 from comparator.analysis.products import MAX_COMPARED, analyse_product, compare_products
 from comparator.analysis.reviews import analyse_reviews
 from comparator.analysis.search.filtering import ProductFilter, find_products
@@ -52,7 +52,7 @@ def _product_page(request: HttpRequest, pk: int) -> HttpResponse:
         # Not permanent, because an admin can undo a merge.
         return redirect(reverse("zone:product", args=[product.merged_into_id], query=request.GET))
     analysis = analyse_product(product, request.GET.get("colour", ""), current_locale())
-    prices = analyse_prices(product, analysis.colour)
+    prices = analyse_prices_of(analysis.offers, analysis.rates)
     asked_days = whole_numbers(request.GET.getlist("days"))
     days = next((days for days in asked_days if days in WINDOW_DAYS), DEFAULT_CHART_DAYS)
     context = {
@@ -75,6 +75,6 @@ def _candidates(compared: list[ProductSummary], query: str) -> list[ProductSumma
     if len(compared) == MAX_COMPARED or not (query or compared):
         return []
     if query:
-        return list(find_products(ProductFilter(query=query)).summaries[:OFFERED_TO_COMPARE])
+        return find_products(ProductFilter(query=query)).first(OFFERED_TO_COMPARE)
     alternatives = find_alternatives(compared[0])
     return alternatives.similar + alternatives.cheaper

@@ -40,7 +40,7 @@ def _results(request: HttpRequest) -> HttpResponse:
     count = found.count(at_most=MAX_RESULTS + 1)
     positions = Paginator(range(min(count, MAX_RESULTS)), PER_PAGE)
     page = positions.get_page(request.GET.get("page"))
-    summaries = list(found.summaries[page.start_index() - 1 : page.end_index()]) if count else []
+    summaries = found.page(page.start_index() - 1, page.end_index()) if count else []
     if found.is_identified and count == len(summaries) == 1:
         return redirect("zone:product", summaries[0].pk)
     currency, facets = site_currency(), find_facets(found)

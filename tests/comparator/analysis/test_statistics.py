@@ -4,7 +4,12 @@ import pytest
 from django.utils import timezone
 
 from comparator.analysis import current, tallies
-from comparator.analysis.categories import analyse_category, catalogue_size, category_tree
+from comparator.analysis.categories import (
+    analyse_category,
+    catalogue_size,
+    category_tree,
+    largest_categories,
+)
 from comparator.analysis.changes import RECENT_CHANGES
 from comparator.analysis.models import BandTally, Change, Contribution, ShopTally
 from comparator.analysis.standings import analyse_shop, rank_shops
@@ -129,3 +134,13 @@ def test_running_tallies_equal_a_fresh_count_after_random_changes():
     tallies.refresh_statistics()
 
     assert stored_tallies() == running
+
+
+def test_the_largest_categories_are_the_top_ones_and_then_those_below():
+    home, garden, _empty = (Category.objects.create(name=n) for n in ("Home", "Garden", "Empty"))
+    cups, pans = (Category.objects.create(name=name, parent=home) for name in ("Cups", "Pans"))
+    for category in (garden, cups, pans, pans):
+        make_offer(make_product(category=category))
+
+    assert [node.name for node in largest_categories(3)] == ["Home", "Garden", "Pans"]
+    assert [node.products for node in largest_categories(9)] == [3, 1, 2, 1]

@@ -1,3 +1,4 @@
+import itertools
 from datetime import timedelta
 from decimal import Decimal
 
@@ -6,7 +7,7 @@ from django.utils import timezone
 
 from comparator.analysis import current
 from comparator.analysis.products import summaries_of
-from comparator.analysis.search import filtering
+from comparator.analysis.search import filtering, results
 from comparator.analysis.search.facets import find_facets
 from comparator.analysis.search.filtering import (
     ProductFilter,
@@ -21,10 +22,12 @@ from tests.factories import make_offer, make_product, make_shop
 pytestmark = pytest.mark.django_db
 
 
-@pytest.fixture(params=["few matches", "many matches"])
+@pytest.fixture(params=["few matches", "many matches", "common matches"])
 def either_plan(request, monkeypatch):
-    if request.param == "many matches":
+    if request.param != "few matches":
         monkeypatch.setattr(filtering, "FEW_MATCHES", 1)
+    if request.param == "common matches":
+        monkeypatch.setattr(filtering, "COMMON_MATCHES", 1)
 
 
 def listed(name, price="10.00", shop=None, offer=None, **fields):
@@ -152,6 +155,27 @@ def test_sorting_by_price_leaves_out_what_cannot_be_bought():
     assert names("kettle", sort=Sort.PRICE_DESCENDING) == ["Dear kettle", "Cheap kettle"]
     assert names("kettle")[-1] == "Gone kettle"
     assert find_products(ProductFilter("kettle")).count(at_most=2) == 2
+
+
+@pytest.mark.usefixtures("either_plan")
+@pytest.mark.parametrize("surveyed", [3, 100])
+def test_pages_and_counts_agree_with_the_whole_list(monkeypatch, surveyed):
+    monkeypatch.setattr(results, "MOST_SURVEYED", surveyed)
+    kitchen = Category.objects.create(name="Kitchen")
+    for price in (7, 3, 9, 1, 5, 8, 2):
+        category = kitchen if price > 2 else None
+        listed(f"Mug {10 - price}", price, offer={"rating": price / 2}, category=category)
+    listed("Plate", "4", category=kitchen)
+    filters = [{}, {"category": kitchen.pk}, {"max_price": Decimal(5), "min_rating": 1}]
+
+    for query, narrowed, sort in itertools.product(["", "mug"], filters, Sort.values):
+        found = find_products(ProductFilter(query, sort=sort, **narrowed))
+        whole = list(found.summaries)
+
+        assert found.page(0, 2) + found.page(2, 4) + found.page(4, 9) == whole
+        assert [found.count(most) for most in (2, 50)] == [len(whole[:2]), len(whole)]
+        assert set(found.some_ids) <= {summary.pk for summary in whole}
+        assert len(found.some_ids) == len(whole[:surveyed])
 
 
 def test_an_outdated_winner_is_replaced_or_left_out_but_never_shown(monkeypatch):
