@@ -4,6 +4,8 @@ import datetime
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
+from operator import attrgetter, methodcaller
+from typing import Any, cast
 
 from django.utils import timezone
 from django.utils.functional import Promise
@@ -104,24 +106,28 @@ def link(text: str, url: str) -> Link | str:
     return Link(text, url) if url.startswith(("http://", "https://")) else text
 
 
+# Looked up by exact type, because a large report has millions of cells.
+_FOR_PROGRAMS: dict[type, Callable[[Any], str | float]] = {
+    Money: lambda cell: plain(cell.amount, cell.currency),
+    Link: attrgetter("text"),
+    Share: lambda cell: round(cell.value, 4),
+    datetime.datetime: methodcaller("isoformat", timespec="seconds"),
+    datetime.date: datetime.date.isoformat,
+}
+
+
 def for_programs(cell: Cell) -> str | bool | int | float | None:
-    match cell:
-        case Money():
-            return plain(cell.amount, cell.currency)
-        case Link():
-            return cell.text
-        case Share():
-            return round(cell.value, 4)
-        case datetime.datetime():
-            return cell.isoformat(timespec="seconds")
-        case datetime.date():
-            return cell.isoformat()
-    return cell
+    convert = _FOR_PROGRAMS.get(type(cell))
+    return convert(cell) if convert else cast("str | bool | int | float | None", cell)
 
 
 def as_text(cell: Cell) -> str:
-    value = for_programs(cell)
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    if cell is None:
+        return ""
+    if cell is True or cell is False:
+        return "true" if cell else "false"
+    convert = _FOR_PROGRAMS.get(type(cell))
+    return str(convert(cell) if convert else cell)
 
 
 def for_people(cell: Cell) -> str:

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
-from statistics import fmean, median
-from typing import cast
+from statistics import fmean
 
+from django.db.models import BigIntegerField, ExpressionWrapper, F
 from django.utils.translation import gettext_lazy as _
 
 from comparator.analysis.models import ALL, ShopTally
@@ -14,7 +14,7 @@ from comparator.analysis.subsets import in_suggested_order, standings_among
 from comparator.analysis.tallies import refresh_statistics
 from comparator.catalogue.categories.tree import paths
 from comparator.catalogue.rates import site_currency
-from comparator.core.money import rounded
+from comparator.core.money import STORED_PLACES, rounded
 from comparator.reports.contents.common import category_names
 from comparator.reports.selection import Selection
 from comparator.reports.table import (
@@ -105,16 +105,13 @@ def _suggestion_row(category: str, standing: Standing, is_first: bool) -> Row:
 
 def summary(selection: Selection) -> Table:
     lines, currency = paths(), site_currency()
-    totals: dict[int | None, list[Decimal]] = defaultdict(list)
+    totals: dict[int | None, list[int]] = defaultdict(list)
     savings: dict[int | None, list[float]] = defaultdict(list)
-    buyable = selection.summaries().filter(total__isnull=False)
-    counted_in = {pk: (ALL, *(step.pk for step in line)) for pk, line in lines.items()}
-    figures = buyable.values_list("category", "total", "shop_count", "saving_share")
-    for own_category, total, shop_count, saving in figures.prefetch_related(None).iterator():
-        for category in counted_in.get(own_category, (ALL,)):
-            totals[category].append(cast(Decimal, total))
-            if shop_count > 1:
-                savings[category].append(saving)
+    for own_category, (own_totals, own_savings) in _own_figures(selection).items():
+        own_totals.sort()  # which leaves little to sort in the categories above
+        for category in (ALL, *(step.pk for step in lines.get(own_category, []))):
+            totals[category] += own_totals
+            savings[category] += own_savings
     names = {ALL: str(EVERYTHING), **category_names()}
     rows = [
         _summary_row(name, totals[category], savings[category], currency)
@@ -129,14 +126,31 @@ def summary(selection: Selection) -> Table:
     return Table(SUMMARY, iter(rows), rows.__len__, lambda: overview)
 
 
-def _summary_row(name: str, totals: list[Decimal], savings: list[float], currency: str) -> Row:
+def _own_figures(selection: Selection) -> dict[int, tuple[list[int], list[float]]]:
+    """By the products' own category: their totals as stored, and the savings of those compared."""
+    buyable = selection.summaries().filter(total__isnull=False).prefetch_related(None)
+    stored = ExpressionWrapper(F("total"), BigIntegerField())
+    figures: dict[int, tuple[list[int], list[float]]] = defaultdict(lambda: ([], []))
+    rows = buyable.values_list("category", stored, "shop_count", "saving_share")
+    for category, total, shop_count, saving in rows.iterator():
+        totals, savings = figures[category]
+        totals.append(total)
+        if shop_count > 1:
+            savings.append(saving)
+    return figures
+
+
+def _summary_row(name: str, totals: list[int], savings: list[float], currency: str) -> Row:
+    totals.sort()
+    places = (0, (len(totals) - 1) // 2, len(totals) // 2, -1)
+    lowest, below, above, highest = (Decimal(totals[at]).scaleb(-STORED_PLACES) for at in places)
     return {
         "category": name,
         "products": len(totals),
         "compared": len(savings),
-        "lowest": Money(min(totals), currency),
-        "median": Money(rounded(median(totals), currency), currency),
-        "highest": Money(max(totals), currency),
+        "lowest": Money(lowest, currency),
+        "median": Money(rounded((below + above) / 2, currency), currency),
+        "highest": Money(highest, currency),
         "currency": currency,
         "mean_saving": Share(fmean(savings)) if savings else None,
     }

@@ -27,9 +27,11 @@ def _csv_lines(rows: Iterable[Iterable[Cell]]) -> bytes:
 
 
 def _csv_cell(cell: Cell) -> str:
-    text = as_text(cell)
-    could_run = isinstance(cell, str | Link) and text.lstrip(" ").startswith(FORMULA_STARTS)
-    return f"'{text}" if could_run else text
+    if isinstance(cell, Link):
+        cell = cell.text
+    elif not isinstance(cell, str):
+        return as_text(cell)
+    return f"'{cell}" if cell.lstrip(" ").startswith(FORMULA_STARTS) else cell
 
 
 def write_json(report: Report) -> Iterator[bytes]:
