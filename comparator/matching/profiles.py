@@ -21,13 +21,15 @@ from extraction.titles.variants import FLAVOUR, Variants, read_variants
 from extraction.titles.words import compact, fold, has_digit, model_codes, pieces, words
 from extraction.values import Condition
 
-KEYS_VERSION = 2
+KEYS_VERSION = 3
 MAX_KEY_LENGTH = 40
 MAX_DESCRIPTION_CHARS = 500
 MAX_SPECS = 50
 
 _LENS = re.compile(r"(?<![\d.])(?<!\d[a-z])(\d{1,3})[ -](\d{2,3}) ?mm\b")
 _SIZE = re.compile(r"\b(?:size|grosse|gr\.|taille|talla|размер):? (x{0,3}[sl]|m|\d+(?:\.5)?)\b")
+_DIOPTRES = re.compile(r"[ (]([+-]\d\d?\.(?:00|25|50|75))(?![\w.])")
+_TYRE_RATING = re.compile(r"/\d\d ?z?r ?\d\d (\d{2,3}[h-z])\b")
 _DEFINING_SPEC = re.compile(r"capacity|storage|volume|screen size|display size|net weight")
 _SCREEN_INCHES = {
     str(size)
@@ -54,6 +56,7 @@ class Profile:
     gtin: str
     mpn: str
     amounts: Amounts
+    quantities: tuple[Quantity, ...]  # the title's, with their written units
     specs: Mapping[str, Amounts]
     pack_size: int | None
     colours: tuple[str, ...]
@@ -82,7 +85,7 @@ def read_profile(record: Record) -> Profile:
     subject, *extras = terms.WITH.split(title, maxsplit=1)
     accessories = _accessories(subject)
     amounts = stated if accessories else _amounts(_screen_size(title, pieces(rest))) | stated
-    size = _SIZE.search(title)
+    size = _SIZE.search(title) or _DIOPTRES.search(title) or _TYRE_RATING.search(title)
     is_consumable = _is_consumable(title, quantities, pack_size)
     return Profile(
         record=record,
@@ -99,6 +102,7 @@ def read_profile(record: Record) -> Profile:
         gtin=gtin,
         mpn=mpn,
         amounts=amounts,
+        quantities=tuple(quantities),
         specs={name: _amounts(split_quantities(value)[0]) for name, value in specs.items()},
         pack_size=pack_size,
         colours=_distinct(colours),

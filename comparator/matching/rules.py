@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from itertools import pairwise
 
 from comparator.matching.profiles import Profile
 from extraction.titles import terms
-from extraction.titles.quantities import APPLIANCES, Measure
+from extraction.titles.quantities import APPLIANCES, Measure, Quantity
 from extraction.titles.words import compact, has_digit
 
 TOLERANCE = 0.03  # 1 TB is also written 1024 GB, and 55 inches 139 cm
@@ -18,6 +19,7 @@ _DEFINING = (Measure.STORAGE, Measure.MEMORY, Measure.VOLUME, Measure.WEIGHT, Me
 _EDITIONS = terms.EDITIONS | terms.LOOSE_EDITIONS
 _NOT_AN_EDITION = re.compile(
     r"\bultra[ -]?(?:u?hd|slim|thin|quiet|efficient)|\bcompact (?:digital|system|camera)"
+    r"|\bxt ?\d|(?<!\d{4} )\bsuper"
 )
 _LAST_CODE = re.compile(r"(?: - |\()([\w/-]{4,})\)?$")
 _DIGITS = re.compile(r"\d+")
@@ -56,9 +58,12 @@ def share_a_model(first: Profile, second: Profile) -> bool:
     return (
         len(shared_code(first, second)) >= shortest
         or any(len(number) >= FULL_CODE and number in second.numbers for number in first.numbers)
-        or _same_part_number(first, second)
-        or _same_part_number(second, first)
+        or same_part_number(first, second)
     )
+
+
+def same_part_number(first: Profile, second: Profile) -> bool:
+    return _has_part_number(first, second) or _has_part_number(second, first)
 
 
 def amounts_agree(ours: Sequence[float], theirs: Sequence[float]) -> bool:
@@ -99,6 +104,45 @@ def _quantities(one: Profile, other: Profile) -> str | None:
     return None
 
 
+def _memory(one: Profile, other: Profile) -> str | None:
+    """Of two capacities, the smaller is the memory, even where the title does not say so."""
+    memory, theirs = one.amounts.get(Measure.MEMORY), other.amounts.get(Measure.STORAGE, ())
+    if not memory or len(theirs) != 2 or Measure.MEMORY in other.amounts:
+        return None
+    is_other = theirs[0] not in memory and one.amounts.get(Measure.STORAGE) == theirs[1:]
+    return f"They differ in {Measure.MEMORY}" if is_other else None
+
+
+def _near_quantity(one: Profile, other: Profile) -> str | None:
+    """The tolerance is for converted and rounded amounts, which 40 mm and 41 mm are not."""
+    for ours in one.quantities:
+        if ours.measure not in _DEFINING or ours in other.quantities:
+            continue
+        for theirs in other.quantities:
+            if (
+                _are_neighbours(ours, theirs)
+                and theirs not in one.quantities
+                and (len(shared_code(one, other)) < DISTINCTIVE_CODE or _same_wording(one, other))
+            ):
+                return f"They differ in {ours.measure}"
+    return None
+
+
+def _are_neighbours(ours: Quantity, theirs: Quantity) -> bool:
+    if (ours.measure, ours.unit) != (theirs.measure, theirs.unit):
+        return False
+    low, high = sorted((each.amount / each.unit).normalize() for each in (ours, theirs))
+    coarse, fine = sorted((_last_place(low), _last_place(high)), reverse=True)
+    is_rounded = coarse > fine and high - low < coarse
+    is_binary = ours.measure is Measure.STORAGE and low % 1000 == high % 1024 == 0
+    return amounts_agree([float(low)], [float(high)]) and not (is_rounded or is_binary)
+
+
+def _last_place(number: Decimal) -> Decimal:
+    """1 for 40, and 0.1 for 13.3."""
+    return Decimal(10) ** min(int(number.as_tuple().exponent), 0)
+
+
 def _one_appliance(one: Profile, other: Profile) -> bool:
     """One title may give its width or net volume, and the other its height or gross volume."""
     return (
@@ -133,7 +177,14 @@ def _ink(one: Profile, other: Profile) -> str | None:
     return "The inks or paints differ in colour" if differ and terms.INK.search(one.title) else None
 
 
-def _same_part_number(one: Profile, other: Profile) -> bool:
+def _metal(one: Profile, other: Profile) -> str | None:
+    differ = one.colours == ("gold",) and other.colours == ("silver",)
+    return (
+        "One is gold and the other silver" if differ and terms.JEWELLERY.search(one.title) else None
+    )
+
+
+def _has_part_number(one: Profile, other: Profile) -> bool:
     """A code that is set off at a title's end is the item's own, unless it says what it is for."""
     if one.mpn and one.mpn == other.mpn:
         return True
@@ -146,7 +197,7 @@ def _accessory(one: Profile, other: Profile) -> str | None:
     if not one.accessories or one.accessories.keys() & other.accessories.keys():
         return None
     is_named = any(word in other.words for word in one.accessories.values()) and not other.extras
-    if is_named or _same_part_number(one, other) or _same_part_number(other, one):
+    if is_named or same_part_number(one, other):
         return None
     return f"Only one is a {min(one.accessories)}"
 
@@ -154,7 +205,7 @@ def _accessory(one: Profile, other: Profile) -> str | None:
 def _bundle(one: Profile, other: Profile) -> str | None:
     if terms.BUNDLE.search(one.title) and not (terms.BUNDLE.search(other.title) or other.extras):
         return "Only one is a bundle"
-    if one.extras and not (other.extras or other.accessories or _same_part_number(one, other)):
+    if one.extras and not (other.extras or other.accessories or _has_part_number(one, other)):
         return f"Only one comes with a {min(one.extras)}"
     return None
 
@@ -173,6 +224,8 @@ def _edition(one: Profile, other: Profile) -> str | None:
     """A word such as Pro counts where it follows a word that both titles have."""
     for before, word in pairwise(one.pieces):
         if word not in _EDITIONS or word in other.pieces or before not in other.pieces:
+            continue
+        if terms.OTHER_SPELLINGS.get(word) in other.pieces:
             continue
         if before + word in other.compact or word not in _NOT_AN_EDITION.sub("", one.title):
             continue
@@ -204,8 +257,32 @@ def _sibling_number(one: Profile, other: Profile) -> str | None:
     return None
 
 
+def _turned_round(one: Profile, other: Profile) -> str | None:
+    """The same words say something else in another order."""
+    if one.pieces == other.pieces or not _same_wording(one, other):
+        return None
+    ours, theirs = _counts(one), _counts(other)
+    changes = {(ours[noun], theirs[noun]) for noun in ours.keys() & theirs.keys()}
+    if any(first != second and (second, first) in changes for first, second in changes):
+        return "Two numbers have changed places"
+    start, other_start = _starting_points(one), _starting_points(other)
+    if start and other_start and start.isdisjoint(other_start):
+        return "They lead in opposite directions"
+    return None
+
+
+def _counts(profile: Profile) -> dict[str, str]:
+    return {noun: number for number, noun in pairwise(profile.words) if number.isdecimal()}
+
+
+def _starting_points(profile: Profile) -> set[str]:
+    """HDMI, of an HDMI to VGA adapter."""
+    return {before for before, word in pairwise(profile.words) if word in terms.TOWARDS}
+
+
 _Rules = tuple[Callable[[Profile, Profile], str | None], ...]
 _ON_CONTENTS: _Rules = (_condition, _pack_size, _quantities)
 _ON_WORDING: _Rules = (
-    _gtin, _variant, _ink, _accessory, _bundle, _kit, _edition, _sibling_code, _sibling_number,
+    _gtin, _memory, _near_quantity, _variant, _ink, _metal, _accessory, _bundle, _kit, _edition,
+    _sibling_code, _sibling_number, _turned_round,
 )  # fmt: skip

@@ -1,7 +1,8 @@
 """Amounts in a title, each kind in one unit, so that 0,5 l and 500 ml are equal."""
 
+import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 from typing import Literal
@@ -42,6 +43,7 @@ _BASE_UNITS = {
 class Quantity:
     measure: Measure
     amount: Decimal
+    unit: Decimal = field(default=Decimal(1), compare=False)  # the written one, in base units
 
     def __str__(self) -> str:
         return f"{self.amount.normalize():f} {_BASE_UNITS[self.measure]}"
@@ -96,17 +98,24 @@ _QUANTITY = re.compile(
     r"(?P<memory> (?:of )?(?:ram|озу)\b)?"
 )
 _GROUPED_THOUSANDS = re.compile(r"[1-9]\d?\.\d{3}")
-_PACK = any_of(
-    "pack, packs, pk, pcs, pc, pieces, count, ct, er pack, er set, stück, stk, uds,"
-    "unidades, pezzi, pz, szt, stuks, шт, штук, rolls, capsules, tablets, pods, bags,"
-    "cans, bottles, kapseln, tabletten, gélules, comprimés, cápsulas, таблеток, капсул"
+# A weight beside a count of these may be that of one or of all.
+_PORTIONS = (
+    "capsules, tablets, pods, bags, sheets, wipes, nappies, diapers, sachets, blatt, beutel,"
+    "kapseln, tabletten, gélules, comprimés, cápsulas, таблеток, капсул"
 )
+_COUNTED_PORTIONS = re.compile(rf"\d[ /-]?{any_of(_PORTIONS)}\b")
+_PACK = any_of(
+    "pack, packs, pk, pcs, pc, pieces, count, ct, er pack, er set, stück, stk, uds, unidades,"
+    f"pezzi, pz, szt, stuks, шт, штук, rolls, cans, bottles, {_PORTIONS}"
+)
+_SHEETS = re.compile(r"sheets|blatt")
+_TAKES_SHEETS = whole_terms("shredder, stapler, punch, tray, feeder, aktenvernichter, locher")
 _PACK_OF = any_of(
     "pack of, set of, box of, case of, lot of, lot de, pack de, paquete de, confezione da, набор из"
 )
 _PACK_SIZE = re.compile(
     rf"\b{_PACK_OF} (\d{{1,4}})\b"
-    rf"|(?<![\w.-])(\d{{1,4}})[ /-]?{_PACK}\b(?! of \d)"
+    rf"|(?<![\w.-])(?:(?<!x )(\d{{1,2}}) ?[xх] ?(?=\d\d))?(\d{{1,4}})[ /-]?{_PACK}\b(?! of \d)"
     r"|(?<![\w./-])(\d{1,4}) ?(?:/|per) ?(?:box|bx|carton|case|pack)\b"
     rf"|(?<![\w.])(?<!x )(\d{{1,2}}) ?[xх] ?(?=[\d.]+ ?(?:ml|cl|l|g|kg|oz|мл|л|г|кг)\b)"
     r"|(?:(?<=[\d ][lgлг])|(?<=ml|cl|kg|мл|кг)) ?[xх] ?(\d{1,2})(?![\w.])"
@@ -139,7 +148,7 @@ def _quantity(found: re.Match[str]) -> Quantity | None:
         number = number.replace(".", "")
     if found["memory"] and measure is Measure.STORAGE:
         measure = Measure.MEMORY
-    return Quantity(measure, Decimal(number) * factor)
+    return Quantity(measure, Decimal(number) * factor, factor)
 
 
 def leading_quantity(folded: str) -> Quantity | None:
@@ -163,8 +172,9 @@ def split_quantities(folded: str) -> tuple[list[Quantity], str]:
 
 def split_pack_size(folded: str) -> tuple[int | None, str]:
     """How many items are sold together, if the text says, and the text without that."""
-    if found := _PACK_SIZE.search(folded):
-        size = int(next(group for group in found.groups() if group))
+    found = _PACK_SIZE.search(folded)
+    if found and not (_SHEETS.search(found[0]) and _TAKES_SHEETS.search(folded)):
+        size = math.prod(int(group) for group in found.groups() if group)
         return size or None, folded.replace(found[0], " ; ", 1)
     for size, name in _NAMED_PACKS.items():
         if name.search(folded):
@@ -183,7 +193,8 @@ def unit_quantity(title: str) -> UnitQuantity | None:
     quantities = set(split_quantities(rest)[0])
     contents = [q for q in quantities if q.measure in (Measure.WEIGHT, Measure.VOLUME)]
     is_sold_by_it = len(quantities) == len(contents) == 1 and not is_appliance(folded)
-    if is_sold_by_it and contents[0].amount >= _SMALLEST_CONTENTS:
+    is_clear = not _COUNTED_PORTIONS.search(folded)
+    if is_sold_by_it and is_clear and contents[0].amount >= _SMALLEST_CONTENTS:
         unit: Literal["kg", "l"] = "kg" if contents[0].measure is Measure.WEIGHT else "l"
         return UnitQuantity(contents[0].amount * (pack_size or 1), unit)
     return UnitQuantity(Decimal(pack_size), "piece") if pack_size and pack_size > 1 else None

@@ -9,7 +9,8 @@ from extraction.values import Condition
 _COLOUR_NAMES = {
     "black": "schwarz, noir, noire, negro, negra, nero, zwart, czarny, preto, черн*, blk",
     "white": "weiß, blanc, blanche, blanco, blanca, bianco, bialy, branco, белый, белая, белое",
-    "grey": "gray, grau, gris, grigio, grijs, szary, серый, серая, graphite, anthracite, charcoal",
+    "grey": "gray, grau, spacegrau, gris, grigio, grijs, szary, серый, серая, graphite, anthracite,"
+    "charcoal",
     "silver": "silber, argent, plata, argento, zilver, srebrny, серебрист*",
     "gold": "golden, dorado, oro, goud, золот*",
     "red": "rot, rouge, rojo, roja, rosso, rood, czerwony, красн*, burgundy",
@@ -28,7 +29,7 @@ COLOURS = tuple(_COLOUR_NAMES)
 _COLOURS = {name: whole_terms(f"{name}, {others}") for name, others in _COLOUR_NAMES.items()}
 _SHADE = any_of(
     "midnight, space, jet, matte, matt, light, dark, deep, sky, ocean, coral, pastel, polar, pearl,"
-    "phantom, arctic, titanium, metallic, gloss, piano"
+    "phantom, arctic, sapphire, titanium, metallic, gloss, piano"
 )
 _ANY_COLOUR = any_of(",".join(f"{name}, {others}" for name, others in _COLOUR_NAMES.items()))
 _COLOUR = re.compile(rf"\b(?:{_SHADE} )?({_ANY_COLOUR})\b(?![ -](?:ray|tea|wine|& decker))")
@@ -37,25 +38,34 @@ _NEXT_WORD = re.compile(r" (?!size)[^\W\d]{4}")
 _CONDITIONS = {
     Condition.REFURBISHED: whole_terms(
         "refurb*, renewed, reconditioned, remanufactured, recertified, generalüberholt*,"
-        "reconditionné*, reacondicionad*, ricondizionat*, восстановленн*"
+        "reconditionné*, reacondicionad*, ricondizionat*, rigenerato, rigenerata, recondicionad*,"
+        "odnowion*, восстановленн*"
     ),
     Condition.USED: whole_terms(
         "used, pre owned, second hand, open box, ex display, ex demo, b ware, gebraucht*,"
-        "grade b, grade c, d'occasion,"
+        "grade b, grade c, d'occasion, like new, for parts only, spares or repair*, not working,"
+        "damaged box, box damaged, customer return, demo unit, defekt, neuwertig,"
+        "wie neu, vorführgerät, ausstellungsstück, comme neuf, como nuevo, come nuovo, уценка,"
+        "excellent condition, good condition, fair condition, bon état, état correct, buen estado,"
+        "zustand sehr gut, zustand: sehr gut, zustand gut, zustand: gut, retourenware, rückläufer,"
         "usado, usato, segunda mano, tweedehands, używany, б/у"
     ),
     Condition.NEW: whole_terms("brand new, factory sealed, neuware, neuf"),
 }
-_USED_FOR = re.compile(r"\b(?:be used|used (?:for|in|with|to|by|on))\b")
+_NO_CONDITION = re.compile(
+    r"\b(?:be used|used (?:for|in|with|to|by|on)|(?:keeps?|looks?|makes?) (?:\w+ ){0,3}(?:like new|"
+    r"\w+ condition))\b"
+)
 
 ACCESSORIES = {
     "case": whole_terms(
         "case, cover, sleeve, pouch, bag, skin, holster, bumper, hülle, schutzhülle, tasche, coque,"
-        "housse, étui, funda, custodia, hoesje, чехол"
+        "housse, étui, funda, custodia, hoesje, чехол, handyhülle, handytasche, capinha, carcasa"
     ),
     "screen protector": whole_terms(
         "screen protector*, screen guard, tempered glass, protective film, schutzfolie, panzerglas,"
-        "verre trempé, защитное стекло"
+        "verre trempé, защитное стекло, displayschutz*, protector de pantalla, cristal templado,"
+        "vetro temperato, szkło hartowane"
     ),
     "charger": whole_terms("charger, ladegerät, chargeur, cargador, caricatore, зарядное"),
     "mount": whole_terms("mount, bracket, holder, dock for, stand for, halterung, кронштейн"),
@@ -70,36 +80,40 @@ ACCESSORIES = {
 PARTS = whole_terms("battery, remote, cable, adapter, stand, tripod, manual, akku, fernbedienung")
 _PART = any_of(
     "battery, akku, blade, blades, brushes, carafe, controller, filter, filters, nozzle, remote,"
-    "toner, tripod, fernbedienung, sägeblatt, staubsaugerbeutel"
+    "toner, tripod, fernbedienung, sägeblatt, staubsaugerbeutel, seal, gasket, hose, lid,"
+    "drain pump, heating element, power supply, stand, manual, instructions, digitizer, decal,"
+    "sticker, dichtung, türdichtung, deckel, netzteil, schlauch, anleitung, light kit,"
+    "heads, propellers, aufsteckbürsten"
 )
-LAST_PART = re.compile(rf"\b{_PART}$")
+_FIRST_PART = any_of(
+    "dichtung, türdichtung, deckel, netzteil, schlauch, fernbedienung, télécommande, telecomando,"
+    "batterie, batería, batteria, аккумулятор, lcd display, display lcd, écran lcd, pantalla lcd,"
+    "led light kit, door seal, drain pump, power supply"
+)
+OUTER_PART = re.compile(rf"^{_FIRST_PART}\b|\b{_PART}(?=(?: only)?$)")
 NO_ACCESSORY = whole_terms("top mount, bottom mount, case pack, case of, in case")
 FOR = whole_terms("for, fits, compatible, für, pour, para, voor, dla, для")
 WITH = re.compile(r"\b(?:with|incl|including|includes|mit|inkl|avec|con|с)\b| \+ |\bw/")
-ADDITION = re.compile(r" (?:\+|&|and|und|et) \w")
+ADDITION = re.compile(r" (?:(?:\+|&|and|und|et) \w|\(?(?:x ?[2-9]|[2-9] ?x)\)?$)")
 BARE = whole_terms("body only, bare tool, bare unit, tool only, ohne akku, sans batterie")
 LITTLE_WORDS = {"and", "by", "for", "in", "of", "the", "with", "und", "mit", "fur", "von", "de"}
 LITTLE_WORDS |= {"du", "et", "au", "pour", "avec", "con", "para", "di", "и", "для"}
+TOWARDS = {"to", "auf", "zu", "vers"}
 BUNDLE = whole_terms("bundle, bundled")
 KIT = whole_terms("kit, lens, objektiv, objectif")
 BODY_ONLY = whole_terms("body, gehäuse, boîtier, cuerpo, corpo")
 INK = whole_terms("ink, inks, toner, cartridge*, paint, tinte*, encre, картридж*, краска")
+JEWELLERY = whole_terms(
+    "necklace, bracelet, ring, earring*, pendant, coin, bullion, halskette, ohrring*, collier,"
+    "bague, anillo, collana, anello, кольцо, серьги"
+)
 TELEVISION = whole_terms("tv, hdtv, television, fernseher, téléviseur, televisor, телевизор")
 EDITIONS = {"pro", "plus", "max", "ultra", "lite", "xl", "xs", "xr", "se", "fe", "ti"}
-EDITIONS |= {"mark", "zero", "diet", "decaf", "ii", "iii", "iv", "vi", "vii"}
+EDITIONS |= {"mark", "zero", "diet", "decaf", "ii", "iii", "iv", "vi", "vii", "xt", "xtx", "super"}
+OTHER_SPELLINGS = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "mark": "mk"}
 # These name an edition too, but as often just describe the goods.
-LOOSE_EDITIONS = {
-    "mini",
-    "air",
-    "slim",
-    "neo",
-    "play",
-    "compact",
-    "premium",
-    "edge",
-    "note",
-    "oled",
-}
+LOOSE_EDITIONS = {"mini", "air", "slim", "neo", "play", "compact", "premium", "edge", "note"}
+LOOSE_EDITIONS |= {"oled", "prime"}
 
 
 @lru_cache(maxsize=1024)
@@ -126,7 +140,7 @@ def colour(title: str) -> str | None:
 
 def split_condition(folded: str) -> tuple[Condition | None, str]:
     """The condition that a folded text states, and the text without it."""
-    statement = _USED_FOR.sub(" ", folded)
+    statement = _NO_CONDITION.sub(" ", folded)
     for name, pattern in _CONDITIONS.items():
         if pattern.search(statement):
             return name, pattern.sub(" ; ", folded)

@@ -26,6 +26,9 @@ from extraction.values import Condition
         ("Baby milk stage 2 800 g", "0.8", "kg"),
         ("AA batteries 12-pack", "12", "piece"),
         ("Vitamin C 500 mg, 60 tablets", "60", "piece"),
+        ("Breakfast tea 80 bags 250 g", "80", "piece"),
+        ("Kopierpapier A4 80 g 500 Blatt", "500", "piece"),
+        ("Baby wipes 4 x 56 wipes", "224", "piece"),
         ("Dishwasher salt 2 kg", "2", "kg"),
     ],
 )
@@ -41,6 +44,7 @@ def test_the_amount_that_a_price_buys(title, amount, unit):
         "Pulse 12 5G 128GB",
         "Oil 0 ml",
         "Tea 100g 250g",
+        "Cross-cut shredder, 12 sheets",
     ],
 )
 def test_no_unit_quantity_where_it_would_mislead(title):
@@ -81,6 +85,13 @@ def test_colour(title, expected):
         ("Pulse 12 reconditionné", Condition.REFURBISHED),
         ("Pulse 12, pre-owned", Condition.USED),
         ("Brand new Pulse 12", Condition.NEW),
+        ("Pulse 12 - Like New", Condition.USED),
+        ("Pulse 12, Zustand: sehr gut", Condition.USED),
+        ("Pulse 12 comme neuf", Condition.USED),
+        ("Wax that keeps leather in good condition", None),
+        ("Polish, makes chrome look like new", None),
+        ("Magnetic tray for parts", None),
+        ("Sale rigeneratore 1 kg", None),
         ("Glue used for wood", None),
         ("Pulse 12", None),
     ],

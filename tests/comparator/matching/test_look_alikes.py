@@ -1,0 +1,97 @@
+"""Titles that are all but equal, and so score well, though a shopper would not swap the goods."""
+
+import pytest
+
+from tests.comparator.matching.offers import grouped, offer
+
+# Braces hold what the first title says, and after the bar what the second says.
+DIFFERENT = {
+    "near length": "Norvo Watch Active GPS {40|41} mm aluminium",
+    "near length beside a code": "Norvo NW-44100 Watch {45|46}mm",
+    "near weight": "Alpengut Nuss Nougat Creme {440|450} g",
+    "unnamed memory": "Norvo Pulse 12 smartphone {8GB RAM|12GB} 256GB",
+    "dioptres": "Clearo Daily contact lenses {-|+}2.25 30 pack",
+    "tyre rating": "Rodano Grip 205/55 R16 {91H|91V} summer tyre",
+    "cartons": "Softa Sensitive Baby Wipes {4|12} x 56 wipes",
+    "sheets": "Printo PP-2010 Glossy Photo Paper A4 {20|50} sheets",
+    "metal": "Aurelle Heart Pendant Necklace 45 cm {gold|silver}",
+    "plating": "Aurelle Heart Pendant Necklace 45 cm gold{| plated}",
+    "platform": "Star Drift Legends of the Outer Rim {PlayStation 5|Xbox}",
+    "medium": "The Salt Road: The Complete First Season {DVD|Blu-ray}",
+    "resolution of a disc": "The Salt Road: The Complete First Season {|4K }Blu-ray",
+    "bed size": "Dormia DM-7700 Pocket Sprung Mattress {Queen|King}",
+    "size in words": "Pawly PB-3300 Orthopaedic Dog Bed {Small|Large}",
+    "side": "Autolux AL-5520 Wing Mirror Glass heated {left|right}",
+    "layout": "Datum DK-8800 Mechanical Keyboard {QWERTY|QWERTZ}",
+    "connection": "Datum DM-5000 {Wired|Wireless} Gaming Mouse",
+    "grind": "Fernhill Crema Classico Espresso Coffee {Beans|Ground} 1 kg",
+    "edition after a number": "Datum Vortex GX 4070{| Super} 12GB graphics card",
+    "dummy": "Norvo Pulse NP-4410 128GB{| Dummy}",
+    "contract": "Norvo Pulse NP-4410 128GB{| mit Vertrag}",
+    "compatible ink": "Printo PX-5500 {|compatible }ink cartridge black",
+    "pair": "Sonique SQ-8800 Bookshelf Speaker{| Pair}",
+    "mobile network": "Norvo Tab NT-1100 tablet 128GB{| LTE}",
+    "for children": "Dermia Sensitive Protect {|Kids }Sun Spray 200 ml",
+    "generation": "Sonique Buds Wireless Earphones with Noise Cancelling{| 2nd Gen}",
+    "generation after a code": "Haldor HF-2000L{| Mk2} Chest Freezer",
+    "opening part": "{|Türdichtung }Haldor HW28461 Waschmaschine",
+    "closing part": "Haldor HW28461 Washing Machine{| drain pump}",
+    "two of it": "Sonique SQ-8800 Smart Speaker{| x2}",
+    "terse word": "Voltix VX-6500 Travel Power Bank {UK|US} plug",
+    "code's last letter": "Datum Core C7-8700{|K} desktop processor boxed",
+    "other opening": "{Norvo 3|Vistel K10} Black 16GB 4G Unlocked SIM Free Smartphone",
+    "made for another": "Autolux AL-300 Rubber Floor Mats for {Corvan Estate|Miletta}",
+    "rating": "Datum Fury DDR4 desktop memory 16GB {2666|3200} MHz",
+    "spin": "{1200|1400}rpm Washing Machine 7kg Load Class A",
+    "swapped counts": "Voltix Wall Hub with {2|4} sockets and {4|2} ports",
+    "direction": "Voltix {HDMI to VGA|VGA to HDMI} Converter with audio",
+    "added word on groceries": "Vitalo Whey Protein {|Isolate }Powder 1 kg",
+}
+SAME = {
+    "rounded length": "Norvo Book Slate laptop {13|13.3} inch 512GB",
+    "converted length": "Vistel Aurora Smart TV {55 inch|139 cm}",
+    "binary capacity": "Datum Swift portable SSD {1000|1024} GB",
+    "memory named once": "Norvo Pulse 12 smartphone 8GB {RAM |}256GB",
+    "Roman numeral": "Star Drift {II|2} The Outer Rim",
+    "first generation": "Sonique Buds Wireless Earphones with Noise Cancelling{| 1st Gen}",
+    "generation that the code tells": "Sonique SQ-88120 Wireless Earphones{| 2nd Gen}",
+    "super as praise": "Haldor HV-770 {|Super }Quiet Vacuum Cleaner",
+    "cartons": "Softa Sensitive Baby Wipes {4 x 56|224} wipes",
+    "a machine's sheets": "Papyra PS-1200 Shredder{| 12 sheets}",
+    "digits of another script": "Fernhill {Harrar ፩|Harrar ፪ ፩} Highland Roast Coffee Beans 500 g",
+}
+
+
+def both_titles(pattern):
+    start, _, rest = pattern.partition("{")
+    if not rest:
+        return start, start
+    choices, _, end = rest.partition("}")
+    return tuple(start + a + b for a, b in zip(choices.split("|"), both_titles(end), strict=True))
+
+
+def grouped_at(pattern, *prices):
+    return grouped(*map(offer, ("a1", "b1"), both_titles(pattern), prices))
+
+
+@pytest.mark.parametrize("pattern", DIFFERENT.values(), ids=DIFFERENT)
+def test_a_look_alike_stays_apart(pattern):
+    assert grouped_at(pattern, "20", "21") == ["a1", "b1"]
+
+
+@pytest.mark.parametrize("pattern", SAME.values(), ids=SAME)
+def test_a_harmless_difference_is_joined(pattern):
+    assert grouped_at(pattern, "20", "21") == ["a1 b1"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "telling_price"),
+    [
+        ("Haldor HC-2300 Espresso Machine{| portafilter}", "45"),
+        ("Haldor HC-2300 Espresso {Machine chrome|portafilter}", "30"),
+        ("Nordwear Fjell {|Alpinist }Hiking Rucksack", "130"),
+    ],
+)
+def test_an_unknown_word_counts_when_the_price_differs_too(pattern, telling_price):
+    assert grouped_at(pattern, "100", "95") == ["a1 b1"]
+    assert grouped_at(pattern, "100", telling_price) == ["a1", "b1"]
