@@ -3,10 +3,17 @@ from typing import Any
 
 from django import forms
 from django.template.defaultfilters import pluralize
+from django.urls import reverse
+from django.utils.html import format_html
 
 from comparator.core.money import plain
 from comparator.shops.models import MAX_URL_LENGTH
-from comparator.shops.registering import default_name, shop_address, unregistered_address
+from comparator.shops.registering import (
+    default_name,
+    known_from_feeds,
+    shop_address,
+    unregistered_address,
+)
 
 INTERVALS = {timedelta(hours=hours) for hours in (0.25, 1, 6, 24, 3 * 24, 7 * 24)}
 LEFT_TO_DEFAULTS = ("depth", "max_pages", "delay", "visit_interval", "tax_rate")
@@ -43,7 +50,12 @@ class ShopForm(forms.ModelForm):
             self.fields["url"].help_text = "Its home page, or the part of a site that you want."
 
     def clean_url(self) -> str:
-        return self.cleaned_data["url"] and unregistered_address(self.cleaned_data["url"])
+        address = self.cleaned_data["url"] and unregistered_address(self.cleaned_data["url"])
+        if address and not self.instance.pk and (fed := known_from_feeds(address)):
+            advice = 'This shop is known from a feed. Add the address to <a href="{}">{}</a>.'
+            settings = reverse("admin:shops_shop_change", args=[fed.pk])
+            raise forms.ValidationError(format_html(advice, settings, fed))
+        return address
 
     def clean_feed_url(self) -> str:
         return self.cleaned_data["feed_url"] and shop_address(self.cleaned_data["feed_url"])

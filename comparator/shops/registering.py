@@ -6,6 +6,7 @@ from urllib.parse import urlsplit, urlunsplit
 
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
+from django.db import transaction
 from w3lib.url import safe_url_string
 
 from comparator.shops.models import MAX_URL_LENGTH, Shop
@@ -39,21 +40,27 @@ def default_name(address: str) -> str:
     return f"{parts.netloc.removeprefix('www.')}{parts.path.rstrip('/')}"[:200]
 
 
+def shops_on_site(address: str) -> list[Shop]:
+    """With or without `www` and `https`, in any folder; the oldest first."""
+    scope, host = Scope.of(address), urlsplit(address).netloc.removeprefix("www.")
+    candidates = Shop.objects.filter(url__contains=host).order_by("pk")
+    return [shop for shop in candidates if scope.same_site(shop.url)]
+
+
 def registered_at(address: str) -> Shop | None:
     """The shop that this address would double. A campaign tag or a last slash makes no other.
 
     Nor do `www` and `https`, once the shop has given offers; until then they may be a correction.
     """
-    scope = Scope.of(address)
-    host = urlsplit(address).netloc.removeprefix("www.")
-    alike = [
-        shop
-        for shop in Shop.objects.filter(url__contains=host).order_by("pk")
-        if scope.same_site(shop.url) and _start_page(shop.url) == _start_page(address)
-    ]
+    alike = [s for s in shops_on_site(address) if _start_page(s.url) == _start_page(address)]
     same = [shop for shop in alike if origin_of(shop.url) == origin_of(address)]
     same.sort(key=lambda shop: shop.url != address)
     return next(chain(same, (shop for shop in alike if shop.offers.exists())), None)
+
+
+def known_from_feeds(address: str) -> Shop | None:
+    """The shop that an import made and named after this site, which has no address yet."""
+    return Shop.objects.filter(url="", name=default_name(address), is_active=True).first()
 
 
 def unregistered_address(pasted: str) -> str:
@@ -64,13 +71,23 @@ def unregistered_address(pasted: str) -> str:
 
 
 def register_shop(pasted: str, **options: Any) -> tuple[Shop, bool]:
-    """The shop at this address, and whether it is new. Only a new shop takes the options."""
+    """The shop at this address, and whether it is new. Only a new shop takes the options.
+
+    One that was known from feeds alone counts as new, and keeps its offers.
+    """
     address = shop_address(pasted)
     given = {name: value for name, value in options.items() if value not in (None, "")}
     fields = {"name": default_name(address), **given}
     Shop(url=address, **fields).clean_fields()
     if known := registered_at(address):
         return known, False
+    # Reading one page is only a trial, which must not change a shop.
+    if not given.get("followed_pages_only") and (fed := known_from_feeds(address)):
+        for name, value in {"url": address, **given}.items():
+            setattr(fed, name, value)
+        with transaction.atomic():
+            fed.save()
+        return fed, True
     return Shop.objects.get_or_create(url=address, defaults=fields)
 
 

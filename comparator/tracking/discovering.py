@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 
 from comparator.catalogue.cleaning import clean_text
 from comparator.shops.models import Shop
-from comparator.shops.registering import register_shop
+from comparator.shops.registering import register_shop, shops_on_site
 from comparator.tracking.models import Discovery, Suggestion
-from crawling.addresses import Scope, origin_of
+from crawling.addresses import origin_of
 from crawling.discovery import Look, discover
 from crawling.fetcher import Reply
 from crawling.roaming import Roamer
@@ -36,10 +36,7 @@ def run_discovery(job: Discovery) -> None:
 
 
 def registered_shop(suggestion: Suggestion) -> Shop | None:
-    scope = Scope.of(suggestion.url)
-    site = urlsplit(suggestion.url).netloc.removeprefix("www.")
-    shops = Shop.objects.filter(url__contains=site)
-    return next((shop for shop in shops if scope.same_site(shop.url)), None)
+    return next(iter(shops_on_site(suggestion.url)), None)
 
 
 def register_suggestion(suggestion: Suggestion) -> Shop:

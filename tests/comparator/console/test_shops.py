@@ -45,6 +45,18 @@ def test_a_mistake_is_named_and_registers_nothing(admin_client, fields, cause):
     assert Shop.objects.count() == 1
 
 
+def test_a_shop_known_from_a_feed_takes_its_address_in_its_settings(admin_client):
+    shop = make_shop("pots.example", url="")
+    make_offer(make_product(), shop=shop, url="https://pots.example/kettle")
+    settings = f"{SHOPS}/{shop.pk}/change/"
+
+    assert f'href="{settings}"' in add_shop(admin_client, "www.pots.example").text
+    admin_client.post(settings, {"url": "www.pots.example"})
+
+    assert Shop.objects.get().url == "https://www.pots.example/"
+    assert Offer.objects.get().key == "/kettle"
+
+
 @pytest.mark.django_db(transaction=True)
 def test_an_unreachable_shop_shows_its_cause_on_the_dashboard(admin_client):
     add_shop(admin_client, f"http://127.0.0.1:{free_port()}/", allow_private="on", delay=0)

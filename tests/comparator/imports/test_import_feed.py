@@ -1,17 +1,20 @@
 import errno
 import json
 from datetime import timedelta
+from decimal import Decimal
 
 import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from comparator.catalogue.models import Offer
-from comparator.catalogue.recording import retire
+from comparator.catalogue.recording import Origin, record_readings, retire
 from comparator.imports import importing, spooling
 from comparator.imports.sellers import Sellers
 from comparator.shops.models import Shop
+from comparator.shops.registering import register_shop
 from extraction.feeds import Context, read_feed
+from extraction.values import Reading
 from tests.extraction.feeds.samples import rss, rss_item, shopify_product
 from tests.factories import make_offer, make_product, make_shop
 from tests.support.server import Site, redirect
@@ -197,3 +200,17 @@ def test_a_small_size_is_not_the_cheapest_offer_of_a_large_one(import_feed):
     north, south, west = Offer.objects.order_by("pk")
     assert north.product != south.product == west.product
     assert west.name == "Norvik XP300 memory card 128 GB"
+
+
+def test_a_feeds_shop_that_is_registered_later_keeps_its_offers(import_feed):
+    feed = rss(variant("s", 10), rss_item("mug"), variant("l", 14))
+    import_feed(feed)
+
+    shop, is_new = register_shop("www.norvik.example", name="Norvik")
+    page = Reading(name="Mug", price=Decimal(28), currency="EUR")
+    record_readings(shop, {"/mug": page}, Origin.PAGE)
+
+    assert (Shop.objects.get().name, is_new) == ("Norvik", True)
+    assert offers("key", "price") == [("s", 10), ("/mug", 28), ("l", 14)]
+    import_feed(feed)
+    assert Offer.objects.count() == 3
