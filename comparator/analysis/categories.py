@@ -53,12 +53,6 @@ class CategoryAnalysis:
     standings: list[Standing]  # the first MAX_STANDINGS
 
 
-def category_tree() -> list[CategoryNode]:
-    """The top categories with all below them. Empty ones are left out."""
-    refresh_statistics_if_small()
-    return _children_of(None)
-
-
 def largest_categories(most: int) -> list[CategoryNode]:
     """The top ones, and then those below them while there is room. They come without children."""
     refresh_statistics_if_small()
@@ -107,6 +101,7 @@ def _totals(category_id: int) -> ShopTally:
 
 
 def _children_of(category_id: int | None) -> list[CategoryNode]:
+    """With all below them. Empty ones are left out."""
     below = Category.objects.all()
     if category_id is not None:
         below = below.filter(pk__in=set(descendant_ids(category_id)) - {category_id})

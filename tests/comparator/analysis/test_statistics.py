@@ -7,7 +7,6 @@ from comparator.analysis import current, tallies
 from comparator.analysis.categories import (
     analyse_category,
     catalogue_size,
-    category_tree,
     largest_categories,
 )
 from comparator.analysis.changes import RECENT_CHANGES
@@ -61,7 +60,7 @@ def test_a_category_counts_its_descendants_and_bands_their_prices():
 
     bands = analyse_category(home).bands
 
-    assert counts(category_tree()) == {"Home": (3, {"Kettles": (3, {})})}
+    assert counts(analyse_category().children) == {"Home": (3, {"Kettles": (3, {})})}
     assert [(b.low, b.high, b.products) for b in bands] == [(10, 15, 2), (15, 20, 0), (20, 30, 1)]
     assert catalogue_size() == 4
     assert [standing.category for standing in analyse_shop(shop).by_category] == [home, kettles]
@@ -71,14 +70,14 @@ def test_counts_follow_a_moved_or_merged_category():
     home, garden, outdoors = category("Home"), category("Garden"), category("Outdoors")
     tools = category("Tools", home)
     sold({make_shop(): "10"}, category=tools)
-    assert list(counts(category_tree())) == ["Home"]
+    assert list(counts(analyse_category().children)) == ["Home"]
 
     tools.parent = garden
     tools.save()
-    assert counts(category_tree()) == {"Garden": (1, {"Tools": (1, {})})}
+    assert counts(analyse_category().children) == {"Garden": (1, {"Tools": (1, {})})}
 
     merge_categories(outdoors, garden)
-    assert counts(category_tree()) == {"Outdoors": (1, {"Tools": (1, {})})}
+    assert counts(analyse_category().children) == {"Outdoors": (1, {"Tools": (1, {})})}
 
 
 def test_best_value_needs_enough_good_reviews_and_a_modest_price():

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from comparator.analysis import current
 from comparator.analysis.products import summaries_of
-from comparator.analysis.search import filtering, results
+from comparator.analysis.search import results, steering
 from comparator.analysis.search.facets import find_facets
 from comparator.analysis.search.filtering import (
     ProductFilter,
@@ -25,9 +25,9 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture(params=["few matches", "many matches", "common matches"])
 def either_plan(request, monkeypatch):
     if request.param != "few matches":
-        monkeypatch.setattr(filtering, "FEW_MATCHES", 1)
+        monkeypatch.setattr(steering, "FEW_MATCHES", 1)
     if request.param == "common matches":
-        monkeypatch.setattr(filtering, "COMMON_MATCHES", 1)
+        monkeypatch.setattr(steering, "COMMON_MATCHES", 1)
 
 
 def listed(name, price="10.00", shop=None, offer=None, **fields):
