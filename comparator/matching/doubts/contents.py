@@ -1,0 +1,73 @@
+"""Doubts about what is sold: a part, more in the box, or a special version."""
+
+from comparator.matching import rules
+from comparator.matching.doubts.differences import has_word, own_pieces
+from comparator.matching.profiles import Profile
+from comparator.matching.reasons import price_ratio
+from extraction.titles import terms
+from extraction.titles.variants import read_specials, read_versions
+from extraction.titles.words import compact, pieces, words
+
+PART_PRICE_RATIO = 3
+ADDED_PART_PRICE_RATIO = 2  # where one title is the other and a little more
+
+
+def part(one: Profile, other: Profile) -> bool:
+    """The title opens or ends by naming a part, and the other does not mention it."""
+    subject = terms.WITH.split(one.title)[0]
+    part = terms.OUTER_PART.search(subject)
+    return (
+        part is not None
+        and compact(part[0]).removesuffix("s") not in other.compact
+        and not (other.extras or other.accessories)
+    )
+
+
+def made_for(one: Profile, other: Profile) -> bool:
+    """The other's brand is named only as what this one is for."""
+    subject, *purposes = terms.FOR.split(one.title, maxsplit=1)
+    return (
+        bool(purposes)
+        and purposes[0].lstrip().startswith(other.brand)
+        and other.brand not in subject
+        and not terms.FOR.search(other.title)
+    )
+
+
+def made_for_another(one: Profile, other: Profile) -> bool:
+    """One thing is named, and then what it is for, in words that the other lacks."""
+    (subject, *ours), (other_subject, *theirs) = (
+        terms.FOR.split(each.title, maxsplit=1) for each in (one, other)
+    )
+    if not (ours and theirs) or set(pieces(subject)) != set(pieces(other_subject)):
+        return False
+    named = [word for word in words(ours[0]) if len(word) > 2]
+    return bool(named) and not any(has_word(other, word) for word in named)
+
+
+def far_cheaper(one: Profile, other: Profile) -> bool:
+    """Words of its own at a fraction of the price may name a part that no word list has."""
+    ratio = price_ratio(one, other) or 1
+    is_cheaper = (one.record.price or 0) < (other.record.price or 0)
+    if not (is_cheaper and ratio >= ADDED_PART_PRICE_RATIO and own_pieces(one, other)):
+        return False
+    if ratio >= PART_PRICE_RATIO:
+        return not rules.same_part_number(one, other)
+    return not own_pieces(other, one)
+
+
+def more_in_the_box(one: Profile, other: Profile) -> bool:
+    """All of the other's title, and then something that is added to it."""
+    if terms.BARE.search(other.title) and not terms.BARE.search(one.title):
+        return bool(terms.WITH.search(one.title) or terms.KIT.search(one.title))
+    return one.title.startswith(other.title) and bool(
+        terms.ADDITION.match(one.title, len(other.title))
+    )
+
+
+def special(one: Profile, other: Profile) -> bool:
+    return bool(read_specials(one.words) - read_specials(other.words))
+
+
+def version(one: Profile, other: Profile) -> bool:
+    return bool(read_versions(one.words) - read_versions(other.words))
