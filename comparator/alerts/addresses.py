@@ -28,14 +28,15 @@ def send_confirmation(user: User) -> None:
     send_mail(_("Confirm your address"), body, None, [user.email])
 
 
-def confirm(token: str) -> bool:
+def confirm(token: str) -> User | None:
+    """The user whose address the link proves, if it is a good one."""
     try:
         user_id, address = signing.loads(token, salt="confirm", max_age=CONFIRM_WITHIN)
     except signing.BadSignature:
-        return False
+        return None
     if user := User.objects.filter(pk=user_id, email=address).first():
         ConfirmedAddress.objects.update_or_create(user=user, defaults={"address": address})
-    return user is not None
+    return user
 
 
 def unsubscribe_link(watch: Watch) -> str:

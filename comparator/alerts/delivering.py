@@ -5,7 +5,9 @@ from datetime import timedelta
 
 from babel.numbers import format_currency
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.core.mail import EmailMessage
+from django.db.models import Max
 from django.template.loader import render_to_string
 from django.utils import timezone
 
@@ -32,6 +34,14 @@ def deliver_due() -> None:
         if due.filter(pk=delivery_id).update(state=Delivery.State.SENDING):
             for delivery in list(Delivery.objects.filter(pk=delivery_id)):
                 _attempt(delivery)
+
+
+def retry_mail(user: User) -> None:
+    """Each watch's latest alert, which may have used up its tries on an unconfirmed address."""
+    latest = user.watches.annotate(latest=Max("alerts")).values("latest")
+    unsent = (Delivery.State.WAITING, Delivery.State.FAILED)
+    mails = Delivery.objects.filter(alert__in=latest, channel=None, state__in=unsent)
+    mails.update(state=Delivery.State.WAITING, due_at=timezone.now(), attempts=0)
 
 
 def notify(channel: Channel, title: str, body: str) -> None:

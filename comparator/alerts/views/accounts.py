@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from comparator.alerts import addresses
+from comparator.alerts.delivering import retry_mail
 from comparator.alerts.forms import AddressForm, DeletionForm, SignUpForm
 from comparator.alerts.models import SignUpPolicy
 from comparator.core.throttling import is_over_limit
@@ -84,8 +85,9 @@ def resend_confirmation(request: HttpRequest) -> HttpResponse:
 
 
 def confirm(request: HttpRequest, token: str) -> HttpResponse:
-    if not addresses.confirm(token):
+    if (user := addresses.confirm(token)) is None:
         return broken_link(request)
+    retry_mail(user)
     return notice(request, _("Your address is confirmed"), _("Alerts can reach you now."))
 
 

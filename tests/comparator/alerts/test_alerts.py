@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 from django.db import connection
 from django.utils import timezone
 
+from comparator.alerts.addresses import send_confirmation
 from comparator.alerts.delivering import RETRY_AFTER, deliver_due
 from comparator.alerts.models import Alert, Channel, ConfirmedAddress, Delivery
 from comparator.alerts.watching import check_watches, watch_product
@@ -123,6 +124,23 @@ def test_an_unconfirmed_address_gets_nothing(shopper, offer, mailbox):
 
     assert mailbox.messages == []
     assert "not confirmed" in Delivery.objects.get().error
+
+
+@pytest.mark.parametrize("tries", [1, len(RETRY_AFTER) + 1])
+def test_confirming_late_brings_the_latest_alert_at_once(shopper, offer, mailbox, client, tries):
+    ConfirmedAddress.objects.all().delete()
+    watch_product(shopper, offer.product, drop_percent=5)
+    change(offer, price=90)
+    change(offer, price=80)
+    for _ in range(tries):
+        retry_now()
+
+    send_confirmation(shopper)
+    client.get(mailbox.last_link("confirm"))
+    deliver_due()
+
+    assert mailbox.subjects[1:] == ["Price drop: Kettle"]
+    assert "€80.00" in mailbox.last_text()
 
 
 def test_a_failure_is_shown_and_retried(shopper, offer, mailbox, client):
