@@ -73,6 +73,14 @@ def test_the_docs_examples_run(live_server, market, admin_user, tmp_path, monkey
     assert (tmp_path / "cheapest.xlsx").read_bytes().startswith(b"PK")
 
 
+def test_an_unchanged_docs_page_keeps_its_own_policy(client):
+    first = client.get("/api/v1/docs/")
+    again = client.get("/api/v1/docs/", headers={"If-None-Match": first["ETag"]})
+
+    assert "style-src" in first["Content-Security-Policy"]
+    assert (again.status_code, again.get("Content-Security-Policy")) == (304, None)
+
+
 def test_the_docs_page_works_without_any_other_host(tab, live_server):
     requested = []
     tab.on("request", lambda request: requested.append(request.url))
