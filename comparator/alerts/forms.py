@@ -12,6 +12,11 @@ from comparator.alerts.watching import usable_channels
 MAX_ADDRESS_LENGTH = 150  # a shopper's address is their user name too
 
 
+def stored_user_name(typed: str) -> str:
+    """Addresses are kept in lower case; an admin's name may have capitals."""
+    return typed if User.objects.filter(username=typed).exists() else typed.lower()
+
+
 def _free_address(address: str, owner: User) -> str:
     others = User.objects.exclude(pk=owner.pk)
     if others.filter(Q(username__iexact=address) | Q(email__iexact=address)).exists():
@@ -38,8 +43,7 @@ class SignInForm(AuthenticationForm):
     }
 
     def clean_username(self) -> str:
-        typed = self.cleaned_data["username"]
-        return typed if User.objects.filter(username=typed).exists() else typed.lower()
+        return stored_user_name(self.cleaned_data["username"])
 
 
 class PasswordCheckForm(forms.Form):
@@ -70,8 +74,8 @@ class AddressForm(PasswordCheckForm):
 
 class DeletionForm(PasswordCheckForm):
     def clean(self) -> None:
-        other_admins = User.objects.filter(is_superuser=True).exclude(pk=self.user.pk)
-        if self.user.is_superuser and not other_admins.exists():
+        admins = User.objects.filter(is_superuser=True, is_active=True)
+        if self.user.is_superuser and not admins.exclude(pk=self.user.pk).exists():
             raise forms.ValidationError(_("The site's only admin cannot be deleted."))
 
 

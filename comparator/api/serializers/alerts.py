@@ -1,7 +1,10 @@
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
+from rest_framework.authtoken.serializers import AuthTokenSerializer
 
+from comparator.alerts.forms import stored_user_name
 from comparator.alerts.models import Alert, Channel, Delivery, Watch
 from comparator.alerts.watching import target_today, usable_channels, watch_product
 from comparator.api.serializers.fields import Amount, Id
@@ -59,6 +62,12 @@ class AlertSerializer(serializers.ModelSerializer):
     class Meta:
         model = Alert
         fields = "__all__"
+
+
+@extend_schema_serializer(component_name="AuthToken")
+class SignInSerializer(AuthTokenSerializer):
+    def validate_username(self, typed: str) -> str:
+        return stored_user_name(typed)
 
 
 class TokenSerializer(serializers.Serializer):

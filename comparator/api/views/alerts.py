@@ -5,7 +5,6 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import mixins
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.authtoken.models import Token
-from rest_framework.authtoken.serializers import AuthTokenSerializer
 from rest_framework.permissions import AllowAny, BasePermission, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -26,10 +25,10 @@ class Tokens(Resource):
     def get_permissions(self) -> list[BasePermission]:
         return [AllowAny() if self.action == "create" else IsAuthenticated()]
 
-    @extend_schema(request=AuthTokenSerializer, responses={200: alerts.TokenSerializer})
+    @extend_schema(request=alerts.SignInSerializer, responses={200: alerts.TokenSerializer})
     def create(self, request: Request) -> Response:
         """Your token, for your user name and password."""
-        token, _ = Token.objects.get_or_create(user=self.given(AuthTokenSerializer)["user"])
+        token, _ = Token.objects.get_or_create(user=self.given(alerts.SignInSerializer)["user"])
         return self.answer(alerts.TokenSerializer, token)
 
     @extend_schema(responses={204: None})

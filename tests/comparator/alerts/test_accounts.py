@@ -102,6 +102,8 @@ def test_deleting_needs_the_password_and_takes_everything(shopper, client):
 
 
 def test_the_only_admin_cannot_delete_themselves(admin_client):
+    User.objects.create_superuser("left", is_active=False)
+
     assert "only admin" in admin_client.post("/account/delete/", {"password": "password"}).text
 
 

@@ -24,6 +24,25 @@ def test_a_token_is_had_for_a_password_and_can_be_revoked(visitor, shopper):
     assert again["token"] != answer["token"]
 
 
+def test_a_new_password_revokes_the_token_and_signing_in_does_not(shopper, client):
+    old, new = "a long password", "another long password"
+    client.post("/account/login/", {"username": "shopper@example.org", "password": old})
+    assert shopper.get("/api/v1/watches/").status_code == 200
+
+    fields = {"old_password": old, "new_password1": new, "new_password2": new}
+    client.post("/account/password/", fields)
+
+    assert shopper.get("/api/v1/watches/").status_code == 401
+
+
+def test_an_address_gets_its_token_in_any_letter_case(visitor, shopper):
+    answer = post(
+        visitor, "token/", 200, username="Shopper@Example.org", password="a long password"
+    )
+
+    assert len(answer["token"]) == 40
+
+
 def test_guessing_at_a_token_is_locked_out(visitor, shopper):
     for password in ["wrong"] * 10 + ["a long password"]:
         guess = {"username": "shopper@example.org", "password": password}
