@@ -53,6 +53,8 @@ def origin_of(url: str) -> str:
 
 
 def parameters_of(url: str) -> list[tuple[str, str]]:
+    if "?" not in url:
+        return []
     # Latin-1 keeps every byte distinct, whatever encoding the shop uses in its addresses.
     return parse_qsl(urlsplit(url).query, keep_blank_values=True, encoding="latin-1")
 

@@ -25,7 +25,7 @@ BATCH_SECONDS = 30.0
 PAUSE = timedelta(minutes=5)
 MAX_PAUSES = 5
 
-_SAVE_EVERY_SECONDS = 0.5
+_SAVE_EVERY_SECONDS = 1.0
 _PROGRESS_FIELDS = (
     "status", "cause", "started_at", "resume_at", "requests", "pages_read", "pages_queued",
     "offers_found", "pages_by_kind", "skipped", "failures_in_a_row", "blocks_in_a_row", "pauses",

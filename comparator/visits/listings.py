@@ -93,7 +93,7 @@ class Listings:
         return stored
 
     def _note_shown(self, listing: Address, shown: dict[Address, Reading], category: Path) -> bool:
-        listing.listed.exclude(pk__in=[row.pk for row in shown]).update(listed_on=None)
+        _unlist_others(listing, shown)
         moved: dict[tuple[Path, bool], list[str]] = defaultdict(list)
         changed, is_best = [], False
         for row, record in shown.items():
@@ -115,6 +115,15 @@ class Listings:
         for (path, overwrite), keys in moved.items():
             set_category_path(self._held.shop, keys, path, overwrite)
         return is_best
+
+
+def _unlist_others(listing: Address, shown: Iterable[Address]) -> None:
+    ids = [listing.pk, *(row.pk for row in shown)]
+    condition = f"listed_on_id = %s AND NOT {rows.one_of('id', ids)}"
+    gone = rows.select(Address, condition, [listing.pk, *ids])
+    for row in gone:
+        row.listed_on = None
+    rows.update(gone, ["listed_on_id"])
 
 
 def _load_offers(pages: list[Address]) -> None:

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from django.db import transaction
 from django.utils import timezone
 
+from comparator.catalogue.models import Offer
 from comparator.catalogue.recording import mark_seen, retire
+from comparator.core import rows
 from comparator.core.batches import batched
 from comparator.visits import identity
 from comparator.visits.frontier import Frontier
@@ -112,7 +114,8 @@ class Pages:
         with one_at_a_time():
             reviews = self.products.templates.read_reviews(page)
             with transaction.atomic():
-                if reviews and (offer := row.reviews_of):
+                if reviews and (offers := rows.select(Offer, "id = %s", [row.reviews_of_id])):
+                    offer = offers[0]
                     offer.shop, stored_before = self._held.shop, offer.reviews.count()
                     store_reviews(offer, reviews)
                     self._frontier.note_fruit(row.pattern)

@@ -1,6 +1,6 @@
 """Reading a shop's pages through its templates, and noticing when a wrapper no longer fits."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -18,7 +18,7 @@ from crawling.links import Role
 from extraction.page import Page
 from extraction.reading import read_page
 from extraction.values import PageKind, Reading, Review
-from extraction.wrappers.combining import agreement, combine, needs_reading, supplemented
+from extraction.wrappers.combining import agreement, combine, supplemented
 from extraction.wrappers.grouping import closest_template, template_fingerprint
 from extraction.wrappers.interface import WrapperError
 from extraction.wrappers.lists import METHODS, ListWrapper, learn_list
@@ -27,6 +27,7 @@ from extraction.wrappers.product import ProductWrapper
 MAX_TEMPLATES = 30  # of one kind in one shop
 
 _LIST_TRIES = 3
+_LISTINGS_TO_EXPECT_MORE = 3  # at addresses of one pattern, which has given nothing else
 
 Record = TypeVar("Record", Reading, Review)
 
@@ -57,10 +58,11 @@ class Templates:
         self._lists: dict[Template, ListWrapper | None] = {}
         self._list_tries: Counter[Template] = Counter()
         self._pages: Counter[Template] = Counter()
+        self._kinds_by_pattern: dict[str, Counter[PageKind]] = defaultdict(Counter)
         self._fingerprint = lru_cache(maxsize=1)(template_fingerprint)
 
     def read(self, page: Page, row: Address) -> Seen:
-        if row.role in (Role.LISTING, Role.NEXT_PAGE) and (known := self._read_known_listing(page)):
+        if self._is_likely_listing(row) and (known := self._read_known_listing(page)):
             return known
         template, wrapped = self._wrap(page, row)
         if template and wrapped:
@@ -79,6 +81,7 @@ class Templates:
             # A small shop may have no other listing. One page is not worth a contest of learners.
             wrapper = learn_list([page], "offers", method=METHODS[0])
             seen.records = wrapper.offers(page) if wrapper else []
+        self._kinds_by_pattern[row.pattern][seen.reading.kind] += 1
         return seen
 
     def read_reviews(self, page: Page) -> list[Review]:
@@ -100,6 +103,13 @@ class Templates:
             row.update(pages=F("pages") + pages, last_seen_at=timezone.now())
         self._pages.clear()
 
+    def _is_likely_listing(self, row: Address) -> bool:
+        if row.role in (Role.LISTING, Role.NEXT_PAGE):
+            return True
+        kinds = self._kinds_by_pattern[row.pattern]
+        is_usual = kinds[PageKind.LISTING] == kinds.total() >= _LISTINGS_TO_EXPECT_MORE
+        return is_usual and row.role == Role.LINK and not (row.offer_id or row.listed_name)
+
     def _wrap(self, page: Page, row: Address) -> tuple[Template | None, Reading | None]:
         """The page's product template, and what its wrapper reads if it has one."""
         rivals = self.product_templates()
@@ -120,10 +130,10 @@ class Templates:
         is_expected = bool(row.offer_id or row.listed_name)
         is_as_listed = row.listed_price in (None, wrapped.price)
         full = supplemented(wrapped, page)
-        is_doubted = fit.is_due_check or needs_reading(full) or fit.may_miss(page)
-        if is_expected and is_as_listed and not is_doubted:
+        may_trust = is_expected and is_as_listed and not fit.is_due_check
+        if may_trust and (completed := fit.complete(full, page)):
             fit.clean_pages += 1
-            return Seen(page, full)
+            return Seen(page, completed)
         single = read_page(page)
         if single.kind is not PageKind.PRODUCT:
             is_vouched_for = single.kind is PageKind.OTHER or row.listed_price == wrapped.price

@@ -6,6 +6,8 @@ from itertools import count
 import pytest
 
 from comparator.visits.models import Visit
+from extraction.page import parse_page
+from extraction.reading import read_page
 from tests.comparator.visits.storefront import Storefront
 from tests.comparator.visits.visiting import crawl, prices, register
 from tests.support.server import Answer, redirect
@@ -195,13 +197,29 @@ def with_addition(site, html, numbers):
 
 
 def test_a_charge_that_the_wrapper_once_missed_is_read_on_every_later_page(db):
-    charged = {15, 43, 44, 46, 47}
-    with Storefront(size=48) as site:
+    charged = {17, *range(61, 69)}
+    with Storefront(size=68) as site:
         with_addition(site, lambda item: "<p>Delivery £4.99</p>", charged)
         shop = register(site)
         crawl(shop)
     shipping = {offer.sku: offer.shipping for offer in shop.offers.exclude(shipping=None)}
     assert shipping == {f"H-{number:04}": Decimal("4.99") for number in charged}
+
+
+def test_a_repeated_delivery_line_costs_what_it_would_on_each_page_alone(db):
+    def delivery(item):
+        bulky = "<p>Delivery £30.00</p>" * (item.number == 46)
+        return f"<p>Delivery £4.99, free on orders over £50.00.</p>{bulky}"
+
+    with Storefront(size=48) as site:
+        for item in site.items:
+            item.price = Decimal(f"{10 + item.number * 37 % 80}.50")
+        with_addition(site, delivery, range(49))
+        shop = register(site)
+        crawl(shop)
+        alone = {i.name: read_page(parse_page(site.product(i))).shipping for i in site.items}
+    assert dict(shop.offers.values_list("name", "shipping")) == alone
+    assert set(alone.values()) == {Decimal(0), Decimal("4.99"), None}
 
 
 def test_a_trusted_wrapper_finds_facts_in_rows_that_its_samples_lacked(db):
