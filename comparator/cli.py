@@ -24,10 +24,11 @@ def main() -> None:
     atexit.register(gc.freeze)  # or Python searches every object for cycles as it exits
     arguments = sys.argv[1:] or ["serve"]
     django.setup()
-    if arguments in (["help"], ["--help"], ["-h"]):
+    name = arguments[1] if arguments[0] == "help" and arguments[1:] else arguments[0]
+    if name in ("help", "--help", "-h"):
         print(command_list())
-    elif arguments[0] not in (*management.get_commands(), "help"):
-        print(f"There is no command '{arguments[0]}'.\n\n{command_list()}", file=sys.stderr)
+    elif name not in management.get_commands():
+        print(f"There is no command '{name}'.\n\n{command_list()}", file=sys.stderr)
         sys.exit(EXIT_WRONG_CALL)
     else:
         try:

@@ -1,10 +1,11 @@
-"""The data folder and the secret key that is kept in it."""
+"""What the settings need of the machine: data folder, secret key, broker and extras."""
 
 import os
 import secrets
 import sys
 import tempfile
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -29,3 +30,17 @@ def stored_secret_key(folder: Path) -> str:
             draft.flush()
             os.link(draft.name, path)
     return path.read_text().strip()
+
+
+def broker_address(url: str) -> str:
+    if "://" not in url:  # Celery would take it for a RabbitMQ host, and try that forever
+        raise ValueError(url)
+    return url
+
+
+def require_cluster_extra(variable: str, module: str) -> None:
+    if find_spec(module) is None:
+        sys.exit(
+            f"{variable} needs the `cluster` extra. In a checkout, install it with:\n"
+            f'  {sys.executable} -m pip install -e ".[cluster]"'
+        )

@@ -11,7 +11,12 @@ from django.utils.translation import to_language
 
 from comparator.core import configuration
 from comparator.core.configuration import setting
-from comparator.environment import data_folder, stored_secret_key
+from comparator.environment import (
+    broker_address,
+    data_folder,
+    require_cluster_extra,
+    stored_secret_key,
+)
 
 HOME = data_folder()
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -133,6 +138,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
     }
+else:
+    require_cluster_extra("DATABASE_URL", "psycopg")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 _IN_MEMORY = "django.core.cache.backends.locmem.LocMemCache"
 CACHES = {
@@ -141,8 +148,11 @@ CACHES = {
     "counters": {"BACKEND": _IN_MEMORY, "LOCATION": "counters", "OPTIONS": {"MAX_ENTRIES": 50_000}},
 }
 
-CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "memory://localhost"
+CELERY_BROKER_URL = setting(
+    "CELERY_BROKER_URL", broker_address, "like redis://host/0", default="memory://localhost"
+)
 if CELERY_BROKER_URL.startswith(("redis://", "rediss://")):
+    require_cluster_extra("CELERY_BROKER_URL", "redis")
     CACHES["counters"] |= {
         "BACKEND": "comparator.operations.counters.SharedCounters",
         "LOCATION": CELERY_BROKER_URL,

@@ -28,7 +28,9 @@ def test_the_documented_proxy_settings_pass_the_deployment_check(install):
     assert "no issues" in machine.run("check", "--deploy", "--fail-level", "WARNING").stdout
 
 
-@pytest.mark.parametrize("call", [["nonsense"], ["serve", "--port", "x"], ["scheduler"]])
+@pytest.mark.parametrize(
+    "call", [["nonsense"], ["help", "nonsense"], ["serve", "--port", "x"], ["scheduler"]]
+)
 def test_a_wrong_call_exits_with_2(install, call):
     assert "Traceback" not in install().run(*call, status=2).stderr
 

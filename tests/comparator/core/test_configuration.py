@@ -1,4 +1,5 @@
 import runpy
+import sys
 
 import pytest
 
@@ -21,6 +22,7 @@ class TestSettings:
             ("COMPARATOR_TIME_ZONE", "Europe"),
             ("COMPARATOR_EMAIL_PORT", "smtp"),
             ("COMPARATOR_LOG_LEVEL", "loud"),
+            ("CELERY_BROKER_URL", "localhost:6379"),
             ("DATABASE_URL", "prices"),
             ("DATABASE_URL", "mysql://host/prices"),
             ("DATABASE_URL", "postgres://me:pass/word@host/prices"),
@@ -28,6 +30,19 @@ class TestSettings:
     )
     def test_a_mistyped_one_is_named(self, monkeypatch, name, value):
         with pytest.raises(SystemExit, match=f"{name} must be"):
+            settings_with(monkeypatch, **{name: value})
+
+    @pytest.mark.parametrize(
+        ("name", "value", "module"),
+        [
+            ("DATABASE_URL", "postgres:///prices", "psycopg"),
+            ("CELERY_BROKER_URL", "redis://", "redis"),
+        ],
+    )
+    def test_one_that_needs_an_extra_says_so(self, monkeypatch, name, value, module):
+        monkeypatch.setitem(sys.modules, module, None)
+
+        with pytest.raises(SystemExit, match=f"{name} needs the `cluster` extra"):
             settings_with(monkeypatch, **{name: value})
 
     def test_an_empty_one_has_its_default(self, monkeypatch):
