@@ -1,6 +1,6 @@
 """The `PATH...` and `--urls` arguments of the commands that work on saved pages."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -26,6 +26,27 @@ class SavedPage:
             raise CommandError(f"Cannot read {self.path}: {error.strerror}.") from error
         except PageRefused as error:
             raise CommandError(f"{self.path}: {error}") from error
+
+
+class PatientLoader:
+    """An unreadable page is reported and counts as empty, so that it does not stop the others."""
+
+    def __init__(self, warn: Callable[[str], None]) -> None:
+        self._warn = warn
+        self._unread: set[Path] = set()
+
+    def load(self, saved: SavedPage) -> Page:
+        try:
+            return saved.load()
+        except CommandError as error:
+            if saved.path not in self._unread:
+                self._unread.add(saved.path)
+                self._warn(str(error))
+            return parse_page("", saved.url)
+
+    def fail_if_any_was_unread(self) -> None:
+        if self._unread:
+            raise CommandError(f"{len(self._unread)} of the pages could not be read.")
 
 
 def add_page_arguments(parser: CommandParser) -> None:

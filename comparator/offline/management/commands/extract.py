@@ -9,8 +9,13 @@ from django.core.management.base import CommandError, CommandParser
 
 from comparator.core.commands import FileCommand, WrongCall, add_output_option, read_file
 from comparator.offline.json_lines import write_json_lines
-from comparator.offline.saved_pages import SavedPage, add_page_arguments, by_folder, find_pages
-from extraction.page import Page, parse_page
+from comparator.offline.saved_pages import (
+    PatientLoader,
+    SavedPage,
+    add_page_arguments,
+    by_folder,
+    find_pages,
+)
 from extraction.reading import read_page
 from extraction.values import Reading, Review
 from extraction.wrappers.interface import WrapperError
@@ -48,7 +53,7 @@ class Command(FileCommand):
             raise WrongCall("--method goes with --records.")
         if options["ignore_markup"] and (options["wrapper"] or options["records"]):
             raise WrongCall("--ignore-markup does not go with --wrapper or --records.")
-        self.unread: set[Path] = set()
+        self.loader = PatientLoader(self.warn)
         wrapper = _open_wrapper(options["wrapper"]) if options["wrapper"] else None
         folders = by_folder(find_pages(options["paths"], options["urls"]))
         rows = (
@@ -57,13 +62,12 @@ class Command(FileCommand):
             for saved, row in zip(folder, self.read_folder(folder, wrapper, options), strict=True)
         )
         write_json_lines(rows, options["output"])
-        if self.unread:
-            raise CommandError(f"{len(self.unread)} of the pages could not be read.")
+        self.loader.fail_if_any_was_unread()
 
     def read_folder(
         self, folder: list[SavedPage], wrapper: ProductWrapper | None, options: dict[str, Any]
     ) -> Iterator[Row]:
-        pages, use_markup = map(self.load, folder), not options["ignore_markup"]
+        pages, use_markup = map(self.loader.load, folder), not options["ignore_markup"]
         if options["records"]:
             return (
                 {"method": one.method, "pattern": one.pattern, "records": _records(one.records)}
@@ -73,18 +77,8 @@ class Command(FileCommand):
             return (_row(wrapper.apply(page)) for page in pages)
         if options["each"]:
             return (_row(read_page(page, use_markup=use_markup)) for page in pages)
-        loaders = [partial(self.load, saved) for saved in folder]
+        loaders = [partial(self.loader.load, saved) for saved in folder]
         return map(_row, read_shop(loaders, use_markup=use_markup))
-
-    def load(self, saved: SavedPage) -> Page:
-        """An unreadable page is reported and gives nulls, so that it does not stop the others."""
-        try:
-            return saved.load()
-        except CommandError as error:
-            if saved.path not in self.unread:
-                self.unread.add(saved.path)
-                self.warn(str(error))
-            return parse_page("", saved.url)
 
 
 def _open_wrapper(path: Path) -> ProductWrapper:
