@@ -6,11 +6,12 @@ from typing import Any
 from django.core.exceptions import ValidationError as DjangoValidationError
 from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
+from comparator.alerts.views.accounts import notice
 from comparator.analysis.basket import BasketError
 from comparator.reports.building import TryLater
 from comparator.reports.table import ReportRefused
@@ -53,7 +54,8 @@ def no_such_route(request: HttpRequest) -> JsonResponse:
 def locked_out(request: HttpRequest, *context: object) -> HttpResponse:
     """After too many wrong passwords, in the form that the caller reads."""
     if not request.path.startswith("/api/"):
-        return render(request, "alerts/locked_out.html", status=429)
+        advice = _("Please try again in a quarter of an hour.")
+        return notice(request, _("Too many attempts"), advice, 429)
     advice = "Too many wrong passwords. Try again in a quarter of an hour."
     return JsonResponse(_body("throttled", advice, {}), status=429)
 
