@@ -8,6 +8,7 @@ from operator import attrgetter
 from comparator.matching import rules
 from comparator.matching.candidates import Index, KeyCounts
 from comparator.matching.clustering import CERTAIN, Cluster, Edge, cluster
+from comparator.matching.doubts import is_firmly_doubtful
 from comparator.matching.profiles import Profile, read_profile
 from comparator.matching.reasons import explain
 from comparator.matching.records import Group, Matching, Pair, Record
@@ -81,7 +82,11 @@ class Joiner:
             or self.are_kept_apart(ours, theirs)
             or (probability < CERTAIN and self._shops_tell_apart(pairs))
             or any(rules.conflict(self.profiles[a], self.profiles[b]) for a, b in pairs)
+            or (probability < CERTAIN and len(pairs) > 1 and self._hold_a_doubt(pairs))
         )
+
+    def _hold_a_doubt(self, pairs: list[Edge]) -> bool:
+        return any(is_firmly_doubtful(self.profiles[a], self.profiles[b]) for a, b in pairs)
 
     def _shops_tell_apart(self, pairs: list[Edge]) -> bool:
         """A shop that lists both sides takes them for two products, unless it repeats itself.

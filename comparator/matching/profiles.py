@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from sys import intern
 
@@ -17,7 +18,14 @@ from extraction.titles.quantities import (
     split_pack_size,
     split_quantities,
 )
-from extraction.titles.variants import FLAVOUR, Variants, read_variants
+from extraction.titles.variants import (
+    FLAVOUR,
+    Variants,
+    read_generation,
+    read_specials,
+    read_variants,
+    read_versions,
+)
 from extraction.titles.words import compact, fold, has_digit, model_codes, pieces, words
 from extraction.values import Condition
 
@@ -27,7 +35,10 @@ MAX_DESCRIPTION_CHARS = 500
 MAX_SPECS = 50
 
 _LENS = re.compile(r"(?<![\d.])(?<!\d[a-z])(\d{1,3})[ -](\d{2,3}) ?mm\b")
-_SIZE = re.compile(r"\b(?:size|grosse|gr\.|taille|talla|размер):? (x{0,3}[sl]|m|\d+(?:\.5)?)\b")
+_SIZE = re.compile(
+    r"\b(?:size|grosse|gr\.|taille|talla|размер|eu(?= [34]\d\b)):? "
+    r"(x{0,3}[sl]|m|\d+(?:\.5| [12]/3| plus)?)\b"
+)
 _DIOPTRES = re.compile(r"[ (]([+-]\d\d?\.(?:00|25|50|75))(?![\w.])")
 _TYRE_RATING = re.compile(r"/\d\d ?z?r ?\d\d (\d{2,3}[h-z])\b")
 _DEFINING_SPEC = re.compile(r"capacity|storage|volume|screen size|display size|net weight")
@@ -40,7 +51,7 @@ _MODEL_SPECS = ("mpn", "model", "model number", "model code", "part number")
 Amounts = Mapping[Measure, tuple[float, ...]]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Profile:
     record: Record
     title: str  # folded
@@ -68,6 +79,31 @@ class Profile:
     extras: Mapping[str, str]  # likewise for those that come with it
     lenses: tuple[tuple[str, str], ...]
     size: str
+
+    # Only likely pairs are asked for these, so most profiles never read them.
+    @cached_property
+    def specials(self) -> set[str]:
+        return read_specials(self.words)
+
+    @cached_property
+    def versions(self) -> set[str]:
+        return read_versions(self.words)
+
+    @cached_property
+    def generation(self) -> int | None:
+        return read_generation(self.title)
+
+    @cached_property
+    def part(self) -> str:
+        """The part with whose name the title opens or ends."""
+        found = terms.OUTER_PART.search(terms.WITH.split(self.title)[0])
+        return compact(found[0]).removesuffix("s") if found else ""
+
+    @cached_property
+    def subject_and_purpose(self) -> tuple[str, str]:
+        """The title before and after its "for"."""
+        subject, *purpose = terms.FOR.split(self.title, maxsplit=1)
+        return subject, "".join(purpose).lstrip()
 
 
 def read_profile(record: Record) -> Profile:

@@ -96,7 +96,9 @@ def _pack_size(one: Profile, other: Profile) -> str | None:
 
 
 def _quantities(one: Profile, other: Profile) -> str | None:
-    for measure in _DEFINING:
+    for measure, ours in one.amounts.items():
+        if measure not in _DEFINING or other.amounts.get(measure, ours) == ours:
+            continue
         if differ_in(measure, one, other) and not _one_appliance(one, other):
             return f"They differ in {measure}"
     if one.size and other.size and one.size != other.size:
@@ -211,17 +213,21 @@ def _bundle(one: Profile, other: Profile) -> str | None:
 
 
 def _kit(one: Profile, other: Profile) -> str | None:
-    has_lens = one.lenses or terms.KIT.search(one.title)
-    is_bare = not (other.lenses or terms.KIT.search(other.title))
-    if has_lens and is_bare and terms.BODY_ONLY.search(other.title):
+    if terms.BODY_ONLY.search(other.title) and _has_lens(one) and not _has_lens(other):
         return "One is a body and the other a kit"
     if any(not set(lens) <= set(other.numbers) for lens in one.lenses):
         return "They do not have the same lens"
     return None
 
 
+def _has_lens(profile: Profile) -> bool:
+    return bool(profile.lenses or terms.KIT.search(profile.title))
+
+
 def _edition(one: Profile, other: Profile) -> str | None:
     """A word such as Pro counts where it follows a word that both titles have."""
+    if _EDITIONS.isdisjoint(one.pieces):
+        return None
     for before, word in pairwise(one.pieces):
         if word not in _EDITIONS or word in other.pieces or before not in other.pieces:
             continue

@@ -45,6 +45,10 @@ _KINDS = {
     "side": "left, links, gauche, izquierdo, sinistro; right, rechts, droite, derecho, destro",
     "keyboard layout": "qwerty; qwertz; azerty",
     "connection": "wired, corded, kabelgebunden, filaire; wireless, cordless, kabellos, sans fil",
+    "processor": "i3; i5; i7; i9",
+    "lamp cap": "e14; e27; b15; b22; gu10",
+    "light": "warm, warmweiß; cool, kaltweiß; neutralweiß; daylight, tageslicht",
+    "memory card": "microsd, microsdhc, microsdxc, micro sd, micro sdhc, micro sdxc; sdhc, sdxc",
     "grind": "beans, bohnen, en grains, en grano, in grani; ground, gemahlen, moulu, molido",
 }
 # The plain product goes without saying, so it is enough that one title has such a word.
@@ -65,7 +69,8 @@ _SPECIALS = """
 _VERSIONS = """
     upgrade; wholemeal, vollkorn, integrale;
     kids, children, kinder, enfant, niños, bambini, детский, детская, детские;
-    extra large, x large; lightning; gtx, gore tex; conditioner; travel size, reisegröße"""
+    extra large, x large; lightning; usb a; combo;
+    gtx, gore tex; conditioner; travel size, reisegröße"""
 _SPECIALS_BY_GOODS = {
     terms.INK: """
         compatible, kompatibel, kompatible, compatibile, alternative, alternativ, ersetzt,

@@ -7,16 +7,41 @@ from itertools import pairwise
 from comparator.matching import rules
 from comparator.matching.profiles import Profile
 from extraction.titles.quantities import Measure
-from extraction.titles.variants import read_generation
+from extraction.titles.words import pieces
 
 _RATINGS = (Measure.POWER, Measure.VOLTAGE, Measure.SPIN, Measure.FREQUENCY)
 _DIMENSIONS = re.compile(r"(\d+(?:\.\d+)?) ?x ?(\d+(?:\.\d+)?) ?[cm]?m\b")
+_PERCENTAGE = re.compile(r"(?<![\d.-])(\d\d?(?:\.\d)?) ?%(?! off)")
+_WAIST_AND_LEG = re.compile(r"(?<![\w/])([2-4]\d)/([23]\d)(?![\w/])")
+_LETTERED = re.compile(r"([a-z]\d{1,5}(?=.$)|\d{1,5}(?:x(?=3d))?)([a-z]{1,2}|3d)")
+_NO_MODEL_LETTERS = {"st", "nd", "rd", "th", "er", "pt", "uk", "eu"}
+
+
+def lettered_model(one: Profile, other: Profile) -> bool:
+    """A short model name with a letter added, as 8a is to 8, unless that stands for the colour."""
+    for word in set(one.words).difference(other.words):
+        found = _LETTERED.fullmatch(word)
+        if not found or found[2] in _NO_MODEL_LETTERS or _ends_in_colour(found, one, other):
+            continue
+        before = one.words[: one.words.index(word)][-1:]
+        is_spaced = tuple(pieces(word)[-2:]) in pairwise(other.pieces)
+        if (*before, found[1]) in pairwise(other.words) and not is_spaced:
+            return True
+    return False
+
+
+def _ends_in_colour(name: re.Match[str], one: Profile, other: Profile) -> bool:
+    """As BK does for black. In a very short name, one letter is the model's own."""
+    is_long_enough = len(name[2]) > 1 or len(name[0]) >= rules.FULL_CODE
+    return is_long_enough and any(
+        re.match(".*".join(name[2]), colour) for colour in one.colours + other.colours
+    )
 
 
 def generation(one: Profile, other: Profile) -> bool:
     """A title that names none may be of the first. A long code tells, unless Mk 2 follows it."""
-    ours = read_generation(one.title)
-    if not ours or ours == (theirs := read_generation(other.title) or 1):
+    ours = one.generation
+    if not ours or ours == (theirs := other.generation or 1):
         return False
     code = rules.shared_code(one, other)
     follows_code = any(code + mark in one.compact for mark in ("mk", "mark", "v", "gen"))
@@ -53,6 +78,19 @@ def other_battery(one: Profile, other: Profile) -> bool:
 def other_dimensions(one: Profile, other: Profile) -> bool:
     ours, theirs = _DIMENSIONS.search(one.title), _DIMENSIONS.search(other.title)
     return bool(ours and theirs and set(ours.groups()) != set(theirs.groups()))
+
+
+def other_percentage(one: Profile, other: Profile) -> bool:
+    return "%" in other.title and _differ_in(_PERCENTAGE, one, other)
+
+
+def other_fit(one: Profile, other: Profile) -> bool:
+    return "/" in other.title and _differ_in(_WAIST_AND_LEG, one, other)
+
+
+def _differ_in(figure: re.Pattern[str], one: Profile, other: Profile) -> bool:
+    ours, theirs = figure.findall(one.title), figure.findall(other.title)
+    return bool(ours and theirs) and set(ours).isdisjoint(theirs)
 
 
 def _is_rounding(number: str, of: str) -> bool:

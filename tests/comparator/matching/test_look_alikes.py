@@ -45,6 +45,22 @@ DIFFERENT = {
     "spin": "{1200|1400}rpm Washing Machine 7kg Load Class A",
     "swapped counts": "Voltix Wall Hub with {2|4} sockets and {4|2} ports",
     "direction": "Voltix {HDMI to VGA|VGA to HDMI} Converter with audio",
+    "lettered model": "Norvo Pulse {8|8a 5G Smartphone} 128GB",
+    "lettered series": "Norvo Pulse {A54|A54s Smartphone} 128GB",
+    "lettered twice": "Datum Core 7 {5800X Processor|5800X3D 8-Core CPU}",
+    "letter like a colour's": "Norvo Pulse {8|8s Smartphone} 128GB silver",
+    "processor": "Datum Book 15IAH8 {Core i5|Laptop, Core i7,} 16GB RAM 512GB",
+    "lamp cap": "Lumo Home {E27 Smart|B22 Smart LED} Bulb 800lm",
+    "light": "Lumo Star GU10 {4.3W warm|Spot 4.3W cool} white",
+    "memory card": "Datum Swift 128GB {microSDXC|SDXC Memory Card}",
+    "plug": "Voltix {USB-C to USB-C|USB-A to USB-C braided} Cable 1.8 m",
+    "size and a bit": "Softa Baby Dry Nappies Size {4|4+}, monthly box",
+    "third of a size": "Stride Court OG {EU 42|Sneaker EU 42 2/3}",
+    "waist and leg": "Nordwear 501 Original {Jeans 32/32|Fit Jeans 32/34}",
+    "percentage": "Alpengut Finesse {70% Dark|Dark Chocolate 85% Cocoa} 100 g",
+    "named edition": "Lumora Action LA-1200{| Creator Edition}",
+    "with and without": "Papyra Reader Paperlight 16GB {with|without} ads",
+    "solo tool": "Torqa TD-1855 Professional {solo|2x4.0Ah}",
     "added word on groceries": "Vitalo Whey Protein {|Isolate }Powder 1 kg",
 }
 SAME = {
@@ -57,6 +73,11 @@ SAME = {
     "generation that the code tells": "Sonique SQ-88120 Wireless Earphones{| 2nd Gen}",
     "super as praise": "Haldor HV-770 {|Super }Quiet Vacuum Cleaner",
     "cartons": "Softa Sensitive Baby Wipes {4 x 56|224} wipes",
+    "spaced letter": "Norvo Pulse {8a|8 a Smartphone} 128GB",
+    "colour's letter": "Haldor {R6014 Freestanding|R6014W} Under Counter Fridge white",
+    "colour's two letters": "Sonique SQB-{71|71BK} Front Surround System black",
+    "standard edition": "Star Drift Legends of the Outer Rim PS5{| Standard Edition}",
+    "discount": "Alpengut Finesse 70% Dark Chocolate 100 g{| 20% off}",
     "a machine's sheets": "Papyra PS-1200 Shredder{| 12 sheets}",
     "digits of another script": "Fernhill {Harrar ፩|Harrar ፪ ፩} Highland Roast Coffee Beans 500 g",
 }
@@ -95,3 +116,12 @@ def test_a_harmless_difference_is_joined(pattern):
 def test_an_unknown_word_counts_when_the_price_differs_too(pattern, telling_price):
     assert grouped_at(pattern, "100", "95") == ["a1 b1"]
     assert grouped_at(pattern, "100", telling_price) == ["a1", "b1"]
+
+
+def test_vague_titles_do_not_chain_a_doubted_pair():
+    endings = {"a1": "2.0Ah", "b1": "", "c1": "blue", "d1": "kit", "e1": "5.0Ah"}
+    groups = grouped(
+        *(offer(name, f"Torqa TD-18400 Cordless Drill {end}") for name, end in endings.items())
+    )
+
+    assert not any("a1" in group and "e1" in group for group in groups)
