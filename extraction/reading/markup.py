@@ -41,9 +41,8 @@ class _Syntax:
     type: str
     property: str
 
-    def is_used(self, page: Page) -> bool:
-        is_named = re.search(rf"{self.type}\s*=", page.html.lower())  # far quicker than a walk
-        return bool(is_named and page.root.xpath(f"boolean(descendant-or-self::*/@{self.type})"))
+    def is_used(self, root: HtmlElement) -> bool:
+        return bool(root.xpath(f"boolean(descendant-or-self::*/@{self.type})"))
 
 
 _SYNTAXES = {
@@ -56,7 +55,7 @@ def page_items(page: Page) -> Iterator[tuple[str, list[Item]]]:
     """Each syntax's name with all of its items, nested ones included. Keys are lower case."""
     yield "json-ld", _json_ld_items(page)
     for name, syntax in _SYNTAXES.items():
-        if syntax.is_used(page):
+        if syntax.is_used(page.root):
             yield name, _attribute_items(page, syntax)
 
 
