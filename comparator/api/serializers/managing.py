@@ -25,7 +25,7 @@ class ShopSettingsSerializer(ShopSerializer):
         extra_kwargs = {"name": {"required": False}}
 
     def validate_url(self, pasted: str) -> str:
-        if not self.instance:
+        if not (self.instance and self.instance.url):
             return unregistered_address(pasted)
         if shop_address(pasted) != self.instance.url:
             raise serializers.ValidationError("Another address is another shop. Register it.")

@@ -17,6 +17,8 @@ from comparator.api.views.base import Resource
 
 
 class Tokens(Resource):
+    serializer_class = alerts.SignInSerializer
+
     def get_authenticators(self) -> list[BaseAuthentication]:
         # A client that still sends its revoked token must be able to get a new one.
         is_asking = self.request and self.request.method == "POST"

@@ -12,6 +12,7 @@ from comparator.api.views.base import Resource
 
 class Baskets(Resource):
     permission_classes = [AllowAny]
+    serializer_class = BasketSerializer
 
     @extend_schema(request=BasketSerializer, responses={200: BasketPlanSerializer})
     def create(self, request: Request) -> Response:

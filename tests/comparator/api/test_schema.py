@@ -59,6 +59,15 @@ def test_schemathesis_finds_no_crash_and_no_mismatch(
     assert done.returncode == 0, done.stdout[-8000:]
 
 
+def test_every_route_answers_options(staff, market):
+    paths = staff.get("/api/v1/schema/").json()["paths"]
+    filled = [path.format(id=1, name="cheapest", ending="csv") for path in paths]
+
+    answers = {path: staff.options(path).status_code for path in filled if "builds" not in path}
+
+    assert set(answers.values()) == {200}, answers
+
+
 def test_the_docs_examples_run(live_server, market, admin_user, tmp_path, monkeypatch, capsys):
     manual = (Path(__file__).parents[3] / "docs" / "api.md").read_text()
     examples = "".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL))

@@ -3,6 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from comparator.alerts.models import Channel
 from comparator.imports.models import FileImport
 from comparator.imports.running import run_import
+from tests.factories import make_shop
 
 
 def post(client, path, status, **body):
@@ -124,3 +125,12 @@ def test_a_target_keeps_its_worth_when_the_sites_currency_changes(shopper, marke
     changed = shopper.patch(path, {"drop_percent": 5}, format="json").json()
 
     assert changed["currency"] == "JPY" and int(changed["target_price"]) > 1000
+
+
+def test_a_shop_known_from_a_feed_can_be_given_its_address_once(staff):
+    route = f"/api/v1/shops/{make_shop(url='').pk}/"
+
+    first = staff.patch(route, {"url": "pots.example"}, format="json")
+    second = staff.patch(route, {"url": "pans.example"}, format="json")
+
+    assert (first.json()["url"], second.status_code) == ("https://pots.example/", 400)
