@@ -47,6 +47,14 @@ def test_refresh_names_a_shop_that_is_not_registered():
     assert "not a registered shop" in messages.getvalue()
 
 
+def test_refresh_finds_a_shop_by_the_address_that_crawl_took():
+    messages = StringIO()
+    with Storefront(size=4) as site:
+        call_command("crawl", site.url, *LOCAL, stderr=StringIO())
+        call_command("refresh", f"{site.url}?utm_source=letter", stderr=messages)
+    assert "done" in messages.getvalue()
+
+
 def test_a_folder_of_saved_pages_is_crawled_as_a_shop(tmp_path):
     with Storefront(size=6) as site:
         for item in site.items:

@@ -3,8 +3,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management.base import CommandParser
 
-from comparator.shops.models import Shop
-from comparator.shops.registering import shop_address
+from comparator.shops.registering import registered_at, shop_address
 from comparator.visits.command_line import VisitCommand
 from comparator.visits.models import Visit
 
@@ -23,9 +22,12 @@ class Command(VisitCommand):
         problems = []
         for address in options["addresses"]:
             try:
-                shops.append(Shop.objects.get(url=shop_address(address)))
+                shop = registered_at(shop_address(address))
             except ValidationError as error:
                 problems += error.messages
-            except Shop.DoesNotExist:
+                continue
+            if shop:
+                shops.append(shop)
+            else:
                 problems.append(f"{address} is not a registered shop. Crawl it first.")
         self.visit_all(dict.fromkeys(shops), problems)
