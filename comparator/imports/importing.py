@@ -35,6 +35,7 @@ class FeedOutcome:
     shops: list[Shop] = field(default_factory=list)
     problems: Problems = field(default_factory=Problems)
     failure: str = ""  # why the feed was not read to its end
+    rounded_codes: int = 0
 
     @property
     def complete(self) -> bool:
@@ -47,6 +48,7 @@ class FeedOutcome:
             "Without a price": self.unpriced,
             "No newer than what is known": self.outdated,
             "Prices held for review": self.held,
+            "Codes lost to a spreadsheet's rounding (save them as text)": self.rounded_codes,
             "Bad rows left out": self.problems.count,
         }
         sentences += [f"{label}: {count:,}." for label, count in counts.items() if count]
@@ -158,4 +160,5 @@ class _Recorder:
         self.outcome.created += len(recorded.created)
         self.outcome.held += len(recorded.held)
         self.outcome.outdated += len(outdated)
+        self.outcome.rounded_codes += sum(item.has_rounded_code for item in items.values())
         self.outcome.unpriced += sum(reading.price is None for reading in readings.values())

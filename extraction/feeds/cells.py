@@ -120,8 +120,8 @@ def read_id(text: str) -> str:
 
 
 def read_barcode(text: str) -> str | None:
-    """Spreadsheets take a code for a number and drop its leading zeros."""
-    digits = read_id(text)
+    """Spreadsheets take a code for a number: they drop its leading zeros, and may group it."""
+    digits = re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else read_id(text)
     return read_gtin(digits.zfill(13) if digits.isdecimal() and len(digits) > 8 else text)
 
 

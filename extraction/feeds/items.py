@@ -1,13 +1,15 @@
 """What every feed reader gives: an item for each good row, and a problem for each bad one."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from extraction.tables import Row
 from extraction.values import Reading
 
 _LONGEST_HTML = 10_000
+_ROUNDED_CODE = re.compile(r"\d(?:[.,]\d+)?[Ee]\+1[1-3]")
 
 
 class FeedError(ValueError):
@@ -27,6 +29,7 @@ class Item:
     reading: Reading
     shop: str = ""
     checked_at: datetime | None = None  # when the shop said this, if not just now
+    has_rounded_code: bool = False  # a spreadsheet saved its barcode as 4.01E+12
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +56,8 @@ def read_rows(rows: Iterable[Row], read: Callable[[Row], Item | None]) -> Entrie
             if row.problem:
                 raise BadRow(row.problem)
             if item := read(row):
-                yield item
+                is_rounded = any(map(_ROUNDED_CODE.fullmatch, row.cells.values()))
+                yield replace(item, has_rounded_code=True) if is_rounded else item
         except BadRow as error:
             yield Problem(line_of(row), str(error))
 

@@ -47,6 +47,15 @@ def test_offers_of_several_shops_are_imported_and_matched(import_feed):
     assert Offer.objects.first().product.summary.best_shop.name == "South"
 
 
+def test_a_grouped_barcode_is_read_and_a_rounded_one_is_reported():
+    feed = b"name;gtin;price\nKettle;4.006.381.333.931;30 EUR\nJug;4,00638E+12;9 EUR\n"
+
+    outcome = importing.import_file(feed, "North")
+
+    assert [gtin.lstrip("0") for (gtin,) in offers("gtin")] == ["4006381333931", ""]
+    assert "rounding (save them as text): 1." in outcome.summary
+
+
 def test_an_export_can_be_imported_elsewhere_without_its_held_prices(import_feed, tmp_path):
     make_offer(make_product("=Mug"), "1299.50", make_shop("North"), shipping=4, brand="+Norvik")
     make_offer(make_product("Jug"), is_held=True)
