@@ -22,6 +22,7 @@ from comparator.catalogue.summaries import refresh_expired_summaries
 from comparator.reports.table import ReportRefused
 
 BATCH_SIZE = 1000
+FIRST_BATCH_SIZE = 50  # all that a preview needs
 MANY_PRODUCTS = 5000
 LATEST_DAY = datetime.date(9000, 1, 1)
 EARLIEST_DAY = datetime.date(1970, 1, 1)
@@ -130,11 +131,11 @@ class Selection(SearchForm):
 def by_name(summaries: QuerySet[ProductSummary], *columns: str) -> Iterator[list[dict[str, Any]]]:
     """These columns, with `pk` and `name`, in batches that each take one short query."""
     ordered = summaries.order_by("name", "pk").values("pk", "name", *columns)
-    rest = ordered
-    while batch := list(rest[:BATCH_SIZE]):
+    rest = ordered[:FIRST_BATCH_SIZE]
+    while batch := list(rest):
         yield batch
         name, pk = batch[-1]["name"], batch[-1]["pk"]
-        rest = ordered.filter(Q(name__gt=name) | Q(pk__gt=pk), name__gte=name)
+        rest = ordered.filter(Q(name__gt=name) | Q(pk__gt=pk), name__gte=name)[:BATCH_SIZE]
 
 
 def _midnight(day: datetime.date) -> datetime.datetime:

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Abs
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from comparator.analysis.prices import analyse_prices
-from comparator.catalogue.models import PriceObservation, Product
+from comparator.catalogue.models import Offer, PriceObservation, Product
+from comparator.core.money import AmountField
 from comparator.reports.contents.common import product_link
 from comparator.reports.selection import BATCH_SIZE, Selection
 from comparator.reports.table import (
@@ -50,10 +52,12 @@ _READ = (
 def changes(selection: Selection) -> Table:
     seen = _observations(selection).filter(offer__product__isnull=False)
     if selection.is_narrowed:
-        seen = seen.filter(offer__product__in=selection.products().values("pk"))
+        seen = seen.filter(_of_chosen_offers(selection))
     if not selection.has_dates:
         seen = seen.filter(observed_at__gte=timezone.now() - USUAL_PERIOD)
-    changed = seen.filter(before__isnull=False).exclude(price=F("before"))
+    # The database looks up the price before anew wherever a condition names it.
+    step = Abs(F("price") - F("before"), output_field=AmountField())
+    changed = seen.alias(step=step).filter(step__gt=0)
 
     def overview() -> Overview:
         falls = changed.filter(price__lt=F("before")).count()
@@ -66,8 +70,22 @@ def changes(selection: Selection) -> Table:
 def history(selection: Selection) -> Table:
     if (named := selection.cleaned_data["product"]) is None:
         raise ReportRefused(_("Give a product’s number, or open this report from its page."))
-    seen = _observations(selection).filter(offer__product=named.final)
+    seen = _observations(selection).filter(offer__in=_offers(selection).filter(product=named.final))
     return Table(COLUMNS, _rows(seen), seen.count, lambda: _history_overview(named.final))
+
+
+def _offers(selection: Selection) -> QuerySet[Offer]:
+    shop = selection.cleaned_data["shop"]
+    return Offer.objects.filter(shop=shop) if shop else Offer.objects.all()
+
+
+def _of_chosen_offers(selection: Selection) -> Q | Exists:
+    offers, products = _offers(selection), selection.products()
+    if not selection.is_large:
+        return Q(offer__in=offers.filter(product__in=products.values("pk")))
+    # Starting from so many products, each batch of rows would sort all their prices again.
+    is_chosen = Exists(products.filter(pk=OuterRef("product")))
+    return Exists(offers.filter(is_chosen, pk=OuterRef("offer")))
 
 
 def _observations(selection: Selection) -> QuerySet[Any]:
@@ -78,8 +96,6 @@ def _observations(selection: Selection) -> QuerySet[Any]:
         observed_at__lt=OuterRef("observed_at"),
     )
     seen = counted.filter(selection.period("observed_at"))
-    if shop := selection.cleaned_data["shop"]:
-        seen = seen.filter(offer__shop=shop)
     return seen.annotate(before=Subquery(earlier.order_by("-observed_at").values("price")[:1]))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Round
 from django.utils.translation import gettext_lazy as _
 
@@ -12,6 +12,7 @@ from comparator.reports.contents.common import product_link
 from comparator.reports.selection import Selection, by_name
 from comparator.reports.table import Chart, Column, Overview, Row, Table
 
+MANY_REVIEWS = 20_000
 COLUMNS = [
     Column("product"),
     Column("name", _("Product")),
@@ -28,11 +29,17 @@ COLUMNS = [
 
 
 def summary(selection: Selection) -> Table:
-    has_reviews = Exists(Review.objects.filter(offer__product=OuterRef("pk")))
-    reviewed = selection.summaries().filter(has_reviews)
+    reviewed = selection.summaries().filter(_has_reviews())
     return Table(
         COLUMNS, _rows(reviewed), reviewed.count, lambda: _overview(reviewed), selection.is_large
     )
+
+
+def _has_reviews() -> Q | Exists:
+    """Few reviews lead to their products sooner than all products can be asked for theirs."""
+    if Review.objects.all()[MANY_REVIEWS:].exists():
+        return Exists(Review.objects.filter(offer__product=OuterRef("pk")))
+    return Q(pk__in=Review.objects.values("offer__product"))
 
 
 def _rows(reviewed: QuerySet[ProductSummary]) -> Iterator[Row]:

@@ -7,6 +7,7 @@ from django.utils import timezone
 from comparator.alerts.watching import watch_product
 from comparator.catalogue.models import Offer, ProductSummary
 from comparator.reports import selection
+from comparator.reports.contents import reviews
 from tests.comparator.reports.fetching import cells, csv_rows
 from tests.factories import make_offer, make_product, make_shop
 
@@ -37,6 +38,7 @@ def test_a_foreign_winner_keeps_its_own_price_beside_the_converted_total(client,
 
 
 def test_batches_lose_and_repeat_nothing_among_equal_names(client, db, monkeypatch):
+    monkeypatch.setattr(selection, "FIRST_BATCH_SIZE", 1)
     monkeypatch.setattr(selection, "BATCH_SIZE", 2)
     products = [make_offer(make_product(name)).product_id for name in "BABABBA"]
 
@@ -112,10 +114,16 @@ def test_the_summaries_count_what_is_there(client, market):
         ("All categories", "2", "663.00"),
         ("Kitchen", "1", "21.00"),
     ]
-    assert cells(csv_rows(client, "reviews"), "reviews", "praised") == [("1", "lid")]
     assert cells(csv_rows(client, "evaluator"), "shop", "links", "keywords") == [
         ("Près", "42", "2")
     ]
+
+
+@pytest.mark.parametrize("many", [0, 100])
+def test_the_review_summary_lists_only_reviewed_products(client, market, monkeypatch, many):
+    monkeypatch.setattr(reviews, "MANY_REVIEWS", many)
+
+    assert cells(csv_rows(client, "reviews"), "reviews", "praised") == [("1", "lid")]
 
 
 def test_the_command_takes_names_and_picks_the_format_from_the_file(market, tmp_path):

@@ -90,3 +90,12 @@ def test_a_large_selection_gives_the_same_rows(client, market, monkeypatch, name
 
     assert small and csv_rows(client, name) == small
     assert ("too large to sum up" in client.get(f"/reports/{name}/").text) == (name != "shops")
+
+
+def test_changes_keep_to_their_filters_in_a_large_selection(client, market, monkeypatch):
+    filters = [{"q": "Чайник"}, {"q": "radio"}, {"shop": market.near.pk}, {"shop": market.far.pk}]
+    small = [csv_rows(client, "changes", **narrowed) for narrowed in filters]
+    monkeypatch.setattr(selection, "MANY_PRODUCTS", 0)
+
+    assert [csv_rows(client, "changes", **narrowed) for narrowed in filters] == small
+    assert list(map(len, small)) == [2, 0, 2, 0]
