@@ -40,7 +40,7 @@ _SIZE = re.compile(
     r"(x{0,3}[sl]|m|\d+(?:\.5| [12]/3| plus)?)\b"
 )
 _DIOPTRES = re.compile(r"[ (]([+-]\d\d?\.(?:00|25|50|75))(?![\w.])")
-_TYRE_RATING = re.compile(r"/\d\d ?z?r ?\d\d (\d{2,3}[h-z])\b")
+_TYRE = re.compile(r"(?:/\d\d ?z?r ?\d\d |\b700 ?x ?)(\d{2,3}[ch-z])\b")  # rating, or width
 _DEFINING_SPEC = re.compile(r"capacity|storage|volume|screen size|display size|net weight")
 _SCREEN_INCHES = {
     str(size)
@@ -121,7 +121,7 @@ def read_profile(record: Record) -> Profile:
     subject, *extras = terms.WITH.split(title, maxsplit=1)
     accessories = _accessories(subject)
     amounts = stated if accessories else _amounts(_screen_size(title, pieces(rest))) | stated
-    size = _SIZE.search(title) or _DIOPTRES.search(title) or _TYRE_RATING.search(title)
+    size = _SIZE.search(title) or _DIOPTRES.search(title) or _TYRE.search(title)
     is_consumable = _is_consumable(title, quantities, pack_size)
     return Profile(
         record=record,

@@ -71,7 +71,8 @@ ACCESSORIES = {
     "mount": whole_terms("mount, bracket, holder, dock for, stand for, halterung, кронштейн"),
     "strap": whole_terms("strap, band for, ремешок"),
     "spare part": whole_terms(
-        "replacement, spare, refill, ear pads, ersatz*, battery for, batteries for, filter for,"
+        "replacement, spare, refill, refills, ear pads, ersatz*, battery for, batteries for,"
+        "filter for,"
         "filters for, remote for, remote control for, cable for, adapter for, bags for, akku für,"
         "nachfüll*, recambio, ricarica, recharge"
     ),
@@ -116,6 +117,9 @@ OTHER_SPELLINGS = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "mar
 # These name an edition too, but as often just describe the goods.
 LOOSE_EDITIONS = {"mini", "air", "slim", "neo", "play", "compact", "premium", "edge", "note"}
 LOOSE_EDITIONS |= {"oled", "prime"}
+# Likewise, but only straight after a model's number.
+SUB_MODELS = {"active", "classic", "elite", "evo", "flex", "fusion", "go", "maxv", "music", "nano"}
+SUB_MODELS |= {"power", "sl", "solar", "sport", "stylus", "turbo", "zoom"}
 
 
 @lru_cache(maxsize=1024)

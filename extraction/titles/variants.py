@@ -44,11 +44,18 @@ _KINDS = {
     "size": "small; medium; large",
     "side": "left, links, gauche, izquierdo, sinistro; right, rechts, droite, derecho, destro",
     "keyboard layout": "qwerty; qwertz; azerty",
+    "keyboard language": "uk layout; us layout; de layout, german layout; nordic layout",
     "connection": "wired, corded, kabelgebunden, filaire; wireless, cordless, kabellos, sans fil",
     "processor": "i3; i5; i7; i9",
     "lamp cap": "e14; e27; b15; b22; gu10",
     "light": "warm, warmweiß; cool, kaltweiß; neutralweiß; daylight, tageslicht",
     "memory card": "microsd, microsdhc, microsdxc, micro sd, micro sdhc, micro sdxc; sdhc, sdxc",
+    "shape": "round, rund; oval; square, quadratisch; rectangular, rechteckig",
+    "texture": "gel; foam, schaum; lotion; serum",
+    "container": "can, cans, dose, dosen; bottle, bottles, flasche, flaschen",
+    "milk": "whole milk; skimmed",
+    "headphone style": "earbuds, in ear; on ear; over ear",
+    "ruling": "ruled, lined, liniert; dotted, gepunktet; squared, kariert",
     "grind": "beans, bohnen, en grains, en grano, in grani; ground, gemahlen, moulu, molido",
 }
 # The plain product goes without saying, so it is enough that one title has such a word.

@@ -20,12 +20,14 @@ _FIRM: _Doubts = (
     figures.other_battery,
     figures.other_percentage,
     figures.other_fit,
+    contents.negated,
 )
 _ALWAYS: _Doubts = (
     *_FIRM,
     wording.one_character,
     wording.other_brand,
     wording.one_slot,
+    wording.sub_model,
     contents.made_for,
     contents.made_for_another,
     contents.far_cheaper,
@@ -52,6 +54,7 @@ def is_doubtful(first: Profile, second: Profile, rarity: Mapping[str, float]) ->
         not rules.share_a_model(first, second)
         and (
             wording.swap_words(first, second, rarity)
+            or wording.other_line(first, second, rarity)
             or wording.added_word(first, second, rarity)
             or wording.added_word(second, first, rarity)
             or _any_of(_WITHOUT_A_MODEL, first, second)

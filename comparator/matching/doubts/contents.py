@@ -80,5 +80,14 @@ def left_out(one: Profile, other: Profile) -> bool:
     )
 
 
+def negated(one: Profile, other: Profile) -> bool:
+    """Non-bio is not bio."""
+    return (
+        "non" in one.words
+        and "non" not in other.words
+        and any(first == "non" and word in other.words for first, word in pairwise(one.words))
+    )
+
+
 def version(one: Profile, other: Profile) -> bool:
     return bool(one.versions - other.versions)

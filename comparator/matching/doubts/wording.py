@@ -1,7 +1,9 @@
 """Doubts from a word or two that differ, in titles that are otherwise alike."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 
+from comparator.matching import rules
 from comparator.matching.doubts.differences import has_word, own_pieces
 from comparator.matching.profiles import Profile
 from comparator.matching.reasons import price_ratio
@@ -14,6 +16,7 @@ TELLING_FROM = 0.55  # rarity; a commoner word names the kind of goods, not the 
 MOST_SWAPPED = 2  # words; titles that differ in more are worded independently
 SLOTTED_TITLE = 4  # words; shorter titles are alike by chance
 TERSE_WORD = 3  # characters; longer words in one place are mostly synonyms
+NAME_LENGTH = 4  # pieces; a maker and a product line stand within these
 RARE_FROM = 0.75  # rarity
 ADDED_WORD_PRICE_RATIO = 1.25
 
@@ -81,6 +84,30 @@ def swap_words(one: Profile, other: Profile, rarity: Mapping[str, float]) -> boo
         return False
     is_single = len(ours) == len(theirs) == 1 and _are_short(one, other)
     return is_single or not _places(one, ours).isdisjoint(_places(other, theirs))
+
+
+def other_line(one: Profile, other: Profile, rarity: Mapping[str, float]) -> bool:
+    """Both open alike and then part at a telling word, which is all that one of them adds."""
+    openings = zip(one.pieces[:NAME_LENGTH], other.pieces, strict=False)
+    fork = next((pair for pair in openings if pair[0] != pair[1]), None)
+    if fork is None or one.pieces[0] != other.pieces[0]:
+        return False
+    if not all(word.isalpha() and rarity.get(word, 1) >= TELLING_FROM for word in fork):
+        return False
+    ours, theirs = own_pieces(one, other), own_pieces(other, one)
+    return fork[0] in ours and fork[1] in theirs and 1 in (len(ours), len(theirs))
+
+
+def sub_model(one: Profile, other: Profile) -> bool:
+    """A word such as Fusion or Classic follows the model's number in only one title."""
+    return not terms.SUB_MODELS.isdisjoint(one.pieces) and any(
+        word in terms.SUB_MODELS
+        and number.isdecimal()
+        and number in other.pieces
+        and word not in other.compact
+        and len(rules.shared_code(one, other)) < rules.DISTINCTIVE_CODE
+        for number, word in pairwise(one.pieces)
+    )
 
 
 def added_word(one: Profile, other: Profile, rarity: Mapping[str, float]) -> bool:

@@ -61,6 +61,13 @@ DIFFERENT = {
     "named edition": "Lumora Action LA-1200{| Creator Edition}",
     "with and without": "Papyra Reader Paperlight 16GB {with|without} ads",
     "solo tool": "Torqa TD-1855 Professional {solo|2x4.0Ah}",
+    "other line": "Norvo Pulse Z {Flip5|Fold5 5G Smartphone} 256GB",
+    "sub-model": "Norvo Edge 50 {|Fusion 5G Smartphone }256GB",
+    "negation": "Brighta {Bio|Non Bio Washing} Liquid 38 washes",
+    "shape": "Fornax Signature Cast Iron {Round|Enamelled Oval} Casserole 24 cm",
+    "texture": "Dermia Men Sensitive Shaving {Gel|Foam for men,} 200 ml",
+    "container": "Brauvo Extra Lager Beer {bottles|in cans,} 12 x 330 ml",
+    "tyre width": "Rodano GP5000 {700x25c|Road Tyre 700 x 28c}",
     "added word on groceries": "Vitalo Whey Protein {|Isolate }Powder 1 kg",
 }
 SAME = {
@@ -78,6 +85,8 @@ SAME = {
     "colour's two letters": "Sonique SQB-{71|71BK} Front Surround System black",
     "standard edition": "Star Drift Legends of the Outer Rim PS5{| Standard Edition}",
     "discount": "Alpengut Finesse 70% Dark Chocolate 100 g{| 20% off}",
+    "describing word after the number": "Sonique Era 100 {|Wireless Smart }Speaker",
+    "negation run together": "Fornax Signature {Non-Stick|Nonstick} Frying Pan 24 cm",
     "a machine's sheets": "Papyra PS-1200 Shredder{| 12 sheets}",
     "digits of another script": "Fernhill {Harrar ፩|Harrar ፪ ፩} Highland Roast Coffee Beans 500 g",
 }
