@@ -27,6 +27,9 @@ _PLACES_BY_LANGUAGE = {
     " ulubione schowek porownaj",
 }
 _PLACES = frozenset(" ".join(_PLACES_BY_LANGUAGE.values()).split())
+# Shops also sell bags and baskets, in folders that say that they hold goods.
+_ALSO_GOODS = frozenset({"bag", "basket", "cart", "cesta", "carro", "panier", "cassa", "caisse"})
+_SHELF = re.compile(r"(product)?([ck]ategor\w+|tag)|collections?")
 _DEEDS = frozenset({"add", "remove", "delete", "buy", "buynow", "addproduct", "removeitem"})
 _PHRASE = re.compile(
     r"add(to|2)(cart|basket|bag|wishlist|compare)|(cart|basket|wishlist|compare)(add|remove)(?![a-z])"
@@ -46,7 +49,7 @@ ROUTING_PARAMETERS = (
 def is_action(url: str, folder: str = "/") -> bool:
     """Whether requesting this could change a cart or an account. `folder` is the shop's own."""
     words = unquote(urlsplit(url).path.removeprefix(folder)).split("/")
-    words = [word.partition(".")[0] for word in words]
+    words = _less_goods([word.partition(".")[0] for word in words])
     for name, value in parameters_of(url):
         plain = _squeeze(name)
         if plain in _DEEDS or _PHRASE.search(plain) or _ACTION_PARAMETER.fullmatch(plain):
@@ -58,6 +61,14 @@ def is_action(url: str, folder: str = "/") -> bool:
     return any(
         word in _PLACES or word in _DEEDS or _PHRASE.search(word) for word in map(_squeeze, words)
     )
+
+
+def _less_goods(segments: list[str]) -> list[str]:
+    for place, segment in enumerate(segments):
+        if _SHELF.fullmatch(_squeeze(segment)):
+            rest = (word for word in segments[place:] if _squeeze(word) not in _ALSO_GOODS)
+            return [*segments[:place], *rest]
+    return segments
 
 
 def _squeeze(word: str) -> str:

@@ -50,7 +50,7 @@ def test_a_shop_is_an_origin_and_a_folder(start):
         "/tea?add-to-cart=3", "/index.php?route=checkout/cart", "/basket/add/7", "/my-account/",
         "/de/warenkorb", "/mon-compte", "/carrito.php", "/p.php?action=buy_now&id=3", "/koszyk",
         "/tea?currency=USD", "/AddToBasket.aspx?id=1", "/winkelwagen", "/?logout", "/carrello",
-        "/change-currency/6", "/SetTaxType/1?back=/",
+        "/change-currency/6", "/SetTaxType/1?back=/", "/category/bag/add", "/basket/category/bag",
     ],
 )  # fmt: skip
 def test_actions_are_recognised(target):
@@ -58,7 +58,15 @@ def test_actions_are_recognised(target):
 
 
 @pytest.mark.parametrize(
-    "target", ["/laundry-basket", "/golf-cart.html", "/search?q=basket", "/tea?order=asc&page=2"]
+    "target",
+    [
+        "/laundry-basket",
+        "/golf-cart.html",
+        "/product-category/bag/",
+        "/collections/home/basket",
+        "/search?q=basket",
+        "/tea?order=asc&page=2",
+    ],
 )
 def test_goods_named_like_actions_are_not_actions(target):
     assert not is_action(f"http://shop.example{target}")
