@@ -8,6 +8,7 @@ from operator import attrgetter
 from comparator.matching import rules
 from comparator.matching.candidates import Index, KeyCounts
 from comparator.matching.clustering import CERTAIN, Cluster, Edge, cluster
+from comparator.matching.contests import contested
 from comparator.matching.doubts import is_firmly_doubtful
 from comparator.matching.profiles import Profile, read_profile
 from comparator.matching.reasons import explain
@@ -41,9 +42,10 @@ def match(
     places = {record.id: position for position, record in enumerate(records)}
     fresh = sorted(places[record.id] for record in new)
     index = Index(profiles, counts)
+    all_scores = score(index, fresh, shipped_scorer())
     scores = {
         edge: probability
-        for edge, probability in score(index, fresh, shipped_scorer()).items()
+        for edge, probability in all_scores.items()
         if not all(records[position].id in owners for position in edge)
     }
     starts = [[places[record.id] for record in known[name]] for name in sorted(known)]
@@ -54,6 +56,7 @@ def match(
     return Matching(
         groups=sorted((group for group in groups if group.records), key=attrgetter("records")),
         unsure=_unsure(clusters, scores, joiner),
+        contested=tuple(records[at].id for at in sorted(contested(starts, clusters, all_scores))),
     )
 
 

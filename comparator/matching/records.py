@@ -48,3 +48,4 @@ class Group:
 class Matching:
     groups: list[Group]
     unsure: list[Pair]  # likeliest first
+    contested: tuple[str, ...] = ()  # offers to match again, since a rival has arrived

@@ -72,9 +72,8 @@ ACCESSORIES = {
     "strap": whole_terms("strap, band for, ремешок"),
     "spare part": whole_terms(
         "replacement, spare, refill, refills, ear pads, ersatz*, battery for, batteries for,"
-        "filter for,"
-        "filters for, remote for, remote control for, cable for, adapter for, bags for, akku für,"
-        "nachfüll*, recambio, ricarica, recharge"
+        "filter for, filters for, remote for, remote control for, cable for, adapter for,"
+        "bags for, akku für, nachfüll*, recambio, ricarica, recharge"
     ),
 }
 # Straight after a product's name, these are a part for it.

@@ -47,6 +47,23 @@ def test_a_known_product_is_not_split_and_two_are_not_merged_unasked():
     assert [(group.records, group.products) for group in groups] == [(("d1",), ())]
 
 
+def test_a_later_rival_contests_a_join_that_it_would_have_prevented():
+    plain = offer("a1", "Haldor Brewmaster Kettle")
+    stopgap = offer("b1", "Haldor Brewmaster Heritage Glass Kettle")
+    rival = offer("b2", "Haldor Brewmaster Cordless Kettle")
+    assert grouped(plain, stopgap) == ["a1 b1"]
+
+    assert match([rival], {"7": [plain, stopgap]}).contested == ("a1", "b1", "b2")
+    assert "a1 b1" not in grouped(plain, stopgap, rival)
+
+
+@pytest.mark.parametrize("name", ["b2", "c1"])
+@pytest.mark.parametrize("title", [KETTLE, "Haldor HK-3300 Kettle 2-Pack", "Haldor HK-3400 Kettle"])
+def test_a_sound_join_is_not_contested(name, title):
+    known = {"7": [offer("a1", KETTLE), offer("b1", "Haldor Kettle HK3300")]}
+    assert match([offer(name, title)], known).contested == ()
+
+
 def test_the_admins_split_holds_through_a_third_offer_and_is_not_asked_again():
     found = match([offer(name, KETTLE) for name in ("a1", "b1", "c1")], apart=[("c1", "a1")])
 
