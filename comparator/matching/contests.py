@@ -6,7 +6,7 @@ from statistics import fmean
 
 from comparator.matching.clustering import Cluster, Edge
 
-SUITOR_FROM = 0.25
+SUITOR_FROM = 0.1
 SOUND_FROM = 0.5  # the present partners' mean score, now that the newcomer is their rival
 LEAD = 0.2  # of the newcomer's score over that mean
 
