@@ -1,6 +1,8 @@
 """Train the form classifiers, and print their scores cross-validated by site.
 
-python training/forms.py FOLDER    # holds forms.jsonl.gz; see docs/search-forms.md
+    python -m training.forms FOLDER
+
+FOLDER holds forms.jsonl.gz; see docs/search-forms.md.
 """
 
 import argparse

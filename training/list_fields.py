@@ -28,6 +28,7 @@ from training.made_up_records import made_up_record
 WEIGHTS = Path(fields.__file__).with_name("field_weights.json")
 MADE_UP_RECORDS = 1_500
 RECORDS_PER_PAGE = 24
+FOLDS = 4
 
 
 def squashed(text: str) -> str:
@@ -95,7 +96,6 @@ def labelled_records(page: Page, truth: list[dict[str, Any]]) -> list[tuple[Reco
 
 
 def site_examples(folder: Path, pages: Path) -> dict[str, list[Example]]:
-
     sites: dict[str, list[Example]] = defaultdict(list)
     for row in map(json.loads, (folder / "truth.jsonl").read_text(encoding="utf-8").splitlines()):
         if row["kind"] != "listing":
@@ -144,8 +144,8 @@ def main() -> None:
         network = train(made_up + [each for own in sites.values() for each in own])
         WEIGHTS.write_text(json.dumps(network.to_json(), indent=1) + "\n", encoding="utf-8")
         return
-    for fold in range(4):
-        unseen = list(sites)[fold::4]
+    for fold in range(FOLDS):
+        unseen = list(sites)[fold::FOLDS]
         seen = [each for site, own in sites.items() if site not in unseen for each in own]
         network = train(made_up + seen)
         for site in unseen:

@@ -34,6 +34,10 @@ def product_html(box, *, lang="en", head="", before="", after="", button=True):
     )
 
 
+def lines(*texts):
+    return "".join(f"<div>{text}</div>" for text in texts)
+
+
 def read(html, url=URL, **options):
     return read_page(parse_page(html, url), **options)
 

@@ -5,14 +5,13 @@ from decimal import Decimal
 import pytest
 
 from extraction.values import Availability
-from tests.extraction.reading.shop_pages import read_product
+from tests.extraction.reading.shop_pages import lines, read_product
 
 
 def read_lines(text, lang="en", **parts):
     """Each "|" starts a line, and brackets stand for a price's class."""
     text = text.replace("[", '<span class="price">').replace("]", "</span>")
-    box = "".join(f"<div>{line}</div>" for line in text.split("|"))
-    return read_product(box, lang=lang, **parts)
+    return read_product(lines(*text.split("|")), lang=lang, **parts)
 
 
 @pytest.mark.parametrize(

@@ -14,16 +14,13 @@ from tests.extraction.reading.shop_pages import (
     URL,
     html_page,
     json_ld,
+    lines,
     offer,
     product,
     product_html,
     read,
     read_product,
 )
-
-
-def lines(*texts):
-    return "".join(f"<div>{text}</div>" for text in texts)
 
 
 @pytest.mark.parametrize(
