@@ -10,11 +10,11 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel, Levenshtein, Prefix
 from rapidfuzz.process import cpdist
 
+from comparator.matching.amounts import TOLERANCE, amounts_agree
 from comparator.matching.candidates import Index, Pairs
 from comparator.matching.forest import Column, Features
 from comparator.matching.overlap import Overlap
 from comparator.matching.profiles import Profile
-from comparator.matching.rules import TOLERANCE, amounts_agree
 from extraction.titles import terms
 from extraction.titles.quantities import Measure
 

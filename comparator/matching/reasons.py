@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from comparator.matching import rules
+from comparator.matching.amounts import amounts_agree
 from comparator.matching.profiles import Profile
 
 WORDS_SHOWN = 5
@@ -30,7 +31,7 @@ def _identity(first: Profile, second: Profile) -> Iterator[str]:
     else:
         yield "They share no barcode or model code"
     for measure, ours in first.amounts.items():
-        if measure in second.amounts and rules.amounts_agree(ours, second.amounts[measure]):
+        if measure in second.amounts and amounts_agree(ours, second.amounts[measure]):
             yield f"They agree in {measure}"
     if first.record.shop == second.record.shop:
         yield "Both are from one shop"

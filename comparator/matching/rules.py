@@ -1,16 +1,15 @@
 """What "the same product" means. These rules outrank any score."""
 
 import re
-from collections.abc import Callable, Sequence
-from decimal import Decimal
+from collections.abc import Callable
 from itertools import pairwise
 
+from comparator.matching.amounts import amounts_agree, are_neighbours
 from comparator.matching.profiles import Profile
 from extraction.titles import terms
-from extraction.titles.quantities import APPLIANCES, Measure, Quantity
+from extraction.titles.quantities import APPLIANCES, Measure
 from extraction.titles.words import compact, has_digit
 
-TOLERANCE = 0.03  # 1 TB is also written 1024 GB, and 55 inches 139 cm
 LARGEST_MULTIPACK = 24  # a larger count is the usual contents, which titles often leave out
 DISTINCTIVE_CODE = 6  # characters
 FULL_CODE = 5
@@ -66,12 +65,6 @@ def same_part_number(first: Profile, second: Profile) -> bool:
     return _has_part_number(first, second) or _has_part_number(second, first)
 
 
-def amounts_agree(ours: Sequence[float], theirs: Sequence[float]) -> bool:
-    """Every amount on the side that names fewer is on the other side too."""
-    fewer, more = sorted((ours, theirs), key=len)
-    return all(any(abs(a - b) <= TOLERANCE * max(a, b) for b in more) for a in fewer)
-
-
 def differ_in(measure: Measure, first: Profile, second: Profile) -> bool:
     ours, theirs = first.amounts.get(measure), second.amounts.get(measure)
     return bool(ours and theirs and not amounts_agree(ours, theirs))
@@ -122,27 +115,12 @@ def _near_quantity(one: Profile, other: Profile) -> str | None:
             continue
         for theirs in other.quantities:
             if (
-                _are_neighbours(ours, theirs)
+                are_neighbours(ours, theirs)
                 and theirs not in one.quantities
                 and (len(shared_code(one, other)) < DISTINCTIVE_CODE or _same_wording(one, other))
             ):
                 return f"They differ in {ours.measure}"
     return None
-
-
-def _are_neighbours(ours: Quantity, theirs: Quantity) -> bool:
-    if (ours.measure, ours.unit) != (theirs.measure, theirs.unit):
-        return False
-    low, high = sorted((each.amount / each.unit).normalize() for each in (ours, theirs))
-    coarse, fine = sorted((_last_place(low), _last_place(high)), reverse=True)
-    is_rounded = coarse > fine and high - low < coarse
-    is_binary = ours.measure is Measure.STORAGE and low % 1000 == high % 1024 == 0
-    return amounts_agree([float(low)], [float(high)]) and not (is_rounded or is_binary)
-
-
-def _last_place(number: Decimal) -> Decimal:
-    """1 for 40, and 0.1 for 13.3."""
-    return Decimal(10) ** min(int(number.as_tuple().exponent), 0)
 
 
 def _one_appliance(one: Profile, other: Profile) -> bool:

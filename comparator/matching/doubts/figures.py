@@ -19,13 +19,13 @@ _NO_MODEL_LETTERS = {"st", "nd", "rd", "th", "er", "pt", "uk", "eu"}
 
 def lettered_model(one: Profile, other: Profile) -> bool:
     """A short model name with a letter added, as 8a is to 8, unless that stands for the colour."""
-    for word in set(one.words).difference(other.words):
-        found = _LETTERED.fullmatch(word)
+    for before, word in pairwise(one.words):
+        found = None if word in other.words else _LETTERED.fullmatch(word)
         if not found or found[2] in _NO_MODEL_LETTERS or _ends_in_colour(found, one, other):
             continue
-        before = one.words[: one.words.index(word)][-1:]
-        is_spaced = tuple(pieces(word)[-2:]) in pairwise(other.pieces)
-        if (*before, found[1]) in pairwise(other.words) and not is_spaced:
+        *_, number, letters = pieces(word)
+        is_spaced = (number, letters) in pairwise(other.pieces)
+        if (before, found[1]) in pairwise(other.words) and not is_spaced:
             return True
     return False
 
