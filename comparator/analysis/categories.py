@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from math import ceil
 from statistics import median
+from typing import NamedTuple
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
@@ -21,6 +22,7 @@ from comparator.core.batches import batched
 
 MAX_BANDS = 8
 MAX_STANDINGS = 20
+MOST_SOLD = 12
 VALUE_CANDIDATES = 200
 BEST_VALUES = 4
 GOOD_RATING = 4.0
@@ -49,8 +51,17 @@ class CategoryAnalysis:
     products: int
     compared: int  # those that can be bought in two shops or more
     bands: list[PriceBand]  # of each product's cheapest offer
+    most_sold: list[ProductSummary]  # by the most shops
     best_value: list[ProductSummary]
     standings: list[Standing]  # the first MAX_STANDINGS
+
+
+class _Candidate(NamedTuple):
+    pk: int
+    category: int | None
+    total: Decimal | None
+    rating: float | None
+    review_count: int
 
 
 def largest_categories(most: int) -> list[CategoryNode]:
@@ -84,6 +95,10 @@ def analyse_category(category: Category | None = None) -> CategoryAnalysis:
     refresh_statistics_if_small()
     pk = category.pk if category else None
     totals = _totals(pk or ALL)
+    widely_sold = find_products(ProductFilter(category=pk)).summaries
+    candidates = [
+        _Candidate(*row) for row in widely_sold.values_list(*_Candidate._fields)[:VALUE_CANDIDATES]
+    ]
     return CategoryAnalysis(
         category,
         site_currency(),
@@ -91,7 +106,8 @@ def analyse_category(category: Category | None = None) -> CategoryAnalysis:
         totals.products,
         totals.compared,
         _bands(pk or ALL),
-        _best_value(pk),
+        read_summaries([candidate.pk for candidate in candidates[:MOST_SOLD]]),
+        _best_value(candidates),
         read_standings(category, MAX_STANDINGS),
     )
 
@@ -138,13 +154,11 @@ def _bands(category_id: int) -> list[PriceBand]:
     ]
 
 
-def _best_value(category_id: int | None) -> list[ProductSummary]:
+def _best_value(candidates: list[_Candidate]) -> list[ProductSummary]:
     """Well rated, and no dearer than the median of its own category, among the most widely sold."""
-    summaries = find_products(ProductFilter(category=category_id)).summaries
-    columns = summaries.values_list("pk", "category", "total", "rating", "review_count")
     totals: dict[int | None, dict[int, Decimal]] = defaultdict(dict)
     merits: dict[int, float] = {}
-    for pk, category, total, rating, reviews in columns[:VALUE_CANDIDATES]:
+    for pk, category, total, rating, reviews in candidates:
         if total is not None:
             totals[category][pk], merits[pk] = total, _merit(rating, reviews)
     modest = (pk for peers in totals.values() for pk in _up_to_the_median(peers))

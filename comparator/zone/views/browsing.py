@@ -5,13 +5,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from comparator.analysis.categories import analyse_category, category_path
-from comparator.analysis.search.filtering import ProductFilter, find_products
 from comparator.analysis.standings import analyse_shop, overall_standings
 from comparator.catalogue.models import Category
 from comparator.shops.models import Shop
 from comparator.zone.caching import shared_page
 
-PRODUCTS_SHOWN = 12
 SHOPS_PER_PAGE = 48
 
 
@@ -27,7 +25,6 @@ def category(request: HttpRequest, pk: int) -> HttpResponse:
         "category": category,
         "path": category_path(category.parent),
         "analysis": analyse_category(category),
-        "summaries": find_products(ProductFilter(category=pk)).first(PRODUCTS_SHOWN),
     }
     return render(request, "zone/category.html", context)
 
