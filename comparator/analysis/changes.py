@@ -7,7 +7,7 @@ from django.db.models.signals import post_save, pre_delete, pre_save
 from django.dispatch import receiver
 
 from comparator.analysis.models import ALL, Change, Contribution, ShopTally
-from comparator.analysis.search.index import index_products
+from comparator.analysis.search.entries import index_products
 from comparator.catalogue.models import Category
 from comparator.catalogue.summaries import summaries_refreshed
 from comparator.core.batches import batched

@@ -1,27 +1,24 @@
 """Filtering and sorting products, at a cost that hardly depends on the catalogue's size."""
 
-from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import partial
 from typing import NamedTuple
 
-from django.db.models import Case, Exists, Expression, OuterRef, Q, TextChoices, When
+from django.db.models import Case, Exists, OuterRef, Q, TextChoices, When
 from django.db.models.functions import Length
 from django.utils.translation import gettext_lazy as _
 
 from comparator.analysis.current import catch_up, current_summaries
-from comparator.analysis.search import index, steering, terms
+from comparator.analysis.search import index, terms
 from comparator.analysis.search.queries import Query, read_query
-from comparator.analysis.search.results import Found, Summaries
+from comparator.analysis.search.results import Found, Order
+from comparator.analysis.search.steering import Conditions, Plan
 from comparator.analysis.search.terms import Clause
 from comparator.catalogue.categories.tree import descendant_ids
 from comparator.catalogue.models import ProductAttribute, ProductSummary
 
 MAX_QUERY_LENGTH = 2000
 SUGGESTIONS = 8
-
-Order = tuple[str | Expression, ...]
 
 
 class Sort(TextChoices):
@@ -90,26 +87,11 @@ def _find(wanted: ProductFilter, is_unfinished: bool) -> Found:
     base = unjoined.filter(has_figure, *_attribute_conditions(wanted))
     if query.product_ids is not None:
         base = base.filter(pk__in=query.product_ids)
-    conditions = _column_conditions(wanted)
     clauses = query.clauses + _label_clauses(wanted)
-    matches = index.count_matches(clauses, steering.COMMON_MATCHES) if clauses else 0
-    survey: Callable[[int], list[int]] | None = None
-    if clauses and matches < steering.FEW_MATCHES:
-        summaries = base.filter(index.looked_up(clauses, steering.FEW_MATCHES), **conditions)
-        if query.clauses and wanted.sort == Sort.RELEVANCE:
-            order = _relevance(query.clauses)
-    else:
-        summaries = steering.for_walking(base, conditions, walked)
-        survey = partial(steering.any_ids, base, conditions, clauses)
-        if clauses:
-            is_short = matches == steering.COMMON_MATCHES and not (conditions or wanted.attributes)
-            summaries = summaries.filter(index.checked(clauses, by_row=is_short))
-
-    def sorted_among(ids: Collection[int]) -> Summaries:
-        return steering.among_ids(base, conditions, ids).order_by(*order)
-
-    is_identified = query.product_ids is not None
-    return Found(summaries.order_by(*order), query.corrected, is_identified, sorted_among, survey)
+    plan = Plan(base, _column_conditions(wanted), clauses, walked, bool(wanted.attributes))
+    if query.clauses and wanted.sort == Sort.RELEVANCE and plan.has_few_matches:
+        order = _relevance(query.clauses)
+    return Found(query.corrected, query.product_ids is not None, plan, order)
 
 
 def _label_clauses(wanted: ProductFilter) -> list[Clause]:
@@ -119,7 +101,7 @@ def _label_clauses(wanted: ProductFilter) -> list[Clause]:
     return [frozenset({label}) for label in labels]
 
 
-def _column_conditions(wanted: ProductFilter) -> steering.Conditions:
+def _column_conditions(wanted: ProductFilter) -> Conditions:
     conditions = {
         "category__in": None if wanted.category is None else descendant_ids(wanted.category),
         "total__gte": wanted.min_price,

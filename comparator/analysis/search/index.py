@@ -1,8 +1,7 @@
-"""Writing and asking the full-text index: FTS5 on SQLite, a GIN index on PostgreSQL."""
+"""Asking the full-text index: FTS5 on SQLite, a GIN index on PostgreSQL."""
 
 import json
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import reduce
 from operator import or_
 from typing import Any
@@ -12,41 +11,9 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from django.db.models.lookups import In
 
-from comparator.analysis.models import SearchEntry, SearchWord
+from comparator.analysis.models import SearchEntry
 from comparator.analysis.search import terms
 from comparator.analysis.search.terms import Clause
-from comparator.catalogue.models import Offer, Product
-
-
-def index_products(product_ids: Collection[int]) -> None:
-    """Bring these products' entries up to date. Those that read the same are not written."""
-    offers = Offer.objects.current().filter(product__in=product_ids)
-    texts: dict[int, set[str]] = defaultdict(set)
-    shops: dict[int, set[str]] = defaultdict(set)
-    for pk, shop_id, path, *said in offers.values_list(
-        "product", "shop", "category_path", "name", "mpn", "colour"
-    ):
-        texts[pk].update(said, [path.rpartition(">")[2]])
-        shops[pk].add(terms.shop_term(shop_id))
-
-    entries = SearchEntry.objects.filter(pk__in=product_ids)
-    stored = {pk: tuple(rest) for pk, *rest in entries.values_list("pk", "terms", "headline")}
-    changed: list[SearchEntry] = []
-    words: set[str] = set()
-    products = Product.objects.filter(pk__in=texts)
-    for pk, name, brand, code in products.values_list("pk", "name", "brand", "model_code"):
-        texts[pk].update((name, brand, code))
-        found = shops[pk].union([terms.brand_term(brand)], *map(terms.text_terms, texts[pk]))
-        headline = terms.headline_terms(f"{brand} {name}")
-        entry = SearchEntry(product_id=pk, terms=_spaced(found), headline=_spaced(headline))
-        if stored.get(pk) != (entry.terms, entry.headline):
-            changed.append(entry)
-            words.update(*map(terms.text_words, texts[pk]))
-
-    if outdated := stored.keys() - (texts.keys() - {entry.pk for entry in changed}):
-        SearchEntry.objects.filter(pk__in=outdated).delete()
-    SearchEntry.objects.bulk_create(changed)
-    SearchWord.objects.bulk_create(map(SearchWord, sorted(words)), ignore_conflicts=True)
 
 
 def count_matches(clauses: list[Clause], at_most: int) -> int:
@@ -56,47 +23,64 @@ def count_matches(clauses: list[Clause], at_most: int) -> int:
         return int(cursor.fetchone()[0])
 
 
+def seem_to_reach(clauses: list[Clause], matches: int) -> bool:
+    """A guess, fit only to choose a plan. PostgreSQL would read each row that it counts."""
+    if connection.vendor != "postgresql":
+        return count_matches(clauses, matches) == matches
+    select, expression = _select(clauses)
+    with connection.cursor() as cursor:
+        cursor.execute(f"EXPLAIN (FORMAT JSON) {select}", [expression])
+        return cursor.fetchone()[0][0]["Plan"]["Plan Rows"] >= matches
+
+
 def looked_up(clauses: list[Clause], at_most: int | None = None) -> Q:
     """A condition on summaries that starts from the index: quick when few products match."""
     select, expression = _select(clauses)
     if at_most is not None:
         select = f"{select} LIMIT {at_most:d}"
-        if connection.vendor == "postgresql":
-            # It expects an array to be short, and so does not walk a sorted index in vain.
-            select = f"SELECT unnest(ARRAY({select}))"
+    return Q(pk__in=RawSQL(_read_once(select), [expression]))
+
+
+def in_set(clauses: list[Clause]) -> In:
+    """The same condition for a walk of another index. The set of all matches is made first."""
+    select, expression = _select(clauses)
+    return In(F("pk") + 0, RawSQL(select, [expression]))
+
+
+def by_row(clauses: list[Clause]) -> Q | Exists:
+    """The same condition for a short walk, tested in each product's entry."""
+    if connection.vendor != "postgresql":
+        return _within("terms", clauses)
+    # PostgreSQL keeps statistics of the terms, and tests row by row by itself where that pays.
+    select, expression = _select(clauses)
     return Q(pk__in=RawSQL(select, [expression]))
+
+
+def first_matches(
+    clauses: list[Clause], summaries: QuerySet[Any], sieve: QuerySet[Any] | None, at_most: int
+) -> list[int]:
+    """Ids of matches that are among these summaries. No match after the last of them is read.
+
+    The sieve's ids are read once, and spare reading the summary of a match that is not one.
+    """
+    select, expression = _select(clauses)
+    own = summaries.filter(pk=RawSQL("found.product_id", []))
+    # Not EXISTS or AND, which would leave the database to choose where to start.
+    test, values = own.values("pk").query.sql_with_params()
+    if sieve is not None:
+        ids, sieve_values = sieve.values("pk").query.sql_with_params()
+        test = f"CASE WHEN found.product_id IN ({_read_once(ids)}) THEN ({test}) END"
+        values = (*sieve_values, *values)
+    statement = f"SELECT product_id FROM ({select}) AS found WHERE ({test}) IS NOT NULL LIMIT %s"
+    with connection.cursor() as cursor:
+        cursor.execute(statement, [expression, *values, at_most])
+        return [pk for (pk,) in cursor.fetchall()]
 
 
 def shops_listing(product_ids: Collection[int]) -> set[int]:
     """From one entry for each product, which is quicker than from all their offers."""
     entries = SearchEntry.objects.filter(among("pk", product_ids)).values_list("terms", flat=True)
     return terms.shop_ids(" ".join(entries))
-
-
-def checked(clauses: list[Clause], by_row: bool) -> Q | Exists | In:
-    """The same condition, tested while the database walks another index.
-
-    The set of all matches takes a while to make, but then no other product's row is read.
-    """
-    # PostgreSQL keeps statistics of the terms, and tests row by row by itself where that pays.
-    if connection.vendor == "postgresql":
-        return looked_up(clauses)
-    if by_row:
-        return _within("terms", clauses)
-    select, expression = _select(clauses)
-    return In(F("pk") + 0, RawSQL(select, [expression]))
-
-
-def first_matches(clauses: list[Clause], summaries: QuerySet[Any], at_most: int) -> list[int]:
-    """Ids of matches that are among these summaries. No match after the last of them is read."""
-    if connection.vendor == "postgresql":
-        return list(summaries.filter(looked_up(clauses)).values_list("pk", flat=True)[:at_most])
-    select, expression = _select(clauses)
-    own = summaries.filter(pk=RawSQL("analysis_fulltext.rowid", [])).values("pk")
-    test, values = own.query.sql_with_params()
-    with connection.cursor() as cursor:
-        cursor.execute(f"{select} AND EXISTS ({test}) LIMIT %s", [expression, *values, at_most])
-        return [pk for (pk,) in cursor.fetchall()]
 
 
 def among(column: str, ids: Collection[int]) -> Q:
@@ -118,8 +102,9 @@ def _within(column: str, clauses: list[Clause]) -> Exists:
     return Exists(SearchEntry.objects.filter(*each, pk=OuterRef("pk")))
 
 
-def _spaced(found: Iterable[str]) -> str:
-    return f" {' '.join(sorted(found))} "
+def _read_once(select: str) -> str:
+    """PostgreSQL expects an array to be short, so it starts from these ids or hashes them."""
+    return f"SELECT unnest(ARRAY({select}))" if connection.vendor == "postgresql" else select
 
 
 def _select(clauses: list[Clause]) -> tuple[str, str]:
@@ -128,7 +113,9 @@ def _select(clauses: list[Clause]) -> tuple[str, str]:
         select = "SELECT product_id FROM analysis_searchentry WHERE vector @@ %s::tsquery"
         quote, either, both = "'", " | ", " & "
     else:
-        select = "SELECT rowid FROM analysis_fulltext WHERE analysis_fulltext MATCH %s"
+        select = (
+            "SELECT rowid AS product_id FROM analysis_fulltext WHERE analysis_fulltext MATCH %s"
+        )
         quote, either, both = '"', " OR ", " AND "
     groups = (either.join(f"{quote}{term}{quote}" for term in sorted(c)) for c in clauses)
     return select, both.join(f"({group})" for group in groups)

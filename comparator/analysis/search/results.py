@@ -1,27 +1,30 @@
 """What a search found, read only as far as the caller needs."""
 
-from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import QuerySet
+from django.db.models import Expression
 
+from comparator.analysis.search.steering import Plan, Summaries, first_ids
 from comparator.catalogue.loading import shops_by_id
 from comparator.catalogue.models import ProductSummary
 
 MOST_SURVEYED = 1001
 
-Summaries = QuerySet[ProductSummary]
+Order = tuple[str | Expression, ...]
 
 
 @dataclass(frozen=True)
 class Found:
-    summaries: Summaries  # lazy, in a stable order
     corrected_query: str  # what was searched for instead, if anything
     is_identified: bool  # by barcode or address
-    _sorted_among: Callable[[Collection[int]], Summaries]
-    # The ids of up to so many of them, where another order is quicker to read than their own.
-    _survey: Callable[[int], list[int]] | None = None
+    _plan: Plan
+    _order: Order
+
+    @cached_property
+    def summaries(self) -> Summaries:
+        """Lazy, in a stable order."""
+        return self._plan.for_sorting().order_by(*self._order)
 
     @cached_property
     def some_ids(self) -> list[int]:
@@ -38,14 +41,17 @@ class Found:
     def page(self, start: int, stop: int) -> list[ProductSummary]:
         """As a slice of `summaries`, for a caller that also counts them."""
         ids, is_all = self.some_ids, len(self.some_ids) < MOST_SURVEYED
-        if self._survey is None and (is_all or stop <= MOST_SURVEYED):
-            return _read(self._sorted_among(ids[start:stop]), slice(None))
-        return _read(self._sorted_among(ids) if is_all else self.summaries, slice(start, stop))
+        if self._plan.sorts_all and (is_all or stop <= MOST_SURVEYED):
+            return _read(self._sorted(ids[start:stop]), slice(None))
+        return _read(self._sorted(ids) if is_all else self.summaries, slice(start, stop))
 
     def _ids(self, at_most: int) -> list[int]:
-        if self._survey:
-            return self._survey(at_most)
-        return list(self.summaries.values_list("pk", flat=True)[:at_most])
+        if self._plan.sorts_all:
+            return first_ids(self.summaries, at_most)
+        return self._plan.any_ids(at_most)
+
+    def _sorted(self, ids: list[int]) -> Summaries:
+        return self._plan.among(ids).order_by(*self._order)
 
 
 def _read(summaries: Summaries, part: slice) -> list[ProductSummary]:

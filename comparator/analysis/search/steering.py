@@ -1,25 +1,29 @@
-"""Applying conditions on summaries so that the database takes the index that pays.
+"""Choosing where the database starts: at the matches, at a condition's index, or at the sort's.
 
-PostgreSQL sees from its statistics which one does. SQLite would always take a condition's index
-and sort all that it finds, so the column is hidden from it, in a sum with zero.
+Every way gives the same products in the same order. Left alone, SQLite takes a condition's index
+and sorts all that it finds, and PostgreSQL walks a sorted index for words that are too rare.
 """
 
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
 
 from django.db import connection
-from django.db.models import BigIntegerField, ExpressionWrapper, F, Field, FloatField
+from django.db.models import BigIntegerField, ExpressionWrapper, F, Field, FloatField, QuerySet
 
 from comparator.analysis.search import index
-from comparator.analysis.search.results import Summaries
 from comparator.analysis.search.terms import Clause
 from comparator.catalogue.models import ProductSummary
 from comparator.core.money import AmountField
 
 # Up to this many matches are all read and sorted. With more, walking a sorted index is quicker.
 FEW_MATCHES = 2000
+# PostgreSQL reads two rows at each step of that walk, so there it pays only from this many.
+WORTH_A_WALK = 5000
 # With this many, reading products in any order soon comes upon enough of them.
 COMMON_MATCHES = 30_000
 
+Summaries = QuerySet[ProductSummary]
 Conditions = dict[str, object]  # by lookup, such as `total__gte`
 
 _INDEXED: dict[str, Field] = {
@@ -29,53 +33,87 @@ _INDEXED: dict[str, Field] = {
 }
 
 
-def for_walking(summaries: Summaries, conditions: Conditions, walked: Collection[str]) -> Summaries:
-    """The database walks the sort's index, which has the `walked` columns, until a page is full."""
-    common = (
-        column
-        for column in _INDEXED
-        if column not in walked and (own := _on(column, conditions)) and _are_many(own, FEW_MATCHES)
-    )
-    return _hiding(summaries, conditions, common)
+@dataclass(frozen=True)
+class Plan:
+    """For those of `base` that meet the conditions and match the clauses."""
+
+    base: Summaries
+    conditions: Conditions
+    clauses: list[Clause]
+    walked: Collection[str]  # the filtered columns that the sort's index has
+    is_sparse: bool  # `base` itself may leave out most products
+
+    @cached_property
+    def has_few_matches(self) -> bool:
+        return bool(self.clauses) and index.count_matches(self.clauses, FEW_MATCHES) < FEW_MATCHES
+
+    @property
+    def sorts_all(self) -> bool:
+        """Whether no order is quicker to read than the sorted one."""
+        return self.has_few_matches or (self._starts_at_matches and not self._narrowest)
+
+    def for_sorting(self) -> Summaries:
+        if self._starts_at_matches:
+            return self.base.filter(index.looked_up(self.clauses), **self.conditions)
+        unwalked = (column for column in _INDEXED if column not in self.walked)
+        summaries = self._hiding(c for c in unwalked if self._count(c, FEW_MATCHES) == FEW_MATCHES)
+        if not self.clauses:
+            return summaries
+        is_by_row = connection.vendor == "postgresql" or (
+            not (self.conditions or self.is_sparse)
+            and index.seem_to_reach(self.clauses, COMMON_MATCHES)
+        )
+        return summaries.filter((index.by_row if is_by_row else index.in_set)(self.clauses))
+
+    def among(self, ids: Collection[int]) -> Summaries:
+        """Of known matches. The database looks up these ids and reads no other row."""
+        return self._hiding(_INDEXED).filter(index.among("pk", ids))
+
+    def any_ids(self, at_most: int) -> list[int]:
+        """In whichever order is quickest."""
+        summaries = self.base.filter(**self.conditions)
+        if not self.clauses:
+            return first_ids(summaries, at_most)
+        if not self._narrowest:
+            return index.first_matches(self.clauses, summaries, None, at_most)
+        count, column = self._narrowest
+        if count >= FEW_MATCHES:
+            return index.first_matches(self.clauses, summaries, self._meeting(column), at_most)
+        few = self._hiding(_INDEXED.keys() - {column})
+        return first_ids(few.filter(index.by_row(self.clauses)), at_most)
+
+    @cached_property
+    def _starts_at_matches(self) -> bool:
+        if self.clauses and not self.has_few_matches and connection.vendor == "postgresql":
+            return not index.seem_to_reach(self.clauses, WORTH_A_WALK)
+        return self.has_few_matches
+
+    @cached_property
+    def _narrowest(self) -> tuple[int, str] | None:
+        """The column whose conditions fewest products meet, and how many, unless that is common."""
+        counts = ((self._count(column, COMMON_MATCHES), column) for column in _INDEXED)
+        return min((pair for pair in counts if pair[0] < COMMON_MATCHES), default=None)
+
+    def _count(self, column: str, at_most: int) -> int:
+        """How many products meet the conditions on a column, counted in its index."""
+        return self._meeting(column)[:at_most].count() if self._on(column) else at_most
+
+    def _meeting(self, column: str) -> Summaries:
+        return ProductSummary.objects.filter(**self._on(column))
+
+    def _on(self, column: str) -> Conditions:
+        return {name: value for name, value in self.conditions.items() if name.startswith(column)}
+
+    def _hiding(self, columns: Iterable[str]) -> Summaries:
+        """Apply the conditions. SQLite cannot use a column's index for a sum with zero."""
+        summaries, remaining = self.base, dict(self.conditions)
+        for column in columns if connection.vendor == "sqlite" else ():
+            if own := self._on(column):
+                hidden = {f"hidden_{column}": ExpressionWrapper(F(column) + 0, _INDEXED[column])}
+                tests = {f"hidden_{lookup}": remaining.pop(lookup) for lookup in own}
+                summaries = summaries.alias(**hidden).filter(**tests)
+        return summaries.filter(**remaining)
 
 
-def among_ids(summaries: Summaries, conditions: Conditions, ids: Collection[int]) -> Summaries:
-    """The database looks up these ids and reads no other row."""
-    return _hiding(summaries, conditions, _INDEXED).filter(index.among("pk", ids))
-
-
-def any_ids(
-    summaries: Summaries, conditions: Conditions, clauses: list[Clause], at_most: int
-) -> list[int]:
-    """Of products that meet the conditions and the clauses, in whichever order is quickest."""
-    if not clauses:
-        return _first_ids(summaries.filter(**conditions), at_most)
-    # A condition that few products meet is tested in its index, to save reading every match.
-    for column in _INDEXED if connection.vendor == "sqlite" else ():
-        own = _on(column, conditions)
-        if own and not _are_many(own, COMMON_MATCHES):
-            both = ProductSummary.objects.filter(index.checked(clauses, by_row=False), **own)
-            return _first_ids(_hiding(summaries, conditions, _INDEXED).filter(pk__in=both), at_most)
-    return index.first_matches(clauses, summaries.filter(**conditions), at_most)
-
-
-def _first_ids(summaries: Summaries, at_most: int) -> list[int]:
+def first_ids(summaries: Summaries, at_most: int) -> list[int]:
     return list(summaries.values_list("pk", flat=True)[:at_most])
-
-
-def _hiding(summaries: Summaries, conditions: Conditions, columns: Iterable[str]) -> Summaries:
-    remaining = dict(conditions)
-    for column in columns if connection.vendor == "sqlite" else ():
-        if own := _on(column, conditions):
-            hidden = {f"hidden_{column}": ExpressionWrapper(F(column) + 0, _INDEXED[column])}
-            tests = {f"hidden_{lookup}": remaining.pop(lookup) for lookup in own}
-            summaries = summaries.alias(**hidden).filter(**tests)
-    return summaries.filter(**remaining)
-
-
-def _on(column: str, conditions: Conditions) -> Conditions:
-    return {lookup: value for lookup, value in conditions.items() if lookup.startswith(column)}
-
-
-def _are_many(conditions: Conditions, many: int) -> bool:
-    return ProductSummary.objects.filter(**conditions)[many - 1 :].exists()

@@ -22,12 +22,19 @@ from tests.factories import make_offer, make_product, make_shop
 pytestmark = pytest.mark.django_db
 
 
-@pytest.fixture(params=["few matches", "many matches", "common matches"])
+PLANS = {
+    "few matches": {},
+    "many matches": {"FEW_MATCHES": 1},
+    "a walk": {"FEW_MATCHES": 1, "WORTH_A_WALK": 0},
+    "a rare condition": {"FEW_MATCHES": 4, "WORTH_A_WALK": 0},
+    "common matches": {"FEW_MATCHES": 1, "WORTH_A_WALK": 0, "COMMON_MATCHES": 1},
+}
+
+
+@pytest.fixture(params=PLANS)
 def either_plan(request, monkeypatch):
-    if request.param != "few matches":
-        monkeypatch.setattr(steering, "FEW_MATCHES", 1)
-    if request.param == "common matches":
-        monkeypatch.setattr(steering, "COMMON_MATCHES", 1)
+    for name, limit in PLANS[request.param].items():
+        monkeypatch.setattr(steering, name, limit)
 
 
 def listed(name, price="10.00", shop=None, offer=None, **fields):
@@ -166,16 +173,22 @@ def test_pages_and_counts_agree_with_the_whole_list(monkeypatch, surveyed):
         category = kitchen if price > 2 else None
         listed(f"Mug {10 - price}", price, offer={"rating": price / 2}, category=category)
     listed("Plate", "4", category=kitchen)
-    filters = [{}, {"category": kitchen.pk}, {"max_price": Decimal(5), "min_rating": 1}]
+    prices_of_mugs = [
+        ({}, [1, 2, 3, 5, 7, 8, 9]),
+        ({"category": kitchen.pk}, [3, 5, 7, 8, 9]),
+        ({"category": kitchen.pk, "min_price": Decimal(8)}, [8, 9]),
+        ({"max_price": Decimal(5), "min_rating": 1}, [2, 3, 5]),
+    ]
 
-    for query, narrowed, sort in itertools.product(["", "mug"], filters, Sort.values):
+    for query, (narrowed, prices), sort in itertools.product(["", "mug"], prices_of_mugs, Sort):
         found = find_products(ProductFilter(query, sort=sort, **narrowed))
         whole = list(found.summaries)
 
         assert found.page(0, 2) + found.page(2, 4) + found.page(4, 9) == whole
         assert [found.count(most) for most in (2, 50)] == [len(whole[:2]), len(whole)]
-        assert set(found.some_ids) <= {summary.pk for summary in whole}
-        assert len(found.some_ids) == len(whole[:surveyed])
+        assert len({summary.pk for summary in whole} & {*found.some_ids}) == len(whole[:surveyed])
+        if query and sort == Sort.PRICE:
+            assert [summary.total for summary in whole] == prices
 
 
 def test_an_outdated_winner_is_replaced_or_left_out_but_never_shown(monkeypatch):
