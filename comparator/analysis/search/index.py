@@ -1,15 +1,16 @@
 """Asking the full-text index: FTS5 on SQLite, a GIN index on PostgreSQL."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import reduce
 from operator import or_
 from typing import Any
 
+from django.core.exceptions import EmptyResultSet
 from django.db import connection
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.expressions import RawSQL
-from django.db.models.lookups import In
+from django.db.models.lookups import In, IsNull
 
 from comparator.analysis.models import SearchEntry
 from comparator.analysis.search import terms
@@ -18,19 +19,18 @@ from comparator.analysis.search.terms import Clause
 
 def count_matches(clauses: list[Clause], at_most: int) -> int:
     select, expression = _select(clauses)
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT COUNT(*) FROM ({select} LIMIT %s) AS found", [expression, at_most])
-        return int(cursor.fetchone()[0])
+    return _count(select, [expression], at_most)
 
 
-def seem_to_reach(clauses: list[Clause], matches: int) -> bool:
-    """A guess, fit only to choose a plan. PostgreSQL would read each row that it counts."""
-    if connection.vendor != "postgresql":
-        return count_matches(clauses, matches) == matches
+def guess_matches(clauses: list[Clause], at_most: int) -> int:
+    """Fit only to choose a plan."""
     select, expression = _select(clauses)
-    with connection.cursor() as cursor:
-        cursor.execute(f"EXPLAIN (FORMAT JSON) {select}", [expression])
-        return cursor.fetchone()[0][0]["Plan"]["Plan Rows"] >= matches
+    return _guess(select, [expression], at_most)
+
+
+def guess_rows(rows: QuerySet[Any], at_most: int) -> int:
+    """Fit only to choose a plan."""
+    return _guess(*_ids_sql(rows), at_most)
 
 
 def looked_up(clauses: list[Clause], at_most: int | None = None) -> Q:
@@ -41,19 +41,17 @@ def looked_up(clauses: list[Clause], at_most: int | None = None) -> Q:
     return Q(pk__in=RawSQL(_read_once(select), [expression]))
 
 
-def in_set(clauses: list[Clause]) -> In:
-    """The same condition for a walk of another index. The set of all matches is made first."""
+def for_walk(clauses: list[Clause]) -> Q | In:
+    """The same condition for a walk of another index. SQLite first makes the set of all matches."""
     select, expression = _select(clauses)
-    return In(F("pk") + 0, RawSQL(select, [expression]))
-
-
-def by_row(clauses: list[Clause]) -> Q | Exists:
-    """The same condition for a short walk, tested in each product's entry."""
-    if connection.vendor != "postgresql":
-        return _within("terms", clauses)
+    matches = RawSQL(select, [expression])
     # PostgreSQL keeps statistics of the terms, and tests row by row by itself where that pays.
-    select, expression = _select(clauses)
-    return Q(pk__in=RawSQL(select, [expression]))
+    return Q(pk__in=matches) if connection.vendor == "postgresql" else In(F("pk") + 0, matches)
+
+
+def by_row(clauses: list[Clause]) -> IsNull:
+    """The same condition, tested in the entry of each product that is read."""
+    return _within("terms", clauses)
 
 
 def first_matches(
@@ -66,9 +64,9 @@ def first_matches(
     select, expression = _select(clauses)
     own = summaries.filter(pk=RawSQL("found.product_id", []))
     # Not EXISTS or AND, which would leave the database to choose where to start.
-    test, values = own.values("pk").query.sql_with_params()
+    test, values = _ids_sql(own)
     if sieve is not None:
-        ids, sieve_values = sieve.values("pk").query.sql_with_params()
+        ids, sieve_values = _ids_sql(sieve)
         test = f"CASE WHEN found.product_id IN ({_read_once(ids)}) THEN ({test}) END"
         values = (*sieve_values, *values)
     statement = f"SELECT product_id FROM ({select}) AS found WHERE ({test}) IS NOT NULL LIMIT %s"
@@ -92,14 +90,38 @@ def among(column: str, ids: Collection[int]) -> Q:
     return Q(**{f"{column}__in": listed})
 
 
-def in_headline(clauses: list[Clause]) -> Exists:
+def in_headline(clauses: list[Clause]) -> IsNull:
     return _within("headline", clauses)
 
 
-def _within(column: str, clauses: list[Clause]) -> Exists:
+def _within(column: str, clauses: list[Clause]) -> IsNull:
     lookup = f"{column}__contains"
     each = (reduce(or_, (Q(**{lookup: f" {term} "}) for term in sorted(c))) for c in clauses)
-    return Exists(SearchEntry.objects.filter(*each, pk=OuterRef("pk")))
+    # Not EXISTS, for which PostgreSQL may read every entry.
+    entry = SearchEntry.objects.filter(*each, pk=OuterRef("pk"))
+    return IsNull(Subquery(entry.values("pk")), False)
+
+
+def _ids_sql(rows: QuerySet[Any]) -> tuple[str, Sequence[Any]]:
+    try:
+        return rows.values("pk").query.sql_with_params()
+    except EmptyResultSet:  # Django writes no SQL for a condition such as `IN ()`
+        return "SELECT 0 WHERE 0 = 1", ()
+
+
+def _count(select: str, values: Sequence[Any], at_most: int) -> int:
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT COUNT(*) FROM ({select} LIMIT %s) AS found", [*values, at_most])
+        return int(cursor.fetchone()[0])
+
+
+def _guess(select: str, values: Sequence[Any], at_most: int) -> int:
+    """SQLite counts quickly. PostgreSQL does not, but it keeps statistics."""
+    if connection.vendor != "postgresql":
+        return _count(select, values, at_most)
+    with connection.cursor() as cursor:
+        cursor.execute(f"EXPLAIN (FORMAT JSON) {select}", values)
+        return min(at_most, cursor.fetchone()[0][0]["Plan"]["Plan Rows"])
 
 
 def _read_once(select: str) -> str:

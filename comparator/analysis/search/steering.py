@@ -22,6 +22,8 @@ FEW_MATCHES = 2000
 WORTH_A_WALK = 5000
 # With this many, reading products in any order soon comes upon enough of them.
 COMMON_MATCHES = 30_000
+# On PostgreSQL, testing a product for the words costs as much as reading this many matches.
+ROW_COST = 3
 
 Summaries = QuerySet[ProductSummary]
 Conditions = dict[str, object]  # by lookup, such as `total__gte`
@@ -59,11 +61,10 @@ class Plan:
         summaries = self._hiding(c for c in unwalked if self._count(c, FEW_MATCHES) == FEW_MATCHES)
         if not self.clauses:
             return summaries
-        is_by_row = connection.vendor == "postgresql" or (
-            not (self.conditions or self.is_sparse)
-            and index.seem_to_reach(self.clauses, COMMON_MATCHES)
-        )
-        return summaries.filter((index.by_row if is_by_row else index.in_set)(self.clauses))
+        is_unfiltered = not (self.conditions or self.is_sparse)
+        if is_unfiltered and not _is_postgresql() and self._matches_reach(COMMON_MATCHES):
+            return summaries.filter(index.by_row(self.clauses))
+        return summaries.filter(index.for_walk(self.clauses))
 
     def among(self, ids: Collection[int]) -> Summaries:
         """Of known matches. The database looks up these ids and reads no other row."""
@@ -77,15 +78,15 @@ class Plan:
         if not self._narrowest:
             return index.first_matches(self.clauses, summaries, None, at_most)
         count, column = self._narrowest
-        if count >= FEW_MATCHES:
-            return index.first_matches(self.clauses, summaries, self._meeting(column), at_most)
-        few = self._hiding(_INDEXED.keys() - {column})
-        return first_ids(few.filter(index.by_row(self.clauses)), at_most)
+        if count < FEW_MATCHES or (_is_postgresql() and self._matches_reach(ROW_COST * count)):
+            few = self._hiding(_INDEXED.keys() - {column})
+            return first_ids(few.filter(index.by_row(self.clauses)), at_most)
+        return index.first_matches(self.clauses, summaries, self._meeting(column), at_most)
 
     @cached_property
     def _starts_at_matches(self) -> bool:
-        if self.clauses and not self.has_few_matches and connection.vendor == "postgresql":
-            return not index.seem_to_reach(self.clauses, WORTH_A_WALK)
+        if self.clauses and not self.has_few_matches and _is_postgresql():
+            return not self._matches_reach(WORTH_A_WALK)
         return self.has_few_matches
 
     @cached_property
@@ -94,9 +95,12 @@ class Plan:
         counts = ((self._count(column, COMMON_MATCHES), column) for column in _INDEXED)
         return min((pair for pair in counts if pair[0] < COMMON_MATCHES), default=None)
 
+    def _matches_reach(self, many: int) -> bool:
+        return index.guess_matches(self.clauses, many) == many
+
     def _count(self, column: str, at_most: int) -> int:
-        """How many products meet the conditions on a column, counted in its index."""
-        return self._meeting(column)[:at_most].count() if self._on(column) else at_most
+        """About how many products meet the conditions on a column."""
+        return index.guess_rows(self._meeting(column), at_most) if self._on(column) else at_most
 
     def _meeting(self, column: str) -> Summaries:
         return ProductSummary.objects.filter(**self._on(column))
@@ -107,7 +111,7 @@ class Plan:
     def _hiding(self, columns: Iterable[str]) -> Summaries:
         """Apply the conditions. SQLite cannot use a column's index for a sum with zero."""
         summaries, remaining = self.base, dict(self.conditions)
-        for column in columns if connection.vendor == "sqlite" else ():
+        for column in () if _is_postgresql() else columns:
             if own := self._on(column):
                 hidden = {f"hidden_{column}": ExpressionWrapper(F(column) + 0, _INDEXED[column])}
                 tests = {f"hidden_{lookup}": remaining.pop(lookup) for lookup in own}
@@ -117,3 +121,7 @@ class Plan:
 
 def first_ids(summaries: Summaries, at_most: int) -> list[int]:
     return list(summaries.values_list("pk", flat=True)[:at_most])
+
+
+def _is_postgresql() -> bool:
+    return connection.vendor == "postgresql"

@@ -25,8 +25,8 @@ pytestmark = pytest.mark.django_db
 PLANS = {
     "few matches": {},
     "many matches": {"FEW_MATCHES": 1},
-    "a walk": {"FEW_MATCHES": 1, "WORTH_A_WALK": 0},
-    "a rare condition": {"FEW_MATCHES": 4, "WORTH_A_WALK": 0},
+    "a walk": {"FEW_MATCHES": 1, "WORTH_A_WALK": 0, "ROW_COST": 10**6},
+    "a rare condition": {"FEW_MATCHES": 4, "WORTH_A_WALK": 0, "ROW_COST": 0},
     "common matches": {"FEW_MATCHES": 1, "WORTH_A_WALK": 0, "COMMON_MATCHES": 1},
 }
 
@@ -224,3 +224,13 @@ def test_facets_offer_only_attributes_that_tell_products_apart():
 
     assert facets.attributes == {"Storage": ["64 GB", "128 GB"]}
     assert (facets.brands, len(facets.shops)) == (["Brisa"], 3)
+
+
+@pytest.mark.usefixtures("either_plan")
+def test_a_filter_that_nothing_can_meet_finds_nothing():
+    shop = make_shop()
+    listed("Kettle", shop=shop)
+
+    for wanted in (ProductFilter("?!", shop=shop.pk), ProductFilter("kettle", category=999_999)):
+        found = find_products(wanted)
+        assert (found.count(10), found.page(0, 10), found.first(10)) == (0, [], [])
