@@ -1,9 +1,10 @@
 """Category and shop statistics, kept as running sums: the work follows what changed."""
 
 from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from decimal import Decimal
+from operator import add, sub
 
 from django.db import connection, transaction
 from django.utils import timezone
@@ -25,7 +26,8 @@ BAND_EDGES = [Decimal(0)] + [
     Decimal(step) * 10**power for power in range(16) for step in ("1", "1.5", "2", "3", "5", "7.5")
 ]
 
-_Sums = dict[tuple[int, int], Counter[str]]
+# By category and then shop or band, in the order of the tally's COUNTS.
+Sums = dict[tuple[int, int], Sequence[int]]
 
 
 def refresh_statistics() -> None:
@@ -50,6 +52,20 @@ def refresh_statistics_if_small() -> None:
         refresh_statistics()
 
 
+def shop_sums(signed: Iterable[tuple[int, Contribution]]) -> Sums:
+    """What these contributions add to each shop's tallies, or take off them with a sign of -1."""
+    # First by the products' own categories, which leaves far fewer rows to spread upwards.
+    own: dict[tuple[str, int], list[int]] = defaultdict(lambda: [0] * len(ShopTally.COUNTS))
+    for sign, counted in signed:
+        for shop_id, *counts in counted.shops:
+            so_far = own[counted.category_ids, shop_id]
+            so_far[:] = map(add if sign > 0 else sub, so_far, counts)
+    sums: Sums = {}
+    for (category_ids, shop_id), counts in own.items():
+        _spread(sums, category_ids, shop_id, counts)
+    return sums
+
+
 def _tally_oldest_changes() -> None:
     # Locking the grand total keeps two processes from counting one change twice.
     ShopTally.objects.select_for_update().get_or_create(category_id=ALL, shop_id=ALL)
@@ -69,20 +85,21 @@ def _tally_oldest_changes() -> None:
 def _recount(product_ids: Collection[int]) -> None:
     before = Contribution.objects.filter(pk__in=product_ids)
     after = list(_contributions(product_ids))
-    shops: _Sums = defaultdict(Counter)
-    bands: _Sums = defaultdict(Counter)
-    for sign, contributions in ((-1, list(before)), (1, after)):
-        for contribution in contributions:
-            for category_id in map(int, contribution.category_ids.split()):
-                if contribution.band is not None:
-                    bands[category_id, contribution.band]["products"] += sign
-                for shop_id, *counts in contribution.shops:
-                    for name, count in zip(ShopTally.COUNTS, counts, strict=True):
-                        shops[category_id, shop_id][name] += sign * count
+    signed = [(-1, counted) for counted in before] + [(1, counted) for counted in after]
+    bands: Sums = {}
+    for sign, counted in signed:
+        if counted.band is not None:
+            _spread(bands, counted.category_ids, counted.band, [sign])
     before.delete()
     Contribution.objects.bulk_create(after)
-    _add(ShopTally, "shop_id", shops)
+    _add(ShopTally, "shop_id", shop_sums(signed))
     _add(BandTally, "band", bands)
+
+
+def _spread(sums: Sums, category_ids: str, key: int, counts: Sequence[int]) -> None:
+    for category_id in map(int, category_ids.split()):
+        so_far = sums.get((category_id, key))
+        sums[category_id, key] = list(map(add, so_far, counts)) if so_far else counts
 
 
 def _contributions(product_ids: Collection[int]) -> Iterator[Contribution]:
@@ -116,7 +133,7 @@ def _shop_counts(ranking: Ranking) -> list[list[int]]:
     return rows
 
 
-def _add(model: type[ShopTally | BandTally], second_key: str, sums: _Sums) -> None:
+def _add(model: type[ShopTally | BandTally], second_key: str, sums: Sums) -> None:
     """An upsert that adds, which the ORM cannot express."""
     table, counts = model._meta.db_table, model.COUNTS
     columns = ("category_id", second_key, *counts)
@@ -125,6 +142,6 @@ def _add(model: type[ShopTally | BandTally], second_key: str, sums: _Sums) -> No
         f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
         f" ON CONFLICT (category_id, {second_key}) DO UPDATE SET {additions}"
     )
-    rows = [(*key, *(by[name] for name in counts)) for key, by in sums.items() if any(by.values())]
+    rows = [(*key, *amounts) for key, amounts in sums.items() if any(amounts)]
     with connection.cursor() as cursor:
         cursor.executemany(statement, rows)
