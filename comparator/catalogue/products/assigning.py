@@ -19,6 +19,7 @@ from comparator.matching import Group, KeyCounts, Matching, Pair, match, search_
 NEIGHBOURS = 12  # for each offer; their products' other offers come too
 NEAR_ENOUGH = 0.6  # as a share of the nearest neighbour's votes
 QUERY_SIZE = 2000
+MOST_REMATCHED = 3000  # at once
 
 logger = logging.getLogger(__name__)
 
@@ -31,13 +32,29 @@ class _Plan:
 
 
 def assign_products(offer_ids: Collection[int]) -> set[int]:
-    """Give these offers products. Returns the ids of older products whose offers changed."""
+    """Give these offers products. Returns the ids of the products whose older offers changed."""
     index.catch_up_index()
-    return _assign(sorted(offer_ids))
+    changed, contested = _assign(sorted(offer_ids))
+    for ids in batched(sorted(contested), MOST_REMATCHED):
+        changed |= _rematch(ids)
+    return changed
 
 
-def _assign(offer_ids: list[int]) -> set[int]:
-    """A batch that crashes the matcher is halved until the offer to blame stands alone."""
+def _rematch(offer_ids: Iterable[int]) -> set[int]:
+    """A product that an admin defined or named keeps its offers, which give it its meaning."""
+    offers = Offer.objects.filter(
+        pk__in=offer_ids, is_pinned=False, product__is_tracked=False, product__is_named=False
+    )
+    ids = sorted(offers.values_list("pk", flat=True))
+    changed = _assign(ids)[0] if ids else set()
+    return changed.union(Offer.objects.filter(pk__in=ids).values_list("product", flat=True))
+
+
+def _assign(offer_ids: list[int]) -> tuple[set[int], set[int]]:
+    """Returns the changed products and the contested offers.
+
+    A batch that crashes the matcher is halved until the offer to blame stands alone.
+    """
     while True:
         # Matching takes a while, so it holds no lock, and is redone if an admin got in between.
         revision = current_revision()
@@ -55,8 +72,9 @@ def _assign(offer_ids: list[int]) -> set[int]:
                 index.add_to_index(state, plan.keys)
                 changed = _apply(plan)
                 _queue_unsure(plan.offers, plan.matching.unsure)
-                return changed
-    return _assign(offer_ids[:half]) | _assign(offer_ids[half:])
+                return changed, set(map(int, plan.matching.contested))
+    first, second = _assign(offer_ids[:half]), _assign(offer_ids[half:])
+    return first[0] | second[0], first[1] | second[1]
 
 
 def _plan_apart(offer_id: int) -> _Plan:

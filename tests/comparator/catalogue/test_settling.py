@@ -36,6 +36,20 @@ def test_a_later_shop_joins_the_product_which_keeps_its_id(shop, rival):
     assert (summary_of(first).price, summary_of(first).shop_count) == (28, 2)
 
 
+def test_a_later_rival_undoes_a_join_unless_an_admin_named_the_product(shop, rival):
+    for line, is_named in (("Haldor Brewmaster", False), ("Ostra Teamaker", True)):
+        plain = see(shop, f"{line} Kettle")
+        stopgap = see(rival, f"{line} Heritage Glass Kettle")
+        assert stopgap.product == plain.product
+        Product.objects.filter(pk=plain.product_id).update(is_named=is_named)
+
+        see(rival, f"{line} Cordless Kettle")
+
+        assert product_of(plain) == plain.product
+        assert (product_of(stopgap) == plain.product) is is_named
+        assert summary_of(stopgap).shop_count == (2 if is_named else 1)
+
+
 def test_an_offer_that_becomes_another_article_leaves_its_product(shop, rival):
     staying = see(shop)
     see(rival, key="k", price="20")
