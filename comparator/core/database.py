@@ -35,6 +35,11 @@ def _create_tables(executor: MigrationExecutor, migrations: list[Migration]) -> 
         for model in apps.get_models():
             if model._meta.can_migrate(connection):
                 editor.create_model(model)
+        if connection.vendor == "postgresql":
+            # Migrations give link tables our default id, whatever their own app's default is.
+            for link in apps.get_models(include_auto_created=True):
+                if link._meta.auto_created:
+                    editor.execute(f"ALTER TABLE {link._meta.db_table} ALTER id TYPE bigint")
         for migration in migrations:
             is_ours = migration.__module__.startswith("comparator.")
             for step in migration.operations if is_ours else ():
