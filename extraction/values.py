@@ -72,6 +72,10 @@ class Reading:
     sources: dict[str, Evidence] = field(default_factory=dict)  # by field name
     rivals: list[PriceCandidate] = field(default_factory=list)  # prices that lost, best first
     disputed: bool = False  # trusted witnesses name different prices
+    free_shipping_from: Decimal | None = None  # the order value at which `shipping` is waived
+    options: dict[str, str] = field(default_factory=dict)  # by label, as a shopper sees them
+    variant_id: str | None = None  # the shop's own
+    variants: list["Reading"] = field(default_factory=list)  # empty for a page with only one
 
 
 @dataclass(frozen=True, slots=True)

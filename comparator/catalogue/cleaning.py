@@ -82,6 +82,8 @@ def clean_reading(reading: Reading) -> Reading:
         gtin=reading.gtin if re.fullmatch("[0-9]{8,14}", reading.gtin or "") else None,
         category=clean_path(reading.category),
         specs=_clean_specs(reading.specs),
+        options=_clean_specs(reading.options),
+        free_shipping_from=clean_amount(reading.free_shipping_from),
         rating=clean_rating(reading.rating),
         sources={name: _clean_evidence(found) for name, found in reading.sources.items()},
         rivals=[

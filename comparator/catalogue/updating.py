@@ -57,6 +57,7 @@ class OfferUpdate:
             "description": reading.description,
             "category_path": PATH_SEPARATOR.join(reading.category),
             "specs": reading.specs,
+            "options": reading.options,
         }
         for name, value in said.items():
             # Listings shorten names and shrink pictures, so they only fill gaps.

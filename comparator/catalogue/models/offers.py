@@ -32,6 +32,7 @@ class Offer(models.Model):
     gtin = models.CharField("GTIN", max_length=14, blank=True, db_index=True)
     mpn = models.CharField("MPN", max_length=100, blank=True)
     colour = models.CharField(max_length=100, blank=True)
+    options = models.JSONField(default=dict, blank=True)  # the variant's, as {"Size": "5 lb"}
     condition = models.CharField(
         max_length=12, choices=[(c.value, c.value) for c in Condition], default=Condition.NEW.value
     )
