@@ -44,6 +44,14 @@ class PriceCandidate:
     evidence: Evidence
 
 
+@dataclass(frozen=True, slots=True)
+class UnitPrice:
+    """The price of one "kg", "l" or "piece", in the currency of the offer's price."""
+
+    amount: Decimal
+    unit: str
+
+
 @dataclass(slots=True)
 class Reading:
     """What one source says about one offer. None, or an empty value, means that it does not say."""
@@ -76,6 +84,9 @@ class Reading:
     options: dict[str, str] = field(default_factory=dict)  # by label, as a shopper sees them
     variant_id: str | None = None  # the shop's own
     variants: list["Reading"] = field(default_factory=list)  # empty for a page with only one
+    page_url: str | None = None  # for a variant: the page that it shares with the others
+    size: str | None = None  # such as "2 kg", where it is stated outside the name
+    printed_unit_price: UnitPrice | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,6 +26,8 @@ TEXT_LIMITS = {
     "sku": 100,
     "mpn": 100,
     "colour": 100,
+    "variant_id": 100,
+    "size": 100,
     "description": 5000,
 }
 
@@ -94,6 +96,8 @@ def clean_reading(reading: Reading) -> Reading:
     )
     for name, limit in TEXT_LIMITS.items():
         setattr(cleaned, name, clean_text(getattr(reading, name), limit))
+    if reading.printed_unit_price and not clean_amount(reading.printed_unit_price.amount):
+        cleaned.printed_unit_price = None
     if not 0 <= (reading.review_count or 0) <= LARGEST_REVIEW_COUNT:
         cleaned.review_count = None
     if reading.currency and not cleaned.currency:

@@ -58,6 +58,7 @@ class OfferUpdate:
             "category_path": PATH_SEPARATOR.join(reading.category),
             "specs": reading.specs,
             "options": reading.options,
+            "variant_id": reading.variant_id,
         }
         for name, value in said.items():
             # Listings shorten names and shrink pictures, so they only fill gaps.
@@ -66,6 +67,8 @@ class OfferUpdate:
         for name in ("rating", "review_count"):
             if getattr(reading, name) is not None:
                 self._say(name, getattr(reading, name), reading)
+        if is_full and reading.name:
+            offer.size = reading.size or ""
         offer.colour = offer.colour or titles.colour(offer.name) or ""
         if condition := reading.condition or titles.condition(offer.name):
             self._say("condition", condition, reading, keep_origin=True)
@@ -121,6 +124,9 @@ class OfferUpdate:
             offer.old_price = offer.shipping = None
         if is_full or price != Price.of(offer):
             offer.price_is_from = reading.price_is_from
+            printed = reading.printed_unit_price
+            offer.printed_unit_price = printed.amount if printed else None
+            offer.printed_unit = printed.unit if printed else ""
         self._say("price", price.amount, reading, keep_origin=True)
         offer.currency, offer.price_checked_at = price.currency, self.now
         offer.is_held, self.released = False, self.held

@@ -33,6 +33,11 @@ class Offer(models.Model):
     mpn = models.CharField("MPN", max_length=100, blank=True)
     colour = models.CharField(max_length=100, blank=True)
     options = models.JSONField(default=dict, blank=True)  # the variant's, as {"Size": "5 lb"}
+    variant_id = models.CharField(max_length=100, blank=True)  # the shop's own
+    page_key = models.CharField(max_length=MAX_URL_LENGTH, blank=True)  # shared by its variants
+    size = models.CharField(max_length=100, blank=True)  # stated outside the name
+    # What the shop sold under this id before, as {"amount", "unit", "price", "currency"}.
+    former_pack = models.JSONField(null=True, blank=True)
     condition = models.CharField(
         max_length=12, choices=[(c.value, c.value) for c in Condition], default=Condition.NEW.value
     )
@@ -47,6 +52,8 @@ class Offer(models.Model):
     currency = models.CharField(max_length=3, blank=True)
     old_price = AmountField(null=True, blank=True)
     price_is_from = models.BooleanField(default=False)
+    printed_unit_price = AmountField(null=True, blank=True)  # for one `printed_unit`
+    printed_unit = models.CharField(max_length=5, blank=True)  # "kg", "l" or "piece"
     shipping = AmountField(null=True, blank=True)
     availability = models.CharField(
         max_length=12, blank=True, choices=[(a.value, a.value) for a in Availability]
@@ -71,6 +78,7 @@ class Offer(models.Model):
         constraints = [models.UniqueConstraint(fields=["shop", "key"], name="one_offer_per_key")]
         indexes = [
             models.Index(fields=["currency", "retired_at"]),
+            models.Index(fields=["page_key"], name="variants_of_page"),
             # Searching the names reads this, which is a thirtieth of the table.
             models.Index(fields=["id", "retired_at", "name"], name="offer_names"),
             # The rare states; the usual ones are soon found without an index. The id comes first,
@@ -94,6 +102,18 @@ class Offer(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def sized_name(self) -> str:
+        """The name, followed by a size that the shop states elsewhere."""
+        return f"{self.name} {self.size}" if self.size else self.name
+
+    @property
+    def variant(self) -> str:
+        """The option values, as "250g / Beans"."""
+        # In the name's order, since PostgreSQL does not keep the order of a JSON object's keys.
+        named = f"{self.name} /"
+        return " / ".join(sorted(self.options.values(), key=lambda one: named.rfind(f" {one} /")))
 
 
 class PriceObservationQuerySet(models.QuerySet["PriceObservation"]):
