@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from enum import StrEnum
 
-from django.db import connection
+from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
 from comparator.analysis.timelines import Span, duration, lowest_spans, mean_price, spans_since
@@ -18,7 +18,6 @@ from comparator.catalogue.loading import in_colour, offers_of
 from comparator.catalogue.models import Offer, PriceObservation, Product
 from comparator.catalogue.ranking import PricedOffer, rank_offers, with_tax
 from comparator.catalogue.rates import Rates, current_rates
-from comparator.core import rows
 from comparator.core.money import rounded
 from comparator.shops.models import Shop
 from extraction.values import Condition
@@ -29,17 +28,6 @@ ENOUGH_HISTORY = timedelta(days=7)
 NOTICEABLE = Decimal("0.03")
 # A "was" price of 50.00 is fair when we saw 49.99.
 WAS_TOLERANCE = Decimal("0.01")
-
-# A union, because with OR PostgreSQL would read the whole table.
-_SINCE = """id IN (
-    SELECT id FROM catalogue_priceobservation WHERE status = %s AND observed_at >= %s AND {offers}
-    UNION ALL
-    SELECT (
-        SELECT id FROM catalogue_priceobservation
-        WHERE status = %s AND observed_at < %s AND offer_id = offer.id
-        ORDER BY observed_at DESC, id DESC LIMIT 1
-    ) FROM catalogue_offer offer WHERE {own}
-) ORDER BY observed_at, id"""
 
 
 class Verdict(StrEnum):
@@ -122,14 +110,14 @@ def analyse_prices_of(offers: list[Offer], rates: Rates) -> PriceAnalysis:
 
 def _observations(offers: list[Offer], start: datetime) -> dict[int, list[PriceObservation]]:
     """Each offer's observations since `start`, after the one that was then in force."""
-    ids = [offer.pk for offer in offers]
-    condition = _SINCE.format(offers=rows.one_of("offer_id", ids), own=rows.one_of("id", ids))
-    moment, counted = (
-        connection.ops.adapt_datetimefield_value(start),
-        PriceObservation.Status.ACCEPTED.value,
-    )
+    ids, counted = [offer.pk for offer in offers], PriceObservation.objects.counted()
+    earlier = counted.filter(offer=OuterRef("pk"), observed_at__lt=start)
+    latest = Subquery(earlier.order_by("-observed_at", "-pk").values("pk")[:1])
+    in_force = counted.filter(pk__in=Offer.objects.filter(pk__in=ids).values(latest=latest))
+    since = counted.filter(offer__in=ids, observed_at__gte=start)
     observed = defaultdict(list)
-    for seen in rows.select(PriceObservation, condition, [counted, moment, *ids] * 2):
+    # A union, because with OR PostgreSQL would read the whole table.
+    for seen in in_force.union(since, all=True).order_by("observed_at", "id"):
         observed[seen.offer_id].append(seen)
     return observed
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 
 from comparator.catalogue.models import Offer, Product
-from comparator.core import rows
 from comparator.core.batches import batched
 from comparator.shops.models import Shop
 
@@ -28,7 +27,7 @@ def by_product(offers: QuerySet[Offer]) -> dict[int | None, list[Offer]]:
 
 def offers_of(product: Product) -> list[Offer]:
     """The retired ones too."""
-    return with_shops(rows.select(Offer, "product_id = %s ORDER BY id", [product.pk]))
+    return with_shops(Offer.objects.filter(product=product).order_by("pk"))
 
 
 def in_colour(offers: Iterable[Offer], colour: str) -> list[Offer]:
@@ -49,5 +48,5 @@ def shops_by_id(shop_ids: Iterable[int]) -> dict[int, Shop]:
     return {
         shop.pk: shop
         for ids in batched(shop_ids, _SHOPS_PER_QUERY)
-        for shop in rows.select(Shop, rows.one_of("id", ids), ids)
+        for shop in Shop.objects.filter(pk__in=ids).order_by()
     }

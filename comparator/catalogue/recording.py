@@ -23,7 +23,6 @@ from comparator.catalogue.doubts import Origin, Price
 from comparator.catalogue.models import Offer, PendingOffer, PriceObservation, Review
 from comparator.catalogue.summaries import refresh_summaries
 from comparator.catalogue.updating import OfferUpdate
-from comparator.core import rows
 from comparator.core.batches import batched
 from comparator.shops.models import Shop
 from extraction import values
@@ -50,7 +49,6 @@ _RECORDED_FIELDS = [
     if column.name
     not in ("id", "shop", "key", "first_seen_at", "product", "is_pinned", "shop_category")
 ]
-_LOCK_SHOP = f"SELECT id FROM {Shop._meta.db_table} WHERE id = %s FOR NO KEY UPDATE"
 
 
 @dataclass
@@ -151,12 +149,11 @@ def changing_offers(shop: Shop, keys: Iterable[str]) -> Iterator[dict[str, Offer
 
 def _lock_offers(shop: Shop, keys: Iterable[str]) -> dict[str, Offer]:
     given = {clean_key(key): key for key in keys}
-    condition = f"shop_id = %s AND {rows.one_of('key', given)} ORDER BY id"
     if connection.features.has_select_for_update:
-        with connection.cursor() as cursor:  # the shop stands for the offers that do not exist yet
-            cursor.execute(_LOCK_SHOP, [shop.pk])
-        condition += " FOR NO KEY UPDATE"
-    return {given[offer.key]: offer for offer in rows.select(Offer, condition, [shop.pk, *given])}
+        # The shop's row stands for the offers that do not exist yet.
+        list(Shop.objects.select_for_update(no_key=True).filter(pk=shop.pk).values_list("pk"))
+    offers = Offer.objects.select_for_update(no_key=True).filter(shop=shop, key__in=given)
+    return {given[offer.key]: offer for offer in offers.order_by("pk")}
 
 
 def _record_batch(
@@ -191,7 +188,9 @@ def _record_batch(
         elif update.added and key in known:
             recorded.changed.append(key)
     _save(list(updates.values()))
-    rows.insert([PendingOffer(offer=o, needs_matching=is_other) for o, is_other in pending])
+    PendingOffer.objects.bulk_create(
+        PendingOffer(offer=offer, needs_matching=is_other) for offer, is_other in pending
+    )
 
 
 def _load_doubted(updates: Iterable[OfferUpdate]) -> None:
@@ -214,13 +213,18 @@ def _usual_currency(shop: Shop, readings: Iterable[Reading]) -> str:
 
 
 def _save(updates: list[OfferUpdate]) -> None:
-    rows.save([update.offer for update in updates], _RECORDED_FIELDS)
+    Offer.objects.bulk_create(
+        [update.offer for update in updates],
+        update_conflicts=True,
+        unique_fields=["pk"],
+        update_fields=_RECORDED_FIELDS,
+    )
     if released := [update.released.pk for update in updates if update.released]:
         PriceObservation.objects.filter(pk__in=released).delete()
     for update in updates:
         for added in update.added:
             added.offer = update.offer  # a new offer had no id until now
-    rows.insert([added for update in updates for added in update.added])
+    PriceObservation.objects.bulk_create(added for update in updates for added in update.added)
 
 
 def _update(offers: Iterable[Offer], **fields: object) -> int:
@@ -229,7 +233,7 @@ def _update(offers: Iterable[Offer], **fields: object) -> int:
 
 
 def _queue(offers: Iterable[Offer]) -> None:
-    rows.insert([PendingOffer(offer=offer, needs_matching=False) for offer in offers])
+    PendingOffer.objects.bulk_create(PendingOffer(offer=o, needs_matching=False) for o in offers)
 
 
 def _review_row(offer: Offer, review: values.Review, text: str) -> Review:

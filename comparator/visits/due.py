@@ -1,14 +1,14 @@
 """Which product pages are due to be opened, whatever their listings say."""
 
-from collections.abc import Callable
 from datetime import datetime
 
 from django.db.models import Count, F, Q, QuerySet
 
 from comparator.catalogue.models import Offer, PriceObservation
 from comparator.catalogue.recording import Origin
+from comparator.core.batches import batched
 from comparator.shops.models import Shop
-from comparator.visits.models import Address, Visit
+from comparator.visits.models import Address, Visit, WatchedProduct
 
 # Each in visit intervals. Stock shows only on the page, and goes stale after three.
 URGENT_AFTER = 0.25
@@ -17,8 +17,14 @@ OTHERS_AFTER = 10
 VOLATILE_WITHIN = 7
 VOLATILE_CHANGES = 3
 
-# Apps above this one add a function that gives the ids of the products that people watch.
-watched_products: list[Callable[[], QuerySet]] = []
+
+def set_watched_products(product_ids: set[int]) -> None:
+    """Have the offers of these products, and no others, read between visits for their watchers."""
+    stored = set(WatchedProduct.objects.values_list("product", flat=True))
+    for ids in batched(stored - product_ids, 500):
+        WatchedProduct.objects.filter(product__in=ids).delete()
+    added = [WatchedProduct(product_id=pk) for pk in product_ids - stored]
+    WatchedProduct.objects.bulk_create(added, ignore_conflicts=True)
 
 
 def offer_pages(shop: Shop) -> QuerySet[Address]:
@@ -42,8 +48,7 @@ def urgent_pages(shop: Shop, now: datetime) -> QuerySet[Address]:
     volatile = recent.values("offer").annotate(rows=Count("pk")).filter(rows__gt=VOLATILE_CHANGES)
     is_urgent = Q(offer__in=volatile.values("offer")) | Q(offer__is_held=True)
     is_urgent |= Q(offer__product__is_tracked=True)
-    for product_ids in watched_products:
-        is_urgent |= Q(offer__product__in=product_ids())
+    is_urgent |= Q(offer__product__in=WatchedProduct.objects.values("product"))
     return offer_pages(shop).filter(is_urgent, _unread_for(URGENT_AFTER, shop, now))
 
 

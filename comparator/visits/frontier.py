@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
-from comparator.core import rows
 from comparator.core.batches import batched
 from comparator.visits.faults import CRASHED
 from comparator.visits.holding import HeldShop
@@ -21,7 +20,6 @@ _BATCH_SIZE = 500
 _QUEUE_FIELDS = [
     "url", "visit", "state", "note", "role", "depth", "attempts", "pattern", "source_pattern",
 ]  # fmt: skip
-_NEXT = "visit_id = %s AND state = %s ORDER BY attempts, role, depth, id LIMIT 1"
 
 
 class Frontier:
@@ -33,8 +31,8 @@ class Frontier:
 
     def next(self) -> Address | None:
         """Retries come last; otherwise the most promising role, breadth-first."""
-        found = rows.select(Address, _NEXT, [self._visit.pk, Address.State.QUEUED.value])
-        return found[0] if found else None
+        queued = self._visit.addresses.filter(state=Address.State.QUEUED)
+        return queued.order_by("attempts", "role", "depth", "pk").first()
 
     def recount(self) -> None:
         self._visit.pages_queued = self._visit.addresses.filter(state=Address.State.QUEUED).count()
@@ -54,7 +52,9 @@ class Frontier:
                 if self._place(row, lead, source_pattern):
                     added += is_new
                     changed.append(row)
-            rows.save(changed, _QUEUE_FIELDS)
+            Address.objects.bulk_create(
+                changed, update_conflicts=True, unique_fields=["pk"], update_fields=_QUEUE_FIELDS
+            )
         return added
 
     def add_known(self, known: QuerySet[Address], role: Role) -> None:

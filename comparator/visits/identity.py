@@ -6,7 +6,6 @@ from django.db.models import Q
 from django.utils import timezone
 
 from comparator.catalogue.recording import retire
-from comparator.core import rows
 from comparator.core.batches import batched
 from comparator.visits.holding import HeldShop
 from comparator.visits.models import Address
@@ -77,9 +76,8 @@ def product_behind(held: HeldShop, row: Address, page: Page, reading: Reading) -
 
 def find_twin(row: Address, key: str) -> Address | None:
     """Another address that showed the same when it was last read."""
-    condition = "shop_id = %s AND content_key = %s AND alias_of_id IS NULL AND id <> %s LIMIT 1"
-    twins = rows.select(Address, condition, [row.shop_id, key, row.pk])
-    return twins[0] if twins else None
+    twins = Address.objects.filter(shop=row.shop_id, content_key=key, alias_of=None)
+    return twins.exclude(pk=row.pk).first()
 
 
 def are_kept_apart(row: Address, reading: Reading, twin: Address) -> bool:

@@ -13,7 +13,6 @@ from django.db.models import F
 from comparator.catalogue.cleaning import PATH_SEPARATOR, clean_amount, clean_path, clean_text
 from comparator.catalogue.models import Offer
 from comparator.catalogue.recording import Origin, record_readings, set_category_path
-from comparator.core import rows
 from comparator.core.batches import batched
 from comparator.visits.frontier import Frontier
 from comparator.visits.holding import HeldShop
@@ -111,24 +110,19 @@ class Listings:
             row.listed_price = clean_amount(record.price)
             if before != _listed_state(row):
                 changed.append(row)
-        rows.update(changed, _LISTED_FIELDS)
+        Address.objects.bulk_update(changed, _LISTED_FIELDS)
         for (path, overwrite), keys in moved.items():
             set_category_path(self._held.shop, keys, path, overwrite)
         return is_best
 
 
 def _unlist_others(listing: Address, shown: Iterable[Address]) -> None:
-    ids = [listing.pk, *(row.pk for row in shown)]
-    condition = f"listed_on_id = %s AND NOT {rows.one_of('id', ids)}"
-    gone = rows.select(Address, condition, [listing.pk, *ids])
-    for row in gone:
-        row.listed_on = None
-    rows.update(gone, ["listed_on_id"])
+    listing.listed.exclude(pk__in=[listing.pk, *(row.pk for row in shown)]).update(listed_on=None)
 
 
 def _load_offers(pages: list[Address]) -> None:
     by_offer = {row.offer_id: row for row in pages}
-    for offer in rows.select(Offer, rows.one_of("id", by_offer), list(by_offer)) if pages else ():
+    for offer in Offer.objects.filter(pk__in=by_offer):
         by_offer[offer.pk].offer = offer
 
 

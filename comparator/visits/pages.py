@@ -7,7 +7,6 @@ from django.utils import timezone
 
 from comparator.catalogue.models import Offer
 from comparator.catalogue.recording import mark_seen, retire
-from comparator.core import rows
 from comparator.core.batches import batched
 from comparator.visits import identity
 from comparator.visits.frontier import Frontier
@@ -114,7 +113,7 @@ class Pages:
         with one_at_a_time():
             reviews = self.products.templates.read_reviews(page)
             with transaction.atomic():
-                if reviews and (offers := rows.select(Offer, "id = %s", [row.reviews_of_id])):
+                if reviews and (offers := Offer.objects.filter(pk=row.reviews_of_id or 0)):
                     offer = offers[0]
                     offer.shop, stored_before = self._held.shop, offer.reviews.count()
                     store_reviews(offer, reviews)

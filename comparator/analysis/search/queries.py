@@ -4,14 +4,12 @@ import re
 from dataclasses import dataclass, field
 from string import ascii_lowercase
 
-from django.db import connection
 from django.db.models import Q
 
 from comparator.analysis.models import SearchWord
 from comparator.analysis.search import index, terms
 from comparator.analysis.search.terms import Clause
 from comparator.catalogue.models import Offer, Product
-from comparator.core.rows import one_of
 from crawling.addresses import normalise
 from extraction.identifiers import read_gtin
 
@@ -73,10 +71,7 @@ def _clauses(words: dict[str, str], others: dict[str, list[str]]) -> list[Clause
 
 
 def _known(words: set[str]) -> set[str]:
-    with connection.cursor() as cursor:  # a slip has hundreds of neighbours
-        select = f"SELECT word FROM analysis_searchword WHERE {one_of('word', words)}"
-        cursor.execute(select, list(words))
-        return {word for (word,) in cursor.fetchall()}
+    return set(SearchWord.objects.filter(word__in=words).values_list("word", flat=True))
 
 
 def _completions(start: str) -> list[str]:

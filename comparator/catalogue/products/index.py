@@ -13,7 +13,6 @@ from django.db.models import QuerySet
 from comparator.catalogue.locking import restructuring
 from comparator.catalogue.models import CandidateKey, MatchingState, Offer
 from comparator.core.batches import batched
-from comparator.core.rows import one_of, select
 from comparator.matching import KEYS_VERSION, KeyCounts, Record, keys
 from comparator.matching.candidates import SEARCH_BUDGET
 from extraction.values import Condition
@@ -71,7 +70,7 @@ def load_keys(wanted: Iterable[str]) -> dict[str, CandidateKey]:
     return {
         row.key: row
         for batch in batched(set(wanted), BATCH_SIZE)
-        for row in select(CandidateKey, one_of("key", batch), batch)
+        for row in CandidateKey.objects.filter(key__in=batch)
     }
 
 

@@ -6,7 +6,6 @@ from django.db.models import Q
 
 from comparator.catalogue.locking import lock_offers
 from comparator.catalogue.models import KeptApart, Offer, Product
-from comparator.core import rows
 
 
 def absorb(keep: Product, others: Collection[Product]) -> None:
@@ -27,7 +26,7 @@ def survivor(products: Collection[Product]) -> Product:
 
 def move_offers(products_by_offer: Mapping[int, int]) -> None:
     moved = [Offer(pk=pk, product_id=product_id) for pk, product_id in products_by_offer.items()]
-    rows.update(moved, ["product"])
+    Offer.objects.bulk_update(moved, ["product"], batch_size=500)
 
 
 def are_kept_apart(one: Product, other: Product) -> bool:

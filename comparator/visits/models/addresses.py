@@ -6,7 +6,6 @@ from typing import Self
 from django.db import models
 
 from comparator.catalogue.models import Offer
-from comparator.core import rows
 from comparator.core.money import AmountField
 from comparator.shops.models import MAX_URL_LENGTH, Shop
 from comparator.visits.models.visits import Visit
@@ -85,14 +84,14 @@ class Address(models.Model):
 
     @classmethod
     def with_keys(cls, shop: Shop, keys: Collection[str]) -> dict[str, Self]:
-        found = rows.select(cls, f"shop_id = %s AND {rows.one_of('key', keys)}", [shop.pk, *keys])
+        found = cls.objects.filter(shop=shop, key__in=keys)
         return {row.key: row for row in found}
 
     def change(self, **fields: object) -> None:
         """Write just these fields, since other steps may hold an older copy of the row."""
         self.stage(**fields)
         if self._staged:
-            rows.update([self], sorted(self._staged))
+            self.save(update_fields=self._staged)
             self._staged.clear()
 
     def stage(self, **fields: object) -> None:

@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from comparator.catalogue.models import Product
 from comparator.shops.models import MAX_URL_LENGTH, Shop
 
 
@@ -29,6 +30,15 @@ class ShopState(models.Model):
 
     def __str__(self) -> str:
         return str(self.shop)
+
+
+class WatchedProduct(models.Model):
+    """A product that somebody waits to hear of, so its offers are read between visits too."""
+
+    product = models.OneToOneField(Product, models.CASCADE, primary_key=True, related_name="+")
+
+    def __str__(self) -> str:
+        return str(self.product)
 
 
 class VisitQuerySet(models.QuerySet["Visit"]):
