@@ -1,9 +1,7 @@
 """Learning a product wrapper from sample pages and their weak labels."""
 
-import gc
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from extraction.values import PageKind, Reading
@@ -54,19 +52,6 @@ class Learned:
         return self.scores[self.method]
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Learning makes many small objects and no cycles. Scanning them costs a third of its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_collector_paused()
 def learn_wrapper(
     samples: Sequence[Sample],
     method: str = METHODS[0],
@@ -88,7 +73,6 @@ def learn_wrapper(
     return wrapper
 
 
-@_collector_paused()
 def learn_best(
     samples: Sequence[Sample], lessons: Sequence[Lesson] = (), *, use_markup: bool = True
 ) -> Learned | None:
