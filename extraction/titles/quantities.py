@@ -2,12 +2,13 @@
 
 import math
 import re
-from dataclasses import dataclass, field
+import tomllib
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from enum import StrEnum
-from typing import Literal
+from importlib.resources import files
 
-from extraction.titles.words import any_of, fold, whole_terms
+from extraction.titles.words import any_of, fold
 
 
 class Measure(StrEnum):
@@ -49,70 +50,42 @@ class Quantity:
         return f"{self.amount.normalize():f} {_BASE_UNITS[self.measure]}"
 
 
-@dataclass(frozen=True, slots=True)
-class UnitQuantity:
-    amount: Decimal
-    unit: Literal["kg", "l", "piece"]
+_WORDS = tomllib.loads(files("extraction.words").joinpath("quantities.toml").read_text("utf-8"))
 
 
-_SPELLINGS = [
-    (Measure.STORAGE, "0.001", "mb, мб"),
-    (Measure.STORAGE, "1", "gb, go, гб, gigabyte"),
-    (Measure.STORAGE, "1000", "tb, тб, terabyte"),
-    (Measure.VOLUME, "0.001", "ml, мл"),
-    (Measure.VOLUME, "0.01", "cl"),
-    (Measure.VOLUME, "1", "l, lt, ltr, litre, litres, liter, liters, litro, litros, litri"),
-    (Measure.VOLUME, "1", "л, литр, литра, литров"),
-    (Measure.VOLUME, "0.0295735", "fl oz, fl. oz, fl.oz, floz"),
-    (Measure.VOLUME, "3.78541", "gal, gallon, gallons"),
-    (Measure.WEIGHT, "0.000001", "mg, мг"),
-    (Measure.WEIGHT, "0.001", "g, gr, gram, grams, gramm, г, гр"),
-    (Measure.WEIGHT, "1", "kg, kgs, kilo, кг"),
-    (Measure.WEIGHT, "0.0283495", "oz, ounce, ounces"),
-    (Measure.WEIGHT, "0.453592", "lb, lbs"),
-    (Measure.LENGTH, "0.001", "mm, мм"),
-    (Measure.LENGTH, "0.01", "cm, см"),
-    (Measure.LENGTH, "1", "m, м, metre, metres, meter, meters"),
-    (Measure.LENGTH, "0.0254", "\", '', in, inch, inches, zoll, pouces, pulgadas, pollici, дюймов"),
-    (Measure.LENGTH, "0.3048", "ft, feet, foot"),
-    (Measure.POWER, "1", "w, watt, watts, вт"),
-    (Measure.POWER, "1000", "kw, квт"),
-    (Measure.VOLTAGE, "1", "v, volt, volts"),
-    (Measure.CHARGE, "1", "mah, мач"),
-    (Measure.CHARGE, "1000", "ah"),
-    (Measure.FREQUENCY, "0.000001", "hz, гц"),
-    (Measure.FREQUENCY, "1", "mhz, мгц"),
-    (Measure.FREQUENCY, "1000", "ghz, ггц"),
-    (Measure.SPIN, "1", "rpm, spin, u/min"),
-    (Measure.RESOLUTION, "1", "mp, megapixel, megapixels, мп"),
-]
+def listed(*names: str) -> str:
+    """A pattern for the phrases of these lists in `quantities.toml`."""
+    return any_of(",".join(phrases for name in names for phrases in _WORDS[name].values()))
+
+
+def listed_words(*names: str) -> re.Pattern[str]:
+    return re.compile(rf"\b{listed(*names)}\b")
+
+
 _UNITS = {
-    unit: (measure, Decimal(factor))
-    for measure, factor, units in _SPELLINGS
-    for unit in units.split(", ")
+    fold(spelling): (Measure(measure), Decimal(size))
+    for measure, sizes in _WORDS["units"].items()
+    for size, spellings in sizes.items()
+    for spelling in spellings.split(",")
 }
-_UNIT = "|".join(map(re.escape, sorted(_UNITS, key=len, reverse=True)))
+
+
+def unit_pattern(*measures: Measure) -> str:
+    spellings = (unit for unit, (measure, _) in _UNITS.items() if measure in measures)
+    return f"(?:{'|'.join(map(re.escape, sorted(spellings, key=len, reverse=True)))})"
+
+
+_UNIT = unit_pattern(*Measure)
 _QUANTITY = re.compile(
     r"(?=\d)(?:(?<![a-z\d.])|(?<=\bx)|(?<=\b\dx)|(?<=\b\d\dx)|(?<=\b\d{3}x)|(?<=[a-z]\.))(?<![a-z]-)"
     rf"(?P<number>\d{{1,5}}(?:\.\d{{1,3}})?)(?P<gap>[ -]?)(?P<unit>{_UNIT})(?!\w)"
     r"(?P<memory> (?:of )?(?:ram|озу)\b)?"
 )
 _GROUPED_THOUSANDS = re.compile(r"[1-9]\d?\.\d{3}")
-# A weight beside a count of these may be that of one or of all.
-_PORTIONS = (
-    "capsules, tablets, pods, bags, sheets, wipes, nappies, diapers, sachets, blatt, beutel,"
-    "kapseln, tabletten, gélules, comprimés, cápsulas, таблеток, капсул"
-)
-_COUNTED_PORTIONS = re.compile(rf"\d[ /-]?{any_of(_PORTIONS)}\b")
-_PACK = any_of(
-    "pack, packs, pk, pcs, pc, pieces, count, ct, er pack, er set, stück, stk, uds, unidades,"
-    f"pezzi, pz, szt, stuks, шт, штук, rolls, cans, bottles, {_PORTIONS}"
-)
-_SHEETS = re.compile(r"sheets|blatt")
-_TAKES_SHEETS = whole_terms("shredder, stapler, punch, tray, feeder, aktenvernichter, locher")
-_PACK_OF = any_of(
-    "pack of, set of, box of, case of, lot of, lot de, pack de, paquete de, confezione da, набор из"
-)
+_PACK = listed("pieces", "containers", "portions", "sheets")
+_PACK_OF = listed("pack_of")
+_SHEETS = re.compile(listed("sheets"))
+TAKES_SHEETS = listed_words("takes_sheets")
 _PACK_SIZE = re.compile(
     rf"\b{_PACK_OF} (\d{{1,4}})\b"
     rf"|(?<![\w.-])(?:(?<!x )(\d{{1,2}}) ?[xх] ?(?=\d\d))?(\d{{1,4}})[ /-]?{_PACK}\b(?! of \d)"
@@ -121,34 +94,31 @@ _PACK_SIZE = re.compile(
     r"|(?:(?<=[\d ][lgлг])|(?<=ml|cl|kg|мл|кг)) ?[xх] ?(\d{1,2})(?![\w.])"
     r"|^(\d{1,2}) ?x (?!\d)"
 )
-_NAMED_PACKS = {
-    2: whole_terms("twin pack, double pack, duo pack, two pack, doppelpack"),
-    3: whole_terms("triple pack, three pack"),
-    6: whole_terms("six pack"),
-}
-# Their litres and kilograms say what they hold, not how much is bought.
-APPLIANCES = whole_terms(
-    "washing machine*, washer*, dishwasher*, dryer*, fridge*, freezer*, refrigerator*, oven*,"
-    "microwave*, kettle*, fryer*, cooker*, cooler*, blender*, vacuum*, backpack*, rucksack*, bin,"
-    "suitcase*, scale, scales, laptop*, capacity, load, rpm, spin, waschmaschine*, kühl*, gefrier*,"
-    "lave linge, réfrigérateur*, lavadora*, frigo*, холодильник*, стиральная машина"
-)
-_CONSUMABLES = whole_terms("salt, descaler, detergent, powder, liquid, gel, tablets")
-_SMALLEST_CONTENTS = Decimal("0.002")  # a smaller amount is a dose, not what the pack holds
+NAMED_PACKS = {2: listed_words("two"), 3: listed_words("three"), 6: listed_words("six")}
+APPLIANCES = listed_words("holders")
+_CONSUMABLES = listed_words("consumables")
+
+
+def read_quantity(number: str, unit: str) -> Quantity:
+    """A folded number and one of the spellings in `unit_pattern`."""
+    measure, size = _UNITS[unit]
+    if unit in ("g", "ml") and _GROUPED_THOUSANDS.fullmatch(number):
+        number = number.replace(".", "")
+    return Quantity(measure, Decimal(number) * size, size)
 
 
 def _quantity(found: re.Match[str]) -> Quantity | None:
     number, unit = found["number"], found["unit"]
-    is_network = unit == "g" and number in ("2", "3", "4", "5", "2.4")
     is_preposition = unit == "in" and found["gap"]
-    if is_network or is_preposition:
+    if is_network(number, unit) or is_preposition:
         return None
-    measure, factor = _UNITS[unit]
-    if unit in ("g", "ml") and _GROUPED_THOUSANDS.fullmatch(number):
-        number = number.replace(".", "")
-    if found["memory"] and measure is Measure.STORAGE:
-        measure = Measure.MEMORY
-    return Quantity(measure, Decimal(number) * factor, factor)
+    quantity = read_quantity(number, unit)
+    is_memory = found["memory"] and quantity.measure is Measure.STORAGE
+    return replace(quantity, measure=Measure.MEMORY) if is_memory else quantity
+
+
+def is_network(number: str, unit: str) -> bool:
+    return unit == "g" and number in ("2", "3", "4", "5", "2.4")
 
 
 def leading_quantity(folded: str) -> Quantity | None:
@@ -173,10 +143,10 @@ def split_quantities(folded: str) -> tuple[list[Quantity], str]:
 def split_pack_size(folded: str) -> tuple[int | None, str]:
     """How many items are sold together, if the text says, and the text without that."""
     found = _PACK_SIZE.search(folded)
-    if found and not (_SHEETS.search(found[0]) and _TAKES_SHEETS.search(folded)):
+    if found and not (_SHEETS.search(found[0]) and TAKES_SHEETS.search(folded)):
         size = math.prod(int(group) for group in found.groups() if group)
         return size or None, folded.replace(found[0], " ; ", 1)
-    for size, name in _NAMED_PACKS.items():
+    for size, name in NAMED_PACKS.items():
         if name.search(folded):
             return size, name.sub(" ; ", folded)
     return None, folded
@@ -184,17 +154,3 @@ def split_pack_size(folded: str) -> tuple[int | None, str]:
 
 def is_appliance(folded: str) -> bool:
     return bool(APPLIANCES.search(folded)) and not _CONSUMABLES.search(folded)
-
-
-def unit_quantity(title: str) -> UnitQuantity | None:
-    """How much the price buys, for goods sold by weight, volume or count."""
-    folded = fold(title)
-    pack_size, rest = split_pack_size(folded)
-    quantities = set(split_quantities(rest)[0])
-    contents = [q for q in quantities if q.measure in (Measure.WEIGHT, Measure.VOLUME)]
-    is_sold_by_it = len(quantities) == len(contents) == 1 and not is_appliance(folded)
-    is_clear = not _COUNTED_PORTIONS.search(folded)
-    if is_sold_by_it and is_clear and contents[0].amount >= _SMALLEST_CONTENTS:
-        unit: Literal["kg", "l"] = "kg" if contents[0].measure is Measure.WEIGHT else "l"
-        return UnitQuantity(contents[0].amount * (pack_size or 1), unit)
-    return UnitQuantity(Decimal(pack_size), "piece") if pack_size and pack_size > 1 else None

@@ -29,9 +29,9 @@ def test_match_warns_about_a_price_that_it_cannot_read(run, capsys):
 
 def test_attributes_prints_a_row_for_each_offer(run):
     assert run("attributes", "id,name\n1,Datum DS-9800X 500GB Drive Black\n2,\n") == [
-        "id,brand,model,capacity,colour,pack_size",
-        "1,Datum,DS-9800X,500 GB,black,",
-        "2,,,,,",
+        "id,brand,model,capacity,colour,pack_size,total,unit",
+        "1,Datum,DS-9800X,500 GB,black,,,",
+        "2,,,,,,,",
     ]
 
 

@@ -5,50 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extraction.titles import UnitQuantity, colour, condition, unit_quantity
+from extraction.titles import colour, condition
 from extraction.titles.attributes import Attributes, read_attributes
 from extraction.titles.quantities import split_quantities
 from extraction.titles.words import fold, model_codes
 from extraction.values import Condition
-
-
-@pytest.mark.parametrize(
-    ("title", "amount", "unit"),
-    [
-        ("Olive oil 500 ml", "0.5", "l"),
-        ("Шампунь хвойный,0,5л", "0.5", "l"),
-        ("Lemonade 6 x 330ml", "1.98", "l"),
-        ("Lemonade 330 ml x 6", "1.98", "l"),
-        ("Coffee beans 250g, pack of 4", "1", "kg"),
-        ("Flour 1,000 g", "1", "kg"),
-        ("Mehl 1,500 kg", "1.5", "kg"),
-        ("Mehl 1.000 g", "1", "kg"),
-        ("Baby milk stage 2 800 g", "0.8", "kg"),
-        ("AA batteries 12-pack", "12", "piece"),
-        ("Vitamin C 500 mg, 60 tablets", "60", "piece"),
-        ("Breakfast tea 80 bags 250 g", "80", "piece"),
-        ("Kopierpapier A4 80 g 500 Blatt", "500", "piece"),
-        ("Baby wipes 4 x 56 wipes", "224", "piece"),
-        ("Dishwasher salt 2 kg", "2", "kg"),
-    ],
-)
-def test_the_amount_that_a_price_buys(title, amount, unit):
-    assert unit_quantity(title) == UnitQuantity(Decimal(amount), unit)
-
-
-@pytest.mark.parametrize(
-    "title",
-    [
-        "Haldor 8kg washing machine",
-        "Fridge 300 l",
-        "Pulse 12 5G 128GB",
-        "Oil 0 ml",
-        "Tea 100g 250g",
-        "Cross-cut shredder, 12 sheets",
-    ],
-)
-def test_no_unit_quantity_where_it_would_mislead(title):
-    assert unit_quantity(title) is None
 
 
 @given(st.integers(1, 99_999))
