@@ -12,6 +12,7 @@ from extraction.wrappers.interface import Json, expect, expect_strings, opened, 
 from extraction.wrappers.places import PageIndex, is_larger
 from extraction.wrappers.rules import Found, Rule
 from extraction.wrappers.samples import locale_for
+from extraction.wrappers.slots import Slot
 from extraction.wrappers.surroundings import (
     PRICE_BOX,
     Familiar,
@@ -23,6 +24,7 @@ from extraction.wrappers.traits import lead_words
 
 LEARNED = "wrapper"
 TAUGHT = "lesson"
+LEARNED_SOURCES = frozenset({"trinity", "tree", "dom", LEARNED})
 UNSURE = 0.0  # the confidence of a slot that shows something new; its field is left empty
 LANDMARKS_NEEDED = 0.6
 EVIDENCE_LENGTH = 200
@@ -42,6 +44,12 @@ class ProductWrapper:
     range_wordings: frozenset[str]  # such as "from"
     # Fields that a page may have although its slot is empty, each with a text that then shows.
     lacks: Mapping[str, str]
+    slots: tuple[Slot, ...] = ()
+
+    @property
+    def learners(self) -> dict[str, str]:
+        """The learner of each field's first rule, or "lesson"."""
+        return {rule.field: _source(rule) for rule in reversed(self.rules)}
 
     @property
     def fields(self) -> list[str]:
@@ -132,6 +140,12 @@ class ProductWrapper:
                 range_wordings=_strings(body["range_wordings"]),
                 lacks={_field(name): expect(str, hint) for name, hint in body["lacks"].items()},
             )
+
+
+def is_taught(reading: Reading, field: str) -> bool:
+    """Whether an admin's lesson gave the field's value."""
+    evidence = reading.sources.get(field)
+    return evidence is not None and evidence.source == TAUGHT and evidence.confidence != UNSURE
 
 
 def read_slots(rules: Sequence[Rule], index: PageIndex, setting: Setting) -> FilledSlots:

@@ -1,18 +1,12 @@
-"""Reading a batch of one shop's pages: group them by template, learn each group, and combine."""
+"""Reading a batch of one shop's saved pages, the way that a crawl reads them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from extraction.page import Page
-from extraction.reading import read_page
+from extraction.shop_reader import SavedPage, ShopReader
 from extraction.values import PageKind, Reading
-from extraction.wrappers.combining import combine
-from extraction.wrappers.grouping import (
-    content_fingerprint,
-    group_by_template,
-    template_fingerprint,
-)
-from extraction.wrappers.learning import MAX_SAMPLES, MIN_SAMPLES, Sample, learn_best
-from extraction.wrappers.product import ProductWrapper
+from extraction.wrappers.learning import MAX_SAMPLES
 
 # Pages are loaded when needed, so that a large shop never lies in memory at once.
 PageLoader = Callable[[], Page]
@@ -20,38 +14,33 @@ PageLoader = Callable[[], Page]
 
 def read_shop(pages: Sequence[PageLoader], *, use_markup: bool = True) -> list[Reading]:
     """One reading for each page. Templates with too few pages are read a page at a time."""
-    readings, products, fingerprints = [], [], []
-    contents = set()
-    for number, load in enumerate(pages):
-        page = load()
-        readings.append(read_page(page, use_markup=use_markup))
-        if len(pages) < MIN_SAMPLES or readings[-1].kind is not PageKind.PRODUCT:
-            continue
-        if (content := content_fingerprint(page)) not in contents:
-            contents.add(content)
-            products.append(number)
-            fingerprints.append(template_fingerprint(page))
-    wrappers = []
-    for group in group_by_template(fingerprints):
-        if len(group) >= MIN_SAMPLES:
-            chosen = [products[member] for member in spread(group)]
-            samples = [Sample(pages[number](), readings[number]) for number in chosen]
-            if learned := learn_best(samples, use_markup=use_markup):
-                wrappers.append(learned.wrapper)
-    if not wrappers:
-        return readings
-    return [
-        combine(_best_fit(wrappers, load()), reading)
-        for load, reading in zip(pages, readings, strict=True)
-    ]
+    reader = ShopReader(use_markup=use_markup, reads_lists=False)
+    readings: dict[int, Reading] = {}
+    waiting: dict[str, list[int]] = defaultdict(list)
+
+    def release(key: str) -> None:
+        numbers = waiting.pop(key)
+        results = reader.learn(key, [SavedPage(pages[number]()) for number in numbers])
+        readings.update(zip(numbers, (result.reading for result in results), strict=True))
+
+    everything = range(len(pages))
+    for number in dict.fromkeys([*spread(everything), *everything]):
+        result = reader.read(pages[number]())
+        readings[number] = result.reading
+        if result.should_wait and result.template:
+            waiting[result.template].append(number)
+            if len(waiting[result.template]) == MAX_SAMPLES:
+                release(result.template)
+    for key in sorted(waiting, key=lambda key: -len(waiting[key])):
+        release(key)
+    if any(template.wrapper for template in reader.templates):
+        # A wrapper may make out a page that was read before it was learned.
+        for number in [n for n in everything if readings[n].kind is PageKind.OTHER]:
+            readings[number] = reader.read(pages[number]()).reading
+    return [readings[number] for number in everything]
 
 
 def spread(members: Sequence[int]) -> list[int]:
     """As many as learning takes, evenly spaced, since neighbours tend to be alike."""
     count = min(len(members), MAX_SAMPLES)
     return [members[step * len(members) // count] for step in range(count)]
-
-
-def _best_fit(wrappers: Sequence[ProductWrapper], page: Page) -> Reading:
-    readings = [wrapper.apply(page) for wrapper in wrappers]
-    return max(readings, key=lambda one: (one.price is not None, one.kind is PageKind.PRODUCT))
