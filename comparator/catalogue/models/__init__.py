@@ -7,7 +7,13 @@ from comparator.catalogue.models.matching import (
     PendingOffer,
     UnsurePair,
 )
-from comparator.catalogue.models.offers import Offer, PriceObservation, ProblemReport, Review
+from comparator.catalogue.models.offers import (
+    Offer,
+    PriceObservation,
+    ProblemReport,
+    RereadRequest,
+    Review,
+)
 from comparator.catalogue.models.products import (
     Product,
     ProductAttribute,
@@ -31,6 +37,7 @@ __all__ = [
     "ProductAttribute",
     "ProductQuery",
     "ProductSummary",
+    "RereadRequest",
     "Review",
     "ShopCategory",
     "SiteCurrency",

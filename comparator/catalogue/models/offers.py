@@ -54,11 +54,17 @@ class Offer(models.Model):
     price_is_from = models.BooleanField(default=False)
     printed_unit_price = AmountField(null=True, blank=True)  # for one `printed_unit`
     printed_unit = models.CharField(max_length=5, blank=True)  # "kg", "l" or "piece"
-    shipping = AmountField(null=True, blank=True)
+    shipping = AmountField(null=True, blank=True)  # the rate for an order below the threshold
+    free_shipping_from = AmountField(null=True, blank=True)
     availability = models.CharField(
         max_length=12, blank=True, choices=[(a.value, a.value) for a in Availability]
     )
-    is_held = models.BooleanField(default=False)
+    is_held = models.BooleanField(default=False)  # a newer price than `price` is in doubt
+    # The lowest price in other shops, while `price` is held for being a small fraction of it.
+    rival_price = AmountField(null=True, blank=True)
+    is_price_confirmed = models.BooleanField(default=False)  # by an admin or a second origin
+    is_price_taught = models.BooleanField(default=False)  # read by the shop's present lesson
+    is_missing = models.BooleanField(default=False)  # its page no longer shows the product
     lacks_price = models.BooleanField(default=False)  # its page gave no usable one last time
     sources = models.JSONField(
         default=dict, blank=True
@@ -71,6 +77,7 @@ class Offer(models.Model):
     price_checked_at = models.DateTimeField(null=True, blank=True)
     stock_checked_at = models.DateTimeField(null=True, blank=True)
     retired_at = models.DateTimeField(null=True, blank=True)
+    is_retired_by_admin = models.BooleanField(default=False)  # so no reading brings it back
 
     objects = OfferQuerySet.as_manager()
 
@@ -94,6 +101,9 @@ class Offer(models.Model):
                 name="offers_not_in_stock",
             ),
             models.Index(fields=["id"], condition=Q(is_held=True), name="held_offers"),
+            models.Index(
+                fields=["id"], condition=Q(rival_price__isnull=False), name="outlying_offers"
+            ),
             models.Index(fields=["id"], condition=Q(price=None), name="unpriced_offers"),
             models.Index(
                 fields=["id"], condition=Q(retired_at__isnull=False), name="retired_offers"
@@ -102,6 +112,10 @@ class Offer(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_price_in_doubt(self) -> bool:
+        return self.is_held or self.rival_price is not None
 
     @property
     def sized_name(self) -> str:
@@ -132,6 +146,14 @@ class PriceObservation(models.Model):
         ACCEPTED = "accepted"
         HELD = "held"
         STRUCK = "struck"
+        DOUBTED = "doubted"  # accepted at first, but contradicted by other shops or by a lesson
+
+    class ShopAnswer(models.TextChoices):
+        """The admin's answer about prices that jumped together. Empty for a price held alone."""
+
+        AWAITED = "awaited"
+        RIGHT = "right"
+        WRONG = "wrong"
 
     offer = models.ForeignKey(Offer, models.CASCADE, related_name="observations", db_index=False)
     observed_at = models.DateTimeField()
@@ -140,6 +162,7 @@ class PriceObservation(models.Model):
     is_sold_out = models.BooleanField(default=False)
     status = models.CharField(max_length=8, choices=Status, default=Status.ACCEPTED)
     doubt = models.JSONField(null=True, blank=True)  # for a held price: reason, evidence, rivals
+    shop_answer = models.CharField(max_length=7, choices=ShopAnswer, blank=True)
 
     objects = PriceObservationQuerySet.as_manager()
 
@@ -151,6 +174,15 @@ class PriceObservation(models.Model):
 
     def __str__(self) -> str:
         return f"{self.price} {self.currency} on {self.observed_at:%Y-%m-%d}"
+
+
+class RereadRequest(models.Model):
+    """An admin's request to read an offer's page again. The worker deletes it."""
+
+    offer = models.OneToOneField(Offer, models.CASCADE, primary_key=True)
+
+    def __str__(self) -> str:
+        return str(self.offer)
 
 
 class Review(models.Model):
