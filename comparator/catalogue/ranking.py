@@ -11,9 +11,10 @@ from django.utils import timezone
 from comparator.catalogue.loading import in_colour
 from comparator.catalogue.models import Offer, Product
 from comparator.catalogue.rates import Rates, current_rates
+from comparator.catalogue.unit_prices import UnitPrice, quantities_bought
 from comparator.core.money import STORED_PLACES, rounded
 from comparator.shops.models import Shop
-from extraction.titles import unit_quantity
+from extraction.titles import UnitQuantity
 from extraction.values import Availability, Condition
 
 
@@ -29,12 +30,6 @@ class Exclusion(StrEnum):
 
 
 @dataclass(frozen=True)
-class UnitPrice:
-    amount: Decimal  # before shipping, to four places
-    unit: str  # "kg", "l" or "piece"
-
-
-@dataclass(frozen=True)
 class PricedOffer:
     """An offer with its tax added and its amounts in the site's currency; None is unknown."""
 
@@ -43,6 +38,7 @@ class PricedOffer:
     shipping: Decimal | None
     availability: str  # empty when the shop does not say, or has not said so lately
     exclusion: Exclusion | None
+    quantity: UnitQuantity | None = None  # what the price buys
 
     @property
     def total(self) -> Decimal | None:
@@ -50,7 +46,7 @@ class PricedOffer:
 
     @property
     def unit_price(self) -> UnitPrice | None:
-        quantity = unit_quantity(self.offer.name)
+        quantity = self.quantity
         if self.price is None or quantity is None or self.offer.price_is_from:
             return None
         return UnitPrice(round(self.price / quantity.amount, STORED_PLACES), quantity.unit)
@@ -94,7 +90,7 @@ def rank_product(product: Product, colour: str = "") -> Ranking:
 
 def rank_offers(offers: Iterable[Offer], rates: Rates, now: datetime.datetime) -> Ranking:
     """Rank one product's current offers, which must come with their shops."""
-    priced = [price_offer(offer, rates, now) for offer in offers]
+    priced = price_offers(list(offers), rates, now)
     buyable = [p for p in priced if p.exclusion is None]
     # Counting shipping for only some would let a shop win by saying nothing about it.
     with_shipping = bool(buyable) and all(p.shipping is not None for p in buyable)
@@ -112,7 +108,19 @@ def rank_offers(offers: Iterable[Offer], rates: Rates, now: datetime.datetime) -
     return Ranking(rates.currency, buyable, unranked, with_shipping, oldest)
 
 
+def price_offers(rivals: list[Offer], rates: Rates, now: datetime.datetime) -> list[PricedOffer]:
+    """Price one product's offers, which settle each other's doubtful quantities."""
+    bought = zip(rivals, quantities_bought(rivals), strict=True)
+    return [_priced(offer, quantity, rates, now) for offer, quantity in bought]
+
+
 def price_offer(offer: Offer, rates: Rates, now: datetime.datetime) -> PricedOffer:
+    return price_offers([offer], rates, now)[0]
+
+
+def _priced(
+    offer: Offer, quantity: UnitQuantity | None, rates: Rates, now: datetime.datetime
+) -> PricedOffer:
     price = shipping = None
     if offer.price is not None:
         gross = with_tax(offer.price, offer.currency, offer.shop)
@@ -127,7 +135,9 @@ def price_offer(offer: Offer, rates: Rates, now: datetime.datetime) -> PricedOff
         offer.stock_checked_at, offer.shop, now
     )
     availability = offer.availability if is_stock_known else ""
-    return PricedOffer(offer, price, shipping, availability, _exclusion(offer, price, now))
+    return PricedOffer(
+        offer, price, shipping, availability, _exclusion(offer, price, now), quantity
+    )
 
 
 def with_tax(amount: Decimal, currency: str, shop: Shop) -> Decimal:

@@ -15,6 +15,7 @@ from comparator.catalogue.locking import let_others_write
 from comparator.catalogue.models import Offer, Product, ProductSummary, SiteCurrency
 from comparator.catalogue.ranking import Ranking, rank_offers, with_tax
 from comparator.catalogue.rates import Rates, current_rates
+from comparator.catalogue.unit_prices import lowest_unit_price
 from comparator.core.batches import batched
 from extraction.values import Availability
 
@@ -110,6 +111,7 @@ def _summarise(product: Product, ranking: Ranking, now: datetime) -> ProductSumm
         name=product.name,
         brand=product.brand,
         category_id=product.category_id,
+        family=product.family,
         has_image=bool(product.image_url),
         offer_count=len(ranking.ranked) + len(ranking.unranked),
         shop_count=len(shops),
@@ -126,6 +128,8 @@ def _summarise(product: Product, ranking: Ranking, now: datetime) -> ProductSumm
         summary.includes_shipping = ranking.includes_shipping
         summary.in_stock = winner.availability == Availability.IN_STOCK
         summary.saving_share = float(1 - lowest / highest) if highest else 0
+    if best_value := lowest_unit_price(priced.unit_price for priced in ranking.ranked):
+        summary.unit_price, summary.unit = best_value.amount, best_value.unit
     if len(shops) > 1:
         summary.runner_up_shop_id = shops[1].offer.shop_id
         summary.runner_up_total = ranking.cost(shops[1])

@@ -82,7 +82,7 @@ _NOT_MEASURED = rf"(?![\d.]*[ -]?{unit_pattern(*Measure)}(?!\w))"
 _NO_TOTAL = re.compile(
     rf"[€£$] ?[\d.]+|{_NUMBER} ?[€£$]"
     r"|(?<!\+ )(?<![\d.+])[\d.]+ ?%|\b\d[ -]?(?:in|en|u)[ -]?1\b"
-    rf"|\b{listed('numbered')}\.? ?\d+(?:-\d+)?(?: plus)?\b(?!\.\d){_NOT_MEASURED}"
+    rf"|\b{listed('numbered', 'size')}\.? ?\d+(?:-\d+)?(?: plus)?\b(?!\.\d){_NOT_MEASURED}"
     rf"(?![ -]?{listed('pieces')}\b)"
     rf"|\b\d+(?: ?- ?\d+)?(?: plus)?[ -]?{listed('ages')}\b(?! time)|\b\d+(?:-\d+| plus) ?m\b"
     rf"|\b{listed('limits')} {_NUMBER} ?(?:kg|lbs?)\b|(?:\bper |/ ?)100 ?(?:g|ml)\b"

@@ -15,6 +15,7 @@ from comparator.catalogue.models.offers import (
     Review,
 )
 from comparator.catalogue.models.products import (
+    FamilyKey,
     Product,
     ProductAttribute,
     ProductQuery,
@@ -27,6 +28,7 @@ __all__ = [
     "Category",
     "Edit",
     "ExchangeRate",
+    "FamilyKey",
     "KeptApart",
     "MatchingState",
     "Offer",

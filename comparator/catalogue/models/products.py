@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 
 from comparator.catalogue.models.categories import Category
@@ -29,6 +30,9 @@ class Product(models.Model):
         "self", models.PROTECT, null=True, blank=True, related_name="merged"
     )
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+    # The lowest id among the products that differ from it only in size; null if none does.
+    family = models.PositiveBigIntegerField(null=True, blank=True, editable=False, db_index=True)
+    size = models.CharField(max_length=100, blank=True, editable=False)  # as "250g / Beans"
 
     def __str__(self) -> str:
         return self.name
@@ -66,6 +70,16 @@ class ProductAttribute(models.Model):
         return f"{self.name}: {self.value}"
 
 
+class FamilyKey(models.Model):
+    """A hash of what one of a product's offers shares with its other sizes."""
+
+    product = models.ForeignKey(Product, models.CASCADE, related_name="family_keys")
+    key = models.BigIntegerField(db_index=True)
+
+    def __str__(self) -> str:
+        return str(self.key)
+
+
 class ProductSummary(models.Model):
     """A product's ranking as one flat row, kept current on write. Amounts are in `currency`.
 
@@ -78,6 +92,7 @@ class ProductSummary(models.Model):
     name = models.CharField(max_length=500)
     brand = models.CharField(max_length=200, blank=True)
     category = models.ForeignKey(Category, models.SET_NULL, null=True, related_name="summaries")
+    family = models.PositiveBigIntegerField(null=True)
     has_image = models.BooleanField(default=False)
     offer_count = models.PositiveIntegerField(default=0)
     shop_count = models.PositiveIntegerField(default=0)  # shops with a buyable offer
@@ -91,6 +106,8 @@ class ProductSummary(models.Model):
     price_is_from = models.BooleanField(default=False)
     total = AmountField(null=True)  # what the ranking went by; see includes_shipping
     includes_shipping = models.BooleanField(default=False)
+    unit_price = AmountField(null=True)  # the lowest of any ranked offer, before shipping
+    unit = models.CharField(max_length=5, blank=True)  # "kg", "l" or "piece"
     in_stock = models.BooleanField(default=False)
     runner_up_shop = models.ForeignKey(Shop, models.SET_NULL, null=True, related_name="+")
     runner_up_total = AmountField(null=True)
@@ -114,6 +131,14 @@ class ProductSummary(models.Model):
             models.Index(fields=["category", "-shop_count", "product"]),
             models.Index(fields=["name", "product"]),
             models.Index(fields=["best_shop", "-saving_share"]),
+            models.Index(
+                fields=["family"], condition=Q(family__isnull=False), name="family_members"
+            ),
+            models.Index(
+                fields=["unit", "unit_price", "product"],
+                condition=Q(unit_price__isnull=False),
+                name="unit_prices",
+            ),
         ]
 
     def __str__(self) -> str:

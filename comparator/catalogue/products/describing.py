@@ -1,4 +1,4 @@
-"""A product's name, brand, picture, category and attributes, from its offers."""
+"""A product's name, brand, picture, category, family and attributes, from its offers."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -9,11 +9,22 @@ from comparator.catalogue.loading import by_product
 from comparator.catalogue.locking import restructuring
 from comparator.catalogue.models import Category, Offer, Product, ProductAttribute
 from comparator.catalogue.products.attributes import merge_attributes
+from comparator.catalogue.products.families import regroup_families, size_of
 from comparator.catalogue.products.naming import clean_name
 from comparator.catalogue.summaries import BATCH_SIZE, refresh_summaries
 from comparator.core.batches import batched
 
-_FIELDS = ["name", "brand", "gtin", "model_code", "image_url", "category_id", "placed_by"]
+_FIELDS = [
+    "name",
+    "brand",
+    "gtin",
+    "model_code",
+    "image_url",
+    "category_id",
+    "placed_by",
+    "family",
+    "size",
+]
 _description = attrgetter(*_FIELDS)
 
 
@@ -21,11 +32,14 @@ def describe_products(product_ids: Iterable[int]) -> None:
     """Also refreshes their summaries. What an admin has set stays."""
     for ids in batched(sorted(set(product_ids)), BATCH_SIZE):
         with restructuring():
-            products = Product.objects.select_for_update(no_key=True).filter(pk__in=ids)
-            parents = dict(Category.objects.order_by().values_list("pk", "parent"))
             offers, changed = _offers_by_product(ids), []
+            families = regroup_families(ids, offers)
+            touched = {*ids, *families}
+            products = Product.objects.select_for_update(no_key=True).filter(pk__in=touched)
+            parents = dict(Category.objects.order_by().values_list("pk", "parent"))
             for product in products.order_by("pk"):
                 before = _description(product)
+                product.family = families.get(product.pk, product.family)
                 if own := offers.get(product.pk):
                     _describe(product, own)
                     _categorise(product, own, parents)
@@ -35,7 +49,7 @@ def describe_products(product_ids: Iterable[int]) -> None:
                 changed, update_conflicts=True, unique_fields=["id"], update_fields=_FIELDS
             )
             _store_attributes(ids, offers)
-            refresh_summaries(ids)
+            refresh_summaries(touched)
 
 
 def _offers_by_product(ids: list[int]) -> dict[int | None, list[Offer]]:
@@ -51,6 +65,7 @@ def _describe(product: Product, offers: list[Offer]) -> None:
     for name, stated in (("gtin", "gtin"), ("model_code", "mpn")):
         if not (product.is_tracked and getattr(product, name)):
             setattr(product, name, _commonest(getattr(offer, stated) for offer in offers))
+    product.size = _commonest(map(size_of, offers))
     pictures = [offer.image_url for offer in offers if offer.image_url]
     if product.image_url not in pictures:
         product.image_url = next(iter(pictures), "")
