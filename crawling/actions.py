@@ -27,9 +27,14 @@ _PLACES_BY_LANGUAGE = {
     " ulubione schowek porownaj",
 }
 _PLACES = frozenset(" ".join(_PLACES_BY_LANGUAGE.values()).split())
-# Shops also sell bags and baskets, in folders that say that they hold goods.
-_ALSO_GOODS = frozenset({"bag", "basket", "cart", "cesta", "carro", "panier", "cassa", "caisse"})
-_SHELF = re.compile(r"(product)?([ck]ategor\w+|tag)|collections?")
+# Shops also sell bags and baskets, and a brand may have any name.
+_ALSO_GOODS = frozenset(
+    {"bag", "basket", "cart", "cesta", "carro", "panier", "cassa", "caisse", "kasa"}
+)
+_SHELF = re.compile(r"(product)?([ck]ategor\w+|tag)|collections?|products?")
+_BRANDS = re.compile(r"(product)?(brands?|manufacturers?|vendors?|mar[ck]as?|marken?|marques?)")
+_SLUG = re.compile(r"[^\W_]+([-_][^\W_]+)+")
+_CHANGE = re.compile(r"(add|remove|delete|update|change|clear|empty|apply|set|edit|item)[-_]")
 _DEEDS = frozenset({"add", "remove", "delete", "buy", "buynow", "addproduct", "removeitem"})
 _PHRASE = re.compile(
     r"add(to|2)(cart|basket|bag|wishlist|compare)|(cart|basket|wishlist|compare)(add|remove)(?![a-z])"
@@ -37,8 +42,9 @@ _PHRASE = re.compile(
     r"|aggiungialcarrello|inwinkelwagen|adicionaraocarrinho|dokoszyka"
     r"|^add(product|item)to|^(change|switch|set)(currency|language|tax(type|display|mode)?)$"
 )
-# Switching currency would change the prices on every later page; a token marks a guarded action.
-_ACTION_PARAMETER = re.compile(r"(set|id|switch)?currency(code|id)?|\w*nonce|csrf\w*|formkey")
+# A token marks a guarded action.
+_ACTION_PARAMETER = re.compile(r"(set|submit|switch)currency(code|id)?|\w*nonce|csrf\w*|formkey")
+_CURRENCY_PARAMETER = re.compile(r"(id)?currency(code|id)?")
 # Parameters whose value says which part of a site runs, as a path does elsewhere.
 ROUTING_PARAMETERS = (
     "route", "r", "action", "act", "do", "op", "cmd", "task", "controller", "view", "dispatch",
@@ -63,12 +69,27 @@ def is_action(url: str, folder: str = "/") -> bool:
     )
 
 
+def asked_currency(url: str) -> str | None:
+    """The currency that an address asks for, as in `?currency=GBP`."""
+    pairs = parameters_of(url)
+    return next((v for name, v in pairs if _CURRENCY_PARAMETER.fullmatch(_squeeze(name))), None)
+
+
 def _less_goods(segments: list[str]) -> list[str]:
-    for place, segment in enumerate(segments):
-        if _SHELF.fullmatch(_squeeze(segment)):
-            rest = (word for word in segments[place:] if _squeeze(word) not in _ALSO_GOODS)
-            return [*segments[:place], *rest]
-    return segments
+    """The path without the segments that name a brand or a kind of goods."""
+    kept, is_on_shelf = [], False
+    for previous, segment, following in zip(
+        ["", *segments], segments, [*segments[1:], ""], strict=False
+    ):
+        word = _squeeze(segment)
+        holds_product = (
+            word != "cart" and _SLUG.fullmatch(following) and not _CHANGE.match(following)
+        )
+        is_goods = word in _ALSO_GOODS and (is_on_shelf or holds_product)
+        if not (is_goods or _BRANDS.fullmatch(_squeeze(previous))):
+            kept.append(segment)
+        is_on_shelf |= bool(_SHELF.fullmatch(word) or _BRANDS.fullmatch(word))
+    return kept
 
 
 def _squeeze(word: str) -> str:

@@ -8,10 +8,12 @@ from http import HTTPStatus
 from urllib.parse import urljoin, urlsplit
 
 import requests
+from requests.cookies import RequestsCookieJar
 from requests.structures import CaseInsensitiveDict
 from requests_hardened.ip_filter import InvalidIPAddress
 
 from crawling import _transport
+from crawling.actions import asked_currency
 from crawling.addresses import normalise, origin_of
 from crawling.failures import Cause, FetchError
 from extraction.page import MAX_PAGE_BYTES, Page, parse_page
@@ -117,6 +119,9 @@ class Fetcher(AbstractContextManager["Fetcher"]):
     ) -> Reply:
         deadline = time.monotonic() + self._timeout
         _transport.deadline.set(deadline)
+        cookies = self._session.cookies
+        if asked_currency(url):  # or the shop would remember it, and change every later price
+            self._session.cookies = RequestsCookieJar()
         method = "GET" if form is None else "POST"
         try:
             with self._session.request(
@@ -130,6 +135,7 @@ class Fetcher(AbstractContextManager["Fetcher"]):
                 raise FetchError(Cause.TIMEOUT, message) from error
             raise _explain(error, url) from error
         finally:
+            self._session.cookies = cookies
             self.sent_at = _transport.sent_at.get()
         if len(body) > max_bytes and not truncate:
             message = f"{url} is larger than the limit of {max_bytes:,} bytes."

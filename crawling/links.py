@@ -3,11 +3,13 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from crawling.actions import asked_currency
 from crawling.addresses import normalise
 from crawling.paging import is_first_page, other_pages
-from crawling.patterns import pattern_of, variation_of
+from crawling.patterns import pattern_of, route_of, series_of, variation_of
 from crawling.reviews import is_about_reviews
-from extraction.page import Page
+from extraction.money import read_currency
+from extraction.page import Link, Page
 
 _REVIEWS_VARIATION = "?reviews"
 
@@ -53,6 +55,7 @@ def find_leads(page: Page, depth: int, *, may_paginate: bool, was_fruitful: bool
     """A page's links. Pagination uses no depth, and is trusted after a fruitful page."""
     in_footer = {link for footer in page.root.iter("footer") for link in footer.iter("a")}
     links = [(link, url) for link in page.links if (url := normalise(link.url)) and url != page.url]
+    links = [(link, url) for link, url in links if not _switches_currency(link, url, page.url)]
     first_pages = {url for link, url in links if is_first_page(link, url, page.url)}
     following = other_pages(page, links) if may_paginate else []
     paging_role = Role.LISTING if was_fruitful else Role.NEXT_PAGE
@@ -67,6 +70,22 @@ def find_leads(page: Page, depth: int, *, may_paginate: bool, was_fruitful: bool
                 url, Role.FOOTER if link.element in in_footer else Role.LINK, depth + 1
             )
     return list(leads.values())
+
+
+def _switches_currency(link: Link, url: str, page_url: str) -> bool:
+    """Whether a link leads to no other page, but to the same goods in another currency."""
+    if asked_currency(url) in (None, asked_currency(page_url)):
+        return False
+    return (
+        route_of(url) == "/"
+        or _without_currency(url) == _without_currency(page_url)
+        or bool(read_currency(link.text))
+    )
+
+
+def _without_currency(url: str) -> tuple[str, set[tuple[str, str]]]:
+    path, parameters = series_of(url)
+    return path, {pair for pair in parameters if pair[1] != asked_currency(url)}
 
 
 def _variation(url: str, page_url: str) -> str | None:

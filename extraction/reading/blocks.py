@@ -2,11 +2,14 @@
 
 from itertools import islice
 
+from extraction.flow import plain
+from extraction.money import find_amounts
 from extraction.page import Page
 from extraction.words import labels
 
 _LONGEST_WALL_TEXT = 1_500
 _MOST_WALL_LINKS = 12
+_SELLING = ("buy", "in_stock", "out_of_stock", "preorder")
 _CHALLENGE_WORDS = ("captcha", "challenge")
 
 
@@ -16,6 +19,12 @@ def is_block_page(page: Page) -> bool:
     if has_many_links or len(text := page.flow.text) > _LONGEST_WALL_TEXT:
         return False
     said = frozenset().union(*map(labels, [page.title, *text.split("\n")]))
+    if (prices := len(find_amounts(text))) and (prices > 1 or not said.isdisjoint(_SELLING)):
+        return False
+    if prices:  # the title may then be the name of goods, such as "Forbidden Island"
+        title = page.title.lower()
+        lines = [line for line in text.split("\n") if plain(line).lower() not in title]
+        return any("blocked" in labels(line) for line in lines)
     if "blocked" in labels(page.title):
         return True
     if "buy" in said:

@@ -10,6 +10,7 @@ from extraction.reading.title import title_parts
 from extraction.reading.witnesses import Witnesses
 from extraction.values import Availability, PageKind, Reading
 from extraction.words import exact_labels, fold, labels
+from extraction.words.vocabulary import unlisted_words
 
 _HOME_PATH = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?/?(?:(?:index|home|default)(?:\.\w+)?)?")
 _TRACKING = re.compile(r"(?:^|&)(?:utm_\w+|gclid|fbclid|ref|lang)=[^&]*")
@@ -36,7 +37,7 @@ def page_kind(seen: Witnesses, reading: Reading, price_position: int | None) -> 
         for claim in seen.claims
     )
     is_on_sale = seen.button is not None and reading.price is not None
-    if _says_not_found(layout, is_described, is_on_sale):
+    if _says_not_found(layout, reading, is_described, is_on_sale):
         return PageKind.NOT_FOUND
     # Some shops give every page the home page's canonical address.
     is_titled = (is_described or reading.sku) and likeness(reading.name or "", page.title) > 0.6
@@ -109,15 +110,33 @@ def _is_home(address: str | None) -> bool:
     return bool(parts.netloc and not has_query and _HOME_PATH.fullmatch(parts.path))
 
 
-def _says_not_found(layout: Layout, is_described: bool, is_on_sale: bool) -> bool:
-    headings = [*title_parts(layout.page), *_headlines(layout)]
+def _says_not_found(layout: Layout, reading: Reading, is_described: bool, is_on_sale: bool) -> bool:
     if is_described and is_on_sale:
         return False
+    has_offer = is_described or (reading.price is not None and reading.availability is not None)
     # "404" is also part of many a model's name.
-    return any(
-        "not_found" in exact_labels(heading) | labels(heading.replace("404", ""))
-        for heading in headings
-    ) or (not is_described and layout.says_after_title("not_found", 2 if is_on_sale else 100))
+    notices = [
+        heading
+        for heading in (*title_parts(layout.page), *_headlines(layout))
+        if "not_found" in exact_labels(heading) | labels(heading.replace("404", ""))
+    ]
+    if has_offer or is_on_sale:
+        notices = [each for each in notices if not _is_name(each, layout.page.url)]
+    return bool(notices) or (
+        not is_described and layout.says_after_title("not_found", 2 if is_on_sale else 100)
+    )
+
+
+def _is_name(heading: str, url: str) -> bool:
+    """Whether a heading with a notice's words names goods, as "Wrong Turn DVD" does."""
+    words = set(_NAME_WORD.findall(fold(heading)))
+    if len(words & set(_NAME_WORD.findall(fold(unquote(url[:500]))))) > len(words) / 2:
+        return bool(unlisted_words(heading)) or "missing_thing" not in _word_labels(heading)
+    return bool(unlisted_words(heading)) and "missing_thing" not in _word_labels(heading)
+
+
+def _word_labels(text: str) -> frozenset[str]:
+    return frozenset().union(*map(exact_labels, text.split()))
 
 
 def _headlines(layout: Layout) -> list[str]:

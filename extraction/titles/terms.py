@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from extraction.titles.words import any_of, fold, whole_terms
 from extraction.values import Condition
+from extraction.words import conditions
 
 _COLOUR_NAMES = {
     "black": "schwarz, noir, noire, negro, negra, nero, zwart, czarny, preto, черн*, blk",
@@ -34,28 +35,6 @@ _SHADE = any_of(
 _ANY_COLOUR = any_of(",".join(f"{name}, {others}" for name, others in _COLOUR_NAMES.items()))
 _COLOUR = re.compile(rf"\b(?:{_SHADE} )?({_ANY_COLOUR})\b(?![ -](?:ray|tea|wine|& decker))")
 _NEXT_WORD = re.compile(r" (?!size)[^\W\d]{4}")
-
-_CONDITIONS = {
-    Condition.REFURBISHED: whole_terms(
-        "refurb*, renewed, reconditioned, remanufactured, recertified, generalüberholt*,"
-        "reconditionné*, reacondicionad*, ricondizionat*, rigenerato, rigenerata, recondicionad*,"
-        "odnowion*, восстановленн*"
-    ),
-    Condition.USED: whole_terms(
-        "used, pre owned, second hand, open box, ex display, ex demo, b ware, gebraucht*,"
-        "grade b, grade c, d'occasion, like new, for parts only, spares or repair*, not working,"
-        "damaged box, box damaged, customer return, demo unit, defekt, neuwertig,"
-        "wie neu, vorführgerät, ausstellungsstück, comme neuf, como nuevo, come nuovo, уценка,"
-        "excellent condition, good condition, fair condition, bon état, état correct, buen estado,"
-        "zustand sehr gut, zustand: sehr gut, zustand gut, zustand: gut, retourenware, rückläufer,"
-        "usado, usato, segunda mano, tweedehands, używany, б/у"
-    ),
-    Condition.NEW: whole_terms("brand new, factory sealed, neuware, neuf"),
-}
-_NO_CONDITION = re.compile(
-    r"\b(?:be used|used (?:for|in|with|to|by|on)|(?:keeps?|looks?|makes?) (?:\w+ ){0,3}(?:like new|"
-    r"\w+ condition))\b"
-)
 
 ACCESSORIES = {
     "case": whole_terms(
@@ -145,12 +124,8 @@ def colour(title: str) -> str | None:
 
 def split_condition(folded: str) -> tuple[Condition | None, str]:
     """The condition that a folded text states, and the text without it."""
-    statement = _NO_CONDITION.sub(" ", folded)
-    for name, pattern in _CONDITIONS.items():
-        if pattern.search(statement):
-            return name, pattern.sub(" ; ", folded)
-    return None, folded
+    return conditions.split_condition(folded)
 
 
 def condition(title: str) -> Condition | None:
-    return split_condition(fold(title))[0]
+    return conditions.read_condition(title)

@@ -1,12 +1,11 @@
-"""What a short text says about stock and condition."""
+"""What a short text says about stock."""
 
 import re
 
-from extraction.values import Availability, Condition
+from extraction.values import Availability
 from extraction.words.vocabulary import exact_labels, labels
 
 _CLAUSE_BREAK = re.compile(r"[.,;!(|·]|\s(?:[-–—]|and|und|et|y)\s")
-_NAME_BREAK = re.compile(r"[(),:|\[\]]| [-–—] ")
 _PRICE = re.compile(r"[$£€]\s?\d[\d.,]*|\d[\d.,]{0,12}\s?[$£€]")
 # schema.org's ItemAvailability, which OpenGraph and merchant feeds follow with other spacing.
 _STOCK_CODES = {
@@ -18,13 +17,6 @@ _STOCK_CODES = {
         ["outofstock", "oos", "soldout", "discontinued", "reserved"], Availability.OUT_OF_STOCK
     ),
     **dict.fromkeys(["preorder", "presale", "backorder"], Availability.PREORDER),
-}
-_CONDITION_CODES = {
-    "newcondition": Condition.NEW,
-    "refurbishedcondition": Condition.REFURBISHED,
-    "usedcondition": Condition.USED,
-    "damagedcondition": Condition.USED,
-    "damaged": Condition.USED,
 }
 
 
@@ -55,19 +47,6 @@ def _denies_stock(clause: str) -> bool:
     words = clause.split()
     is_negated = "in_stock" in labels(" ".join(words[-2:])) and "negation" in labels(clause)
     return is_negated or not labels(clause).isdisjoint(("later", "notify"))
-
-
-def read_condition(text: str) -> Condition | None:
-    """Reads a shop's wording, a product's name or a schema.org code."""
-    if coded := _CONDITION_CODES.get(_code(text)):
-        return coded
-    # Inside a name, "used" and "new" are ordinary words. They count set apart, or at an end.
-    words = text[:400].split()
-    ends = [" ".join(end) for end in (words[:1], words[:2], words[-1:], words[-2:])]
-    parts = [*_NAME_BREAK.split(" ".join(words)), *ends]
-    found = (labels(text) & {"refurbished"}).union(*map(exact_labels, parts))
-    worst_first = (Condition.REFURBISHED, Condition.USED, Condition.NEW)
-    return next((condition for condition in worst_first if condition.value in found), None)
 
 
 def _code(text: str) -> str:

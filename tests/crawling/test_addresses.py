@@ -49,8 +49,9 @@ def test_a_shop_is_an_origin_and_a_folder(start):
     [
         "/tea?add-to-cart=3", "/index.php?route=checkout/cart", "/basket/add/7", "/my-account/",
         "/de/warenkorb", "/mon-compte", "/carrito.php", "/p.php?action=buy_now&id=3", "/koszyk",
-        "/tea?currency=USD", "/AddToBasket.aspx?id=1", "/winkelwagen", "/?logout", "/carrello",
+        "/tea?setCurrency=USD", "/AddToBasket.aspx?id=1", "/winkelwagen", "/?logout", "/carrello",
         "/change-currency/6", "/SetTaxType/1?back=/", "/category/bag/add", "/basket/category/bag",
+        "/bag/remove-item", "/kasa", "/cart/leather-tote",
     ],
 )  # fmt: skip
 def test_actions_are_recognised(target):
@@ -65,6 +66,9 @@ def test_actions_are_recognised(target):
         "/product-category/bag/",
         "/collections/home/basket",
         "/search?q=basket",
+        "/brands/kasa/smart-plug",
+        "/bag/leather-tote",
+        "/products/tea?currency=GBP",
         "/tea?order=asc&page=2",
     ],
 )

@@ -115,3 +115,12 @@ def test_validators_are_sent_back_unchanged():
         assert fetch(site, headers=conditional_headers('W/"7"', "")).status == 304
     assert site.requests[0].headers["If-None-Match"] == 'W/"7"'
     assert "If-Modified-Since" not in site.requests[0].headers
+
+
+def test_a_currency_in_one_address_is_not_remembered_for_the_next():
+    remembering = Answer(body="tea", headers={"Set-Cookie": "currency=USD"})
+    with Site({"/tea?currency=USD": remembering, "/cups": "cups"}) as site:
+        with Fetcher(allow_private=site.url) as fetcher:
+            assert fetcher.fetch(site.origin + "/tea?currency=USD").ok
+            fetcher.fetch(site.origin + "/cups")
+        assert "Cookie" not in site.requests[1].headers

@@ -99,3 +99,12 @@ def test_a_nested_menu_gives_a_bare_heading_its_parents():
     assert with_menu_parents(page, ("Lamps",)) == ("Lighting", "Lamps")
     assert with_menu_parents(page, ("Sale", "Lamps")) == ("Sale", "Lamps")
     assert with_menu_parents(page, ("Bulbs",)) == ("Bulbs",)
+
+
+def test_a_currency_switch_is_not_followed_but_a_link_that_names_a_currency_is():
+    links = {
+        "/lamps?currency=USD": "Dollars",
+        "/?currency=EUR": "Euros",
+        "/p/1?currency=GBP": "Arc",
+    }
+    assert roles("/lamps", links) == {"/p/1?currency=GBP": Role.LINK}

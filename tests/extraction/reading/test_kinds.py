@@ -66,6 +66,17 @@ def test_a_not_found_page_gives_nothing_whatever_amounts_it_shows(heading, body)
     assert read(page) == Reading(PageKind.NOT_FOUND, URL)
 
 
+@pytest.mark.parametrize(
+    "name",
+    ["Wrong Turn DVD", "Dead End", "404 Not Found Mug", "Jigsaw Puzzle", "Forbidden Island"],
+)
+@pytest.mark.parametrize("rest", ["<button>Add to basket</button>", "<p>Out of stock</p>"])
+def test_words_in_a_name_do_not_make_an_error_page(name, rest):
+    url = f"https://shop.example/p/{name.lower().replace(' ', '-')}"
+
+    assert read(titled(name, f"<p>£20.00</p>{rest}"), url).price == 20
+
+
 def test_a_product_may_be_called_404():
     assert read(product_html("<p>£20.00</p>").replace(NAME, "Roadster 404")).price == 20
 

@@ -55,6 +55,15 @@ def test_colour(title, expected):
         ("Sale rigeneratore 1 kg", None),
         ("Glue used for wood", None),
         ("Pulse 12", None),
+        ("Grade A Maple Syrup 250 ml", None),
+        ("Large Eggs, Grade A", None),
+        ("Renewed Day Cream", None),
+        ("Imperfect: An Improbable Life", None),
+        ("New Harbour 574 trainers", None),
+        ("Grade A Pulse 12 64GB", Condition.USED),
+        ("Pulse 12 128GB Renewed Black", Condition.REFURBISHED),
+        ("Used oak table", Condition.USED),
+        ("Oak table (Grade B)", Condition.USED),
     ],
 )
 def test_condition(title, expected):
