@@ -1,0 +1,33 @@
+"""The amount in the pack, where a shop states it outside the product's name."""
+
+from collections.abc import Iterable
+
+from extraction.titles import unit_quantity
+from extraction.titles.quantities import split_quantities
+from extraction.titles.words import fold, model_codes
+from extraction.values import Reading
+from extraction.variants.words import is_phrase
+
+LONGEST_SIZE = 40
+
+
+def stated_size(reading: Reading) -> str | None:
+    """The size beside the title or in a specification, if it adds to what the name says."""
+    specified = (value for label, value in reading.specs.items() if is_phrase("contents", label))
+    if reading.size is None and (reading.options or _is_device(reading)):
+        return None  # the specifications may be another variant's, or describe no contents
+    return first_size(reading.name or "", [reading.size] if reading.size else specified)
+
+
+def first_size(name: str, texts: Iterable[str]) -> str | None:
+    for text in texts:
+        if name and len(text) <= LONGEST_SIZE and unit_quantity(text):
+            named, sized = unit_quantity(name), unit_quantity(f"{name} {text}")
+            # "6 cans" and "330 ml" add up; "500 g" and "0.5 kg" do not.
+            if sized and (named is None or named.unit == "piece" != sized.unit):
+                return text
+    return None
+
+
+def _is_device(reading: Reading) -> bool:
+    return bool(model_codes(split_quantities(fold(reading.name or ""))[1]))
