@@ -84,6 +84,7 @@ class Reading:
     options: dict[str, str] = field(default_factory=dict)  # by label, as a shopper sees them
     variant_id: str | None = None  # the shop's own
     variants: list["Reading"] = field(default_factory=list)  # empty for a page with only one
+    variants_left_out: int = 0  # past the limit
     page_url: str | None = None  # for a variant: the page that it shares with the others
     size: str | None = None  # such as "2 kg", where it is stated outside the name
     printed_unit_price: UnitPrice | None = None

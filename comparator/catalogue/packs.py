@@ -13,8 +13,6 @@ from comparator.shops.models import Shop
 from extraction.titles import UnitQuantity, unit_quantity
 from extraction.values import Reading
 
-_ROUNDING = Decimal("0.015")  # "1 lb" and "450 g" are one pack
-
 
 @dataclass(frozen=True, slots=True)
 class PackChange:
@@ -46,8 +44,7 @@ def pack_change(offer: Offer, reading: Reading, origin: Origin) -> PackChange | 
     before, after = unit_quantity(offer.sized_name), unit_quantity(name)
     if before is None or after is None or before.unit != after.unit:
         return None
-    is_other = abs(after.amount - before.amount) > before.amount * _ROUNDING
-    return PackChange(offer, before, after) if is_other else None
+    return None if before.agrees_with(after) else PackChange(offer, before, after)
 
 
 def set_aside(shop: Shop, changes: Mapping[str, PackChange], now: datetime | None) -> None:

@@ -20,6 +20,7 @@ from extraction.feeds.items import (
 from extraction.identifiers import read_gtin
 from extraction.tables import Row, Table
 from extraction.values import Availability, Reading
+from extraction.variants import name_variant
 from extraction.words import read_condition
 
 # Shopify renamed the export's columns; files in both spellings are about.
@@ -31,7 +32,7 @@ _OPTION_NUMBERS = (1, 2, 3)
 
 def read_product(product: Mapping[str, Any], place: str, context: Context) -> Entries:
     names = [option["name"] for option in product.get("options") or ()]
-    for position, variant in enumerate(product["variants"]):
+    for variant in product["variants"]:
         picture = variant.get("featured_image") or (product.get("images") or [{}])[0]
         reading = Reading(
             name=product["title"].strip(),
@@ -42,14 +43,19 @@ def read_product(product: Mapping[str, Any], place: str, context: Context) -> En
             image=plain_text(picture.get("src")),
             sku=plain_text(variant.get("sku")),
             gtin=read_gtin(variant.get("barcode")),
+            variant_id=str(variant["id"]),
         )
-        if position:
-            reading.url = f"{reading.url}?variant={variant['id']}"
         if "available" in variant:
             in_stock = variant["available"]
             reading.availability = Availability.IN_STOCK if in_stock else Availability.OUT_OF_STOCK
         values = [variant.get(f"option{number}") or "" for number in _OPTION_NUMBERS]
-        _name_variant(reading, list(zip(names, values, strict=False)))
+        options = {name: value.strip() for name, value in zip(names, values, strict=False) if value}
+        if len(product["variants"]) > 1:
+            # The bare URL shows the first variant that is in stock, so it is no variant's own.
+            reading.page_url, reading.url = reading.url, f"{reading.url}?variant={variant['id']}"
+            name_variant(reading, options or {"Title": variant["title"]})
+        else:
+            _name_variant(reading, list(options.items()))
         price, former = (_decimal(variant.get(name)) for name in ("price", "compare_at_price"))
         try:
             set_price(reading, price, former, context.currency)

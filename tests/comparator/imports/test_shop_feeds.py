@@ -51,7 +51,7 @@ def test_a_shopify_shop_is_paged_through_in_the_currency_of_its_home_page(site):
     shop, outcome = read(site, SHOPIFY_HOME)
 
     assert outcome.complete
-    assert keys(shop) == {"/products/mug", "/products/jug", "/products/jug?variant=jug1"}
+    assert keys(shop) == {"/products/mug", *(f"/products/jug?variant=jug{n}" for n in (0, 1))}
     assert {offer.currency for offer in shop.offers.all()} == {"DKK"}
 
 

@@ -119,7 +119,8 @@ def test_shopify_variants_are_offers_and_zero_is_no_former_price():
     product = shopify_product(prices=("8.00", "9.125"), compare_at_price="0.00")
     small, large = readings({"products": [product]})
 
-    assert (small.name, small.url, small.old_price) == ("Mug - Small", "/products/mug", None)
+    assert (small.name, small.old_price) == ("Mug - Small", None)
+    assert (small.url, small.page_url) == ("/products/mug?variant=mug0", "/products/mug")
     assert (large.price, large.url) == (Decimal("9.125"), "/products/mug?variant=mug1")
 
 
