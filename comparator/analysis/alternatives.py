@@ -50,6 +50,8 @@ def find_alternatives(summary: ProductSummary) -> Alternatives:
 
 def _candidates(summary: ProductSummary) -> list[_Candidate]:
     others = current_summaries().exclude(pk=summary.pk).filter(total__isnull=False)
+    if summary.family:  # a smaller pack is no cheaper alternative
+        others = others.exclude(family=summary.family)
     rows = others.values_list(*_Candidate._fields)
     if summary.category_id is None:
         return [_Candidate(*row) for row in rows.filter(_sharing_a_word(summary.name))]

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from comparator.analysis.alternatives import Alternatives, find_alternatives
 from comparator.analysis.current import catch_up_on, read_summaries
+from comparator.analysis.families import Family, analyse_family
 from comparator.analysis.recommending import Recommendation, recommend
 from comparator.catalogue.loading import in_colour, offers_of
 from comparator.catalogue.models import Offer, Product, ProductAttribute, ProductSummary
@@ -33,6 +34,7 @@ class ProductAnalysis:
     second_hand: list[PricedOffer]  # used and refurbished
     attributes: list[ProductAttribute]
     alternatives: Alternatives
+    family: Family | None
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,7 @@ def analyse_product(
         second_hand=[p for p in ranking.unranked if p.exclusion == Exclusion.NOT_NEW],
         attributes=list(product.attributes.order_by("pk")),
         alternatives=find_alternatives(summary) if summary else Alternatives([], []),
+        family=analyse_family(product, chosen, rates),
     )
 
 

@@ -11,8 +11,8 @@ from django.utils import timezone
 from comparator.catalogue.loading import in_colour
 from comparator.catalogue.models import Offer, Product
 from comparator.catalogue.rates import Rates, current_rates
-from comparator.catalogue.unit_prices import UnitPrice, quantities_bought
-from comparator.core.money import STORED_PLACES, rounded
+from comparator.catalogue.unit_prices import quantities_bought
+from comparator.core.money import STORED_PLACES, UnitPrice, rounded
 from comparator.shops.models import Shop
 from extraction.titles import UnitQuantity
 from extraction.values import Availability, Condition

@@ -2,21 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import cast
 
 from comparator.catalogue.models import Offer
+from comparator.core.money import UnitPrice
 from extraction.titles.totals import Unit, UnitQuantity, read_total
 
 # Shops round the unit price that they print to two places.
 _PRINTED_ROUNDING = Decimal("0.005")
-
-
-@dataclass(frozen=True)
-class UnitPrice:
-    amount: Decimal  # before shipping, to four places
-    unit: str  # "kg", "l" or "piece"
 
 
 def quantities_bought(offers: Sequence[Offer]) -> list[UnitQuantity | None]:

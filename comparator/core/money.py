@@ -1,5 +1,6 @@
 """Storing and printing amounts of money."""
 
+from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal, InvalidOperation
 from functools import cache
 from typing import Any
@@ -11,6 +12,12 @@ from django.db import models
 
 STORED_PLACES = 4
 LARGEST_AMOUNT = Decimal(10) ** 12
+
+
+@dataclass(frozen=True)
+class UnitPrice:
+    amount: Decimal  # before shipping, to four places
+    unit: str  # "kg", "l" or "piece"
 
 
 class AmountField(models.Field):

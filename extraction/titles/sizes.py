@@ -24,9 +24,13 @@ _SIZE_OR_COUNT = re.compile(f"{_MEASURED}|(?P<count>{_COUNTED})")
 _PACKAGING = listed_words("pieces", "containers", "packaging", "pack_of", "two", "three", "six")
 _COUNT = re.compile(r"\bx?\d+(?: ?x ?\d+)?")
 
+_TIMES = re.compile(r"(?<=\d) ?[x*] ?(?=\d)")
+_UNSPACED = re.compile(r"(?<=\d)(?=[^\W\d])")
+_CAPITALS = re.compile(r"\b[gmt]b\b|\b[wl]\d\d\b|(?<!\d )\bx*[sml]$")
+
 
 class SizedTitle(NamedTuple):
-    size: str  # such as "4 x 330ml"; empty if the title states none
+    size: str  # such as "4 × 330 ml"; empty if the title states none
     words: frozenset[str]
 
 
@@ -40,4 +44,11 @@ def split_size(title: str) -> SizedTitle:
 
     # Without a total, "X20" is a model's name.
     rest = (_SIZE_OR_COUNT if unit_quantity(title) else _SIZE).sub(take, fold(title))
-    return SizedTitle(" ".join(dict.fromkeys(sizes)), frozenset(words(_PACKAGING.sub(" ", rest))))
+    size = " ".join(dict.fromkeys(map(_spelled, sizes)))
+    return SizedTitle(size, frozenset(words(_PACKAGING.sub(" ", rest))))
+
+
+def _spelled(size: str) -> str:
+    """One spelling of "4x330ml" and "4 x 330 ml", with capitals where they are usual."""
+    spaced = _UNSPACED.sub(" ", _TIMES.sub(" × ", size))
+    return _CAPITALS.sub(lambda found: found[0].upper(), spaced)

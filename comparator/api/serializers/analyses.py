@@ -24,6 +24,11 @@ class AttributeSerializer(serializers.Serializer):
     value = serializers.CharField()
 
 
+class SizeSerializer(serializers.Serializer):
+    product = serializers.IntegerField(source="product.pk")
+    size = serializers.CharField(source="label")
+
+
 class ProductAnalysisSerializer(serializers.Serializer):
     id = serializers.IntegerField(source="product.pk")
     name = serializers.CharField(source="product.name")
@@ -41,6 +46,9 @@ class ProductAnalysisSerializer(serializers.Serializer):
     recommendation = RecommendationSerializer(allow_null=True)
     cheaper = ProductSerializer(source="alternatives.cheaper", many=True)
     similar = ProductSerializer(source="alternatives.similar", many=True)
+    family = serializers.IntegerField(source="product.family", allow_null=True)
+    size = serializers.CharField(source="product.size", allow_blank=True)
+    sizes = SizeSerializer(source="family.sizes", many=True, default=[])
 
     @extend_schema_field(OfferSerializer(many=True))
     def get_offers(self, analysis: ProductAnalysis) -> object:

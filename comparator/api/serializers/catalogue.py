@@ -30,6 +30,11 @@ class CategorySerializer(serializers.ModelSerializer):
         fields = ["id", "name", "parent"]
 
 
+class UnitPriceSerializer(serializers.Serializer):
+    amount = Amount()
+    unit = serializers.CharField()
+
+
 class ProductSerializer(serializers.Serializer):
     """A product with its cheapest offer. The amounts are null when nobody can buy it."""
 
@@ -49,11 +54,8 @@ class ProductSerializer(serializers.Serializer):
     rating = serializers.FloatField(allow_null=True)
     review_count = serializers.IntegerField()
     rates_date = serializers.DateField(allow_null=True)
-
-
-class UnitPriceSerializer(serializers.Serializer):
-    amount = Amount()
-    unit = serializers.CharField()
+    family = serializers.IntegerField(allow_null=True, help_text="Shared by its other sizes.")
+    unit_price = UnitPriceSerializer(source="best_value", allow_null=True)
 
 
 class OfferSerializer(serializers.Serializer):

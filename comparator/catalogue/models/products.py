@@ -3,7 +3,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from comparator.catalogue.models.categories import Category
-from comparator.core.money import AmountField
+from comparator.core.money import AmountField, UnitPrice
 from comparator.shops.models import MAX_URL_LENGTH, Shop
 
 
@@ -143,3 +143,7 @@ class ProductSummary(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def best_value(self) -> UnitPrice | None:
+        return None if self.unit_price is None else UnitPrice(self.unit_price, self.unit)

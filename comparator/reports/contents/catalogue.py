@@ -6,8 +6,8 @@ from django.db.models import QuerySet, Sum
 from django.utils.translation import gettext_lazy as _
 
 from comparator.catalogue.loading import with_shops
-from comparator.catalogue.models import Offer, ProductSummary
-from comparator.reports.contents.common import category_names, product_link, rankings
+from comparator.catalogue.models import Offer, Product, ProductSummary
+from comparator.reports.contents.common import SIZE_COLUMNS, category_names, product_link, rankings
 from comparator.reports.contents.offers import overview_of_wins
 from comparator.reports.selection import BATCH_SIZE, Selection
 from comparator.reports.table import Column, Row, Table, link, money
@@ -30,11 +30,12 @@ CATALOGUE = [
     Column("cheapest", _("Cheapest")),
     Column("not_ranked", _("Not ranked")),
     Column("checked_at", _("Checked")),
+    *SIZE_COLUMNS,
 ]
 _EXPORTED = (
     "url", "shop", "name", "price", "currency", "old_price", "availability", "category", "rating",
     "review_count", "product", "brand", "gtin", "mpn", "sku", "colour", "condition", "shipping",
-    "image", "price_is_from", "held", "checked_at", "offer_key",
+    "image", "price_is_from", "held", "checked_at", "offer_key", "variant", "family",
 )  # fmt: skip
 
 
@@ -51,10 +52,11 @@ def catalogue(selection: Selection) -> Table:
 
 def _catalogue_rows(summaries: QuerySet[ProductSummary]) -> Iterator[Row]:
     categories = category_names()
-    for product, ranking in rankings(summaries, "brand", "product__gtin", "category"):
+    for product, ranking in rankings(summaries, "brand", "product__gtin", "category", "family"):
         for priced in ranking.ranked + ranking.unranked:
             offer, is_winner = priced.offer, priced is ranking.winner
             price, currency = priced.price, ranking.currency
+            each = priced.unit_price
             if price is None:  # without a rate, as the shop shows it
                 price, currency = offer.price, offer.currency
             yield {
@@ -75,6 +77,10 @@ def _catalogue_rows(summaries: QuerySet[ProductSummary]) -> Iterator[Row]:
                 "cheapest": is_winner,
                 "not_ranked": priced.exclusion and priced.exclusion.value,
                 "checked_at": offer.price_checked_at,
+                "variant": offer.variant,
+                "family": product["family"] or product["pk"],
+                "unit_price": money(each and each.amount, currency),
+                "unit": each and each.unit,
             }
 
 
@@ -86,14 +92,16 @@ def export() -> Table:
 def _export_rows(offers: QuerySet[Offer]) -> Iterator[Row]:
     ordered = rest = offers.defer("description", "specs", "sources").order_by("pk")
     while batch := with_shops(rest[:BATCH_SIZE]):
-        yield from map(_export_row, batch)
+        grouped = Product.objects.filter(pk__in=[o.product_id for o in batch], family__isnull=False)
+        families = dict(grouped.values_list("pk", "family"))
+        yield from (_export_row(o, families.get(o.product_id or 0, o.product_id)) for o in batch)
         rest = ordered.filter(pk__gt=batch[-1].pk)
 
 
-def _export_row(offer: Offer) -> Row:
+def _export_row(offer: Offer, family: int | None) -> Row:
     as_stored = (
         "name", "currency", "availability", "rating", "review_count", "brand", "gtin", "mpn",
-        "sku", "colour", "condition", "price_is_from",
+        "sku", "colour", "condition", "price_is_from", "variant",
     )  # fmt: skip
     return {
         **{key: getattr(offer, key) for key in as_stored},
@@ -107,5 +115,6 @@ def _export_row(offer: Offer) -> Row:
         "image": offer.image_url,
         "held": offer.is_held,
         "offer_key": offer.key,
+        "family": family,
         "checked_at": offer.price_checked_at,
     }

@@ -13,7 +13,9 @@ from comparator.catalogue.models import ProductSummary
 from comparator.catalogue.ranking import Ranking, rank_offers
 from comparator.catalogue.rates import current_rates
 from comparator.reports.selection import by_name
-from comparator.reports.table import Link
+from comparator.reports.table import Column, Link
+
+SIZE_COLUMNS = [Column(key) for key in ("variant", "family", "unit_price", "unit")]
 
 
 def product_link(product_id: int, name: str) -> Link:

@@ -11,7 +11,7 @@ from comparator.analysis.recommending import shipping_label
 from comparator.catalogue.loading import shops_by_id
 from comparator.catalogue.models import Offer, ProductSummary
 from comparator.catalogue.ranking import Ranking, with_tax
-from comparator.reports.contents.common import product_link, rankings
+from comparator.reports.contents.common import SIZE_COLUMNS, product_link, rankings
 from comparator.reports.selection import Selection, by_name
 from comparator.reports.table import (
     CHART_BARS,
@@ -49,11 +49,13 @@ CHEAPEST = [
     Column("availability"),
     Column("rates_date"),
     Column("checked_at", _("Checked")),
+    *SIZE_COLUMNS,
 ]
 _FROM_SUMMARY = (
     "best_shop", "best_offer__url", "best_offer__price", "best_offer__currency",
     "best_offer__price_checked_at", "shop_count", "total", "currency", "includes_shipping",
     "price_is_from", "runner_up_shop", "runner_up_total", "in_stock", "rates_date",
+    "best_offer__name", "best_offer__options", "family", "unit_price", "unit",
 )  # fmt: skip
 
 
@@ -105,6 +107,12 @@ def _cheapest_row(found: dict[str, Any], shops: dict[int, Shop], basis: str) -> 
         "availability": "in_stock" if found["in_stock"] else None,
         "rates_date": found["rates_date"],
         "checked_at": found["best_offer__price_checked_at"],
+        "variant": Offer(
+            name=found["best_offer__name"], options=found["best_offer__options"]
+        ).variant,
+        "family": found["family"] or found["pk"],
+        "unit_price": money(found["unit_price"], currency),
+        "unit": found["unit"],
     }
 
 

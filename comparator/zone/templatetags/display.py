@@ -14,11 +14,19 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext_lazy as _
 
 from comparator.analysis.recommending import shipping_label
+from comparator.core.money import UnitPrice
 from comparator.zone.locales import current_locale
 
 UNKNOWN = "–"
+_FEW_CENTS = Decimal("0.2")
+_PER_UNIT = {
+    "kg": _("%(price)s per kg"),
+    "l": _("%(price)s per litre"),
+    "piece": _("%(price)s each"),
+}
 
 register = template.Library()
 register.filter(shipping_label)
@@ -32,6 +40,18 @@ def money(amount: Decimal | None, currency: str) -> str:
     if amount is None:
         return UNKNOWN
     return _money(amount, currency, current_locale())
+
+
+@register.filter
+def per_unit(unit_price: UnitPrice, currency: str) -> str:
+    """A few cents keep a third place, so that two such prices can be told apart."""
+    amount, locale = unit_price.amount, current_locale()
+    price = money(amount, currency)
+    if amount < _FEW_CENTS:
+        price = numbers.format_currency(
+            round(amount, 3), currency, locale=locale, decimal_quantization=False
+        )
+    return _PER_UNIT[unit_price.unit] % {"price": price}
 
 
 @register.filter

@@ -6,7 +6,7 @@ from comparator.catalogue.curating import merge_products, undo
 from comparator.catalogue.models import Offer
 from comparator.catalogue.products.describing import describe_products
 from comparator.catalogue.ranking import rank_product
-from comparator.catalogue.unit_prices import UnitPrice
+from comparator.core.money import UnitPrice
 from extraction.titles.sizes import split_size
 from tests.factories import make_offer, make_product, make_shop
 
@@ -30,10 +30,10 @@ def families(*products):
 @pytest.mark.parametrize(
     ("one", "other", "sizes"),
     [
-        ("Hobb Cola 1.5L Bottle", "Hobb Cola Cans 8 x 330ml", ("1.5l", "8 x 330ml")),
-        ("Fen 80 Tea Bags 250g", "Fen Tea Bags x160", ("80 tea bags 250g", "x160")),
-        ("Pulse 12 5G 128GB", "Pulse 12 5G 1 TB", ("128gb", "1 tb")),
-        ("Dray jeans W30 L34", "Dray jeans size XL", ("w30 l34", "size xl")),
+        ("Hobb Cola 1.5L Bottle", "Hobb Cola Cans 8 x 330ml", ("1.5 l", "8 × 330 ml")),
+        ("Fen 80 Tea Bags 250g", "Fen Tea Bags x160", ("80 tea bags 250 g", "x160")),
+        ("Pulse 12 5G 128GB", "Pulse 12 5G 1 TB", ("128 GB", "1 TB")),
+        ("Dray jeans W30 L34", "Dray jeans size XL", ("W30 L34", "size XL")),
     ],
 )
 def test_sizes_of_one_line_share_their_other_words(one, other, sizes):
@@ -46,7 +46,7 @@ def test_sizes_form_a_family_and_flavours_do_not():
     small, large = listed("Hobb Cola 500ml", shop), listed("Hobb Cola 2L", shop)
     cherry = listed("Hobb Cherry Cola 1L", shop)
     assert families(small, large, cherry) == [small.pk, small.pk, None]
-    assert (small.size, large.size) == ("500ml", "2l")
+    assert (small.size, large.size) == ("500 ml", "2 l")
 
 
 def test_a_plain_name_makes_no_family_across_shops():

@@ -85,7 +85,7 @@ def test_xlsx_has_real_numbers_dates_and_links_and_no_formula(client, market):
     assert rows[0]["Url"].hyperlink.target == Offer.objects.get(price=20).url
     assert isinstance(rows[0]["Checked"].value, datetime)
     assert rows[2]["Cheapest shop"].value.strip() == "<r><t>broken</r>"
-    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:R4")
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:V4")
 
 
 def test_the_matrix_marks_the_cheapest_in_xlsx(client, market):
