@@ -1,7 +1,6 @@
-"""Which prices are held back, and what counts as a second reading of one."""
+"""Which prices are held back, and what counts as independent evidence for one."""
 
 from dataclasses import asdict, dataclass
-from datetime import datetime, timedelta
 from decimal import Decimal
 from enum import StrEnum
 from typing import Any, Self
@@ -11,7 +10,6 @@ from comparator.core.money import plain
 from extraction.values import Reading
 
 IMPLAUSIBLE_FACTOR = 3
-GLITCH_LASTS = timedelta(hours=1)
 
 
 class Origin(StrEnum):
@@ -30,6 +28,7 @@ class Doubt(StrEnum):
     RISE = "rise"
 
 
+JUMPS = (Doubt.CURRENCY, Doubt.FALL, Doubt.RISE)
 DOUBTS_IN_WORDS = {
     Doubt.STRUCK_BEFORE: "An admin struck this same price before.",
     Doubt.DISPUTED: "The page names different prices in different places.",
@@ -57,7 +56,8 @@ class Price:
         return None if row.price is None else cls(row.price, row.currency)
 
 
-def find_doubt(price: Price, accepted: Price | None, reading: Reading) -> Doubt | None:
+def find_doubt(price: Price, offer: Offer, reading: Reading) -> Doubt | None:
+    accepted = Price.of(offer)
     if price == accepted:
         return None
     if reading.disputed:
@@ -66,12 +66,18 @@ def find_doubt(price: Price, accepted: Price | None, reading: Reading) -> Doubt 
         return None
     if accepted.currency and price.currency != accepted.currency:
         return Doubt.CURRENCY
-    if price.amount >= accepted.amount * IMPLAUSIBLE_FACTOR:
+    if offer.rival_price and _are_close(price.amount, offer.rival_price):
+        return None  # it was the last price that was wrong
+    if _are_close(price.amount, accepted.amount):
+        return None
+    if price.amount > accepted.amount:
         return Doubt.RISE
     is_announced_sale = reading.old_price == accepted.amount and price.amount * 10 > accepted.amount
-    if price.amount * IMPLAUSIBLE_FACTOR <= accepted.amount and not is_announced_sale:
-        return Doubt.FALL
-    return None
+    return None if is_announced_sale else Doubt.FALL
+
+
+def _are_close(one: Decimal, other: Decimal) -> bool:
+    return max(one, other) < min(one, other) * IMPLAUSIBLE_FACTOR
 
 
 def describe_doubt(doubt: Doubt, reading: Reading, origin: Origin) -> dict[str, Any]:
@@ -87,26 +93,14 @@ def describe_doubt(doubt: Doubt, reading: Reading, origin: Origin) -> dict[str, 
     }
 
 
-def confirms(
-    held: PriceObservation, doubt: Doubt, reading: Reading, origin: Origin, now: datetime
-) -> bool:
+def held_origin(held: PriceObservation) -> str:
+    return (held.doubt or {}).get("origin", "")
+
+
+def confirms(held: PriceObservation, reading: Reading, origin: Origin) -> bool:
     """Whether this reading of the held price is independent of the first.
 
-    Reading a page the same way again repeats a misreading, so time alone confirms only what a
-    feed states outright, or a rise, which cannot make an offer the cheapest.
+    Only another origin is. A page or a feed repeats its mistake, however and whenever it is read.
     """
-    first = held.doubt or {}
-    if doubt == Doubt.STRUCK_BEFORE:
-        return False
-    if origin != first.get("origin"):
-        return not (reading.disputed and first.get("reason") == Doubt.DISPUTED)
-    if reading.disputed:
-        return False
-    sources = (
-        first.get("evidence", {}).get("source"),
-        getattr(reading.sources.get("price"), "source", ""),
-    )
-    if all(sources) and sources[0] != sources[1]:
-        return True
-    is_later = now - held.observed_at >= GLITCH_LASTS
-    return is_later and (origin == Origin.FEED or doubt == Doubt.RISE)
+    are_both_disputed = reading.disputed and (held.doubt or {}).get("reason") == Doubt.DISPUTED
+    return origin != held_origin(held) and not are_both_disputed

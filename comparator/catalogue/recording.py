@@ -21,6 +21,7 @@ from comparator.catalogue.cleaning import (
 )
 from comparator.catalogue.doubts import Origin, Price
 from comparator.catalogue.models import Offer, PendingOffer, PriceObservation, Review
+from comparator.catalogue.shop_jumps import regroup_holds
 from comparator.catalogue.summaries import refresh_summaries
 from comparator.catalogue.updating import OfferUpdate
 from comparator.core.batches import batched
@@ -31,9 +32,11 @@ from extraction.values import Reading
 __all__ = [
     "Origin",
     "Recorded",
+    "mark_missing",
     "mark_seen",
     "record_readings",
     "record_reviews",
+    "reset_taught_prices",
     "retire",
     "set_category_path",
 ]
@@ -41,7 +44,9 @@ __all__ = [
 BATCH_SIZE = 500
 MAX_REVIEW_LENGTH = 5000
 
-_identity = attrgetter("name", "brand", "gtin", "mpn", "condition")
+Status = PriceObservation.Status
+
+_identity = attrgetter("name", "brand", "gtin", "mpn", "condition", "size")
 _description = attrgetter("image_url", "category_path", "specs", "colour", "currency", "retired_at")
 _RECORDED_FIELDS = [
     column.name
@@ -69,8 +74,11 @@ def record_readings(
     recorded = Recorded()
     for keys in batched(readings, BATCH_SIZE):
         cleaned = {key: clean_reading(readings[key]) for key in keys}
+        held_before = len(recorded.held)
         with changing_offers(shop, keys) as known:
             _record_batch(shop, cleaned, known, origin, now or timezone.now(), recorded)
+            if len(recorded.held) > held_before:
+                regroup_holds(shop)
     return recorded
 
 
@@ -79,7 +87,7 @@ def mark_seen(shop: Shop, keys: Iterable[str], now: datetime | None = None) -> N
     now = now or timezone.now()
     for batch in batched(keys, BATCH_SIZE):
         with changing_offers(shop, batch) as known:
-            offers = known.values()
+            offers = [o for o in known.values() if not (o.is_retired_by_admin or o.is_missing)]
             _queue(offer for offer in offers if offer.retired_at)
             priced = (o for o in offers if o.price and not (o.lacks_price or o.is_held))
             stocked = (
@@ -91,6 +99,19 @@ def mark_seen(shop: Shop, keys: Iterable[str], now: datetime | None = None) -> N
             _update(offers, last_seen_at=now, retired_at=None)
             _update(priced, price_checked_at=now)
             _update(stocked, stock_checked_at=now)
+
+
+def mark_missing(shop: Shop, keys: Iterable[str]) -> None:
+    """Stop ranking offers whose pages no longer show them, until a page or a feed does again."""
+    for batch in batched(keys, BATCH_SIZE):
+        with changing_offers(shop, batch) as known:
+            _update(known.values(), is_missing=True, lacks_price=True)
+
+
+def reset_taught_prices(shop: Shop) -> None:
+    """Call when the shop's price lesson changes, so that the new one wins whatever it reads."""
+    with changing_offers(shop, []):
+        shop.offers.filter(is_price_taught=True).update(is_price_taught=False)
 
 
 def retire(shop: Shop, keys: Iterable[str], now: datetime | None = None) -> int:
@@ -183,7 +204,7 @@ def _record_batch(
         update.apply(reading, currency)
         if identity != _identity(offer) or description != _description(offer):
             pending.append((offer, identity != _identity(offer)))
-        if offer.is_held:
+        if update.is_held:
             recorded.held.append(key)
         elif update.added and key in known:
             recorded.changed.append(key)
@@ -195,9 +216,9 @@ def _record_batch(
 
 def _load_doubted(updates: Iterable[OfferUpdate]) -> None:
     by_offer = {update.offer.pk: update for update in updates}
-    doubted = PriceObservation.objects.exclude(status=PriceObservation.Status.ACCEPTED)
+    doubted = PriceObservation.objects.filter(status__in=[Status.HELD, Status.STRUCK])
     for row in doubted.filter(offer__in=by_offer):
-        if row.status == PriceObservation.Status.HELD:
+        if row.status == Status.HELD:
             by_offer[row.offer_id].held = row
         else:
             by_offer[row.offer_id].struck.add(Price.of(row))
@@ -222,6 +243,9 @@ def _save(updates: list[OfferUpdate]) -> None:
     if released := [update.released.pk for update in updates if update.released]:
         PriceObservation.objects.filter(pk__in=released).delete()
     for update in updates:
+        if misread := update.misread:  # or the lesson would pass for a change of price
+            history = PriceObservation.objects.counted().filter(offer=update.offer)
+            history.filter(price=misread.amount).update(status=Status.DOUBTED)
         for added in update.added:
             added.offer = update.offer  # a new offer had no id until now
     PriceObservation.objects.bulk_create(added for update in updates for added in update.added)

@@ -2,6 +2,8 @@ from datetime import timedelta
 
 from comparator.catalogue import ecb
 from comparator.catalogue.categories.placing import place_uncategorised
+from comparator.catalogue.corrections import accept_answered_jumps
+from comparator.catalogue.locking import let_others_write
 from comparator.catalogue.settling import settle
 from comparator.catalogue.summaries import choose_site_currency, refresh_expired_summaries
 from comparator.celery import every
@@ -18,6 +20,14 @@ def refresh_summaries() -> None:
     with exclusive("summaries", wait=False) as is_ours:
         if is_ours:
             refresh_expired_summaries()
+
+
+@every(timedelta(seconds=30))
+def accept_jumped_prices() -> None:
+    """What is left of a large shop's prices once the admin has called them right."""
+    with exclusive("jumped prices", wait=False) as is_ours:
+        while is_ours and accept_answered_jumps():
+            let_others_write()
 
 
 # Several times a day, so that one failed request does not cost a day's rates.

@@ -5,12 +5,23 @@ from datetime import datetime
 from typing import Any
 
 from comparator.catalogue.cleaning import PATH_SEPARATOR
-from comparator.catalogue.doubts import Doubt, Origin, Price, confirms, describe_doubt, find_doubt
+from comparator.catalogue.doubts import (
+    Doubt,
+    Origin,
+    Price,
+    confirms,
+    describe_doubt,
+    find_doubt,
+    held_origin,
+)
 from comparator.catalogue.models import Offer, PriceObservation
 from extraction import titles
 from extraction.values import Availability, Condition, Reading
+from extraction.wrappers.product import TAUGHT
 
-_IDENTIFIERS = ("brand", "gtin", "mpn", "colour")
+_IDENTIFIERS = ("brand", "gtin", "mpn", "colour", "size")
+_SHIPPING = ("shipping", "free_shipping_from")
+_AMOUNTS = ("old_price", *_SHIPPING)
 _READING_NAMES = {"image_url": "image", "category_path": "category"}
 
 
@@ -25,16 +36,26 @@ class OfferUpdate:
     struck: set[Price | None] = field(default_factory=set)
     added: list[PriceObservation] = field(default_factory=list)
     released: PriceObservation | None = None
+    misread: Price | None = None  # the price that a lesson has just replaced
+
+    @property
+    def is_held(self) -> bool:
+        """Whether a price of the offer still waits for evidence, after `apply`."""
+        offer = self.offer
+        is_outlier = offer.rival_price is not None and not offer.is_price_confirmed
+        return offer.is_held or is_outlier or self.held is not self.released
 
     def apply(self, reading: Reading, usual_currency: str) -> None:
         offer = self.offer
         before = _observed_state(offer)
-        offer.last_seen_at, offer.retired_at = self.now, None
+        offer.last_seen_at = self.now
+        if not offer.is_retired_by_admin:
+            offer.retired_at = None
         self._take_description(reading)
         self._take_stock(reading)
         is_priced = self._take_price(reading, reading.currency or offer.currency or usual_currency)
         if self.origin != Origin.LISTING:
-            offer.lacks_price = not is_priced
+            offer.lacks_price, offer.is_missing = not is_priced, False
         elif Price.of(offer) != before[0]:
             offer.lacks_price = True  # so an unchanged page does not vouch for the listing's price
         if (price := Price.of(offer)) and _observed_state(offer) != before:
@@ -67,8 +88,10 @@ class OfferUpdate:
         for name in ("rating", "review_count"):
             if getattr(reading, name) is not None:
                 self._say(name, getattr(reading, name), reading)
-        if is_full and reading.name:
-            offer.size = reading.size or ""
+        if is_full and reading.size:
+            self._say("size", reading.size, reading, keep_origin=True)
+        elif is_full and reading.name and self._is_own("size"):
+            self._unsay("size")
         offer.colour = offer.colour or titles.colour(offer.name) or ""
         if condition := reading.condition or titles.condition(offer.name):
             self._say("condition", condition, reading, keep_origin=True)
@@ -76,6 +99,9 @@ class OfferUpdate:
             offer.condition = Condition.NEW
 
     def _take_stock(self, reading: Reading) -> None:
+        is_sold_out = self.offer.availability == Availability.OUT_OF_STOCK
+        if self.origin == Origin.LISTING and is_sold_out and not self._is_own("availability"):
+            return  # many listings show their buy button whatever the stock
         if reading.availability:
             self._say("availability", reading.availability, reading, keep_origin=True)
             self.offer.stock_checked_at = self.now
@@ -84,27 +110,65 @@ class OfferUpdate:
             self.offer.stock_checked_at = None
 
     def _take_price(self, reading: Reading, currency: str) -> bool:
-        """Whether the reading had a price worth keeping, held or not."""
+        """Whether the reading had a price that an unchanged page may renew."""
         if reading.price is None:
             return False
         offer, price = self.offer, Price(reading.price, currency)
+        held = self.held if self.held and Price.of(self.held) == price else None
+        if self.origin == Origin.LISTING and self._outranks_listing(price, reading, held):
+            if price == Price.of(offer):
+                offer.price_checked_at = self.now
+            return False
         if str(price) in offer.rulings:
             return self._follow_ruling(price, reading)
-        accepted = Price.of(offer)
-        is_vaguer = reading.price_is_from and accepted and not offer.price_is_from
-        if self.origin == Origin.LISTING and is_vaguer and price != accepted:
-            return False  # the range's low end may be another variant's price
-        doubt = find_doubt(price, accepted, reading)
-        if price in self.struck and price != accepted:
-            doubt = Doubt.STRUCK_BEFORE
-        held = self.held if self.held and Price.of(self.held) == price else None
-        if doubt is None or (held and confirms(held, doubt, reading, self.origin, self.now)):
-            if price != accepted:
+        if price in self.struck and price != Price.of(offer):
+            doubt: Doubt | None = Doubt.STRUCK_BEFORE
+        elif _is_taught(reading) and not offer.is_price_taught:
+            self._follow_lesson(price, reading)
+            return True
+        elif held and held.shop_answer == PriceObservation.ShopAnswer.WRONG:
+            return False
+        else:
+            doubt = find_doubt(price, offer, reading)
+        is_confirmed = doubt != Doubt.STRUCK_BEFORE and self._is_second_origin(price, reading, held)
+        if doubt is None or is_confirmed:
+            if price != Price.of(offer):
                 offer.rulings = {}  # they were about a page that has changed since
-            self._accept(price, reading)
+            self._accept(price, reading, is_confirmed)
         elif held is None:
             self._hold(price, doubt, reading)
+        else:
+            return offer.is_held  # held with the whole shop, the old price ranks but is not renewed
         return True
+
+    def _outranks_listing(
+        self, price: Price, reading: Reading, held: PriceObservation | None
+    ) -> bool:
+        """Whether what we know of the price is worth more than this listing's word."""
+        offer, accepted = self.offer, Price.of(self.offer)
+        if self.held and not held and held_origin(self.held) != Origin.LISTING:
+            return True  # the listing and the page disagree, which settles nothing
+        if accepted is None or price == accepted:
+            return False
+        if reading.price_is_from and not offer.price_is_from:
+            return True  # the range's low end may be another variant's price
+        is_admins = offer.is_price_taught or str(accepted) in offer.rulings.values()
+        return is_admins and not held
+
+    def _is_second_origin(
+        self, price: Price, reading: Reading, held: PriceObservation | None
+    ) -> bool:
+        if held:
+            return confirms(held, reading, self.origin)
+        is_clear = bool(reading.currency) and not reading.disputed
+        return is_clear and price == Price.of(self.offer) and not self._is_own("price")
+
+    def _follow_lesson(self, price: Price, reading: Reading) -> None:
+        """A lesson's first reading is the admin's word. Later changes are the shop's."""
+        accepted = Price.of(self.offer)
+        if price != accepted:
+            self.misread, self.offer.rulings = accepted, {}
+        self._accept(price, reading, is_confirmed=self.offer.pk is not None)
 
     def _follow_ruling(self, read: Price, reading: Reading) -> bool:
         ruling = self.offer.rulings[str(read)]
@@ -115,25 +179,28 @@ class OfferUpdate:
         rivals = {rival.amount for rival in reading.rivals}
         if rivals and ruled.amount not in {read.amount, *rivals}:
             return False
-        self._accept(ruled, reading)
+        self._accept(ruled, reading, is_confirmed=True)
         return True
 
-    def _accept(self, price: Price, reading: Reading) -> None:
+    def _accept(self, price: Price, reading: Reading, is_confirmed: bool) -> None:
         offer, is_full = self.offer, self.origin != Origin.LISTING
-        if price.currency != offer.currency:
-            offer.old_price = offer.shipping = None
         if is_full or price != Price.of(offer):
             offer.price_is_from = reading.price_is_from
             printed = reading.printed_unit_price
             offer.printed_unit_price = printed.amount if printed else None
             offer.printed_unit = printed.unit if printed else ""
+        set_price(offer, price)
         self._say("price", price.amount, reading, keep_origin=True)
-        offer.currency, offer.price_checked_at = price.currency, self.now
+        offer.price_checked_at = self.now
+        offer.is_price_confirmed |= is_confirmed
+        if is_full:
+            offer.is_price_taught = _is_taught(reading)
         offer.is_held, self.released = False, self.held
-        if reading.shipping is not None:
-            self._say("shipping", reading.shipping, reading, keep_origin=True)
-        elif is_full and self._is_own("shipping"):
-            self._unsay("shipping")
+        for name in _SHIPPING:
+            if getattr(reading, name) is not None:
+                self._say(name, getattr(reading, name), reading, keep_origin=True)
+            elif is_full and self._is_own(name):
+                self._unsay(name)
         if reading.old_price or is_full:
             self._say("old_price", reading.old_price, reading)
         if offer.old_price is None or offer.old_price <= price.amount:
@@ -155,7 +222,7 @@ class OfferUpdate:
             self.offer.sources[name] = {"origin": self.origin}
 
     def _unsay(self, name: str) -> None:
-        setattr(self.offer, name, None if name in ("old_price", "shipping") else "")
+        setattr(self.offer, name, None if name in _AMOUNTS else "")
         self.offer.sources.pop(name, None)
 
     def _is_own(self, name: str) -> bool:
@@ -164,13 +231,32 @@ class OfferUpdate:
 
 
 def observation(offer: Offer, price: Price, now: datetime) -> PriceObservation:
+    is_outlier = offer.rival_price is not None and price == Price.of(offer)
     return PriceObservation(
         offer=offer,
+        status=PriceObservation.Status.DOUBTED if is_outlier else PriceObservation.Status.ACCEPTED,
         observed_at=now,
         price=price.amount,
         currency=price.currency,
         is_sold_out=offer.availability == Availability.OUT_OF_STOCK,
     )
+
+
+def set_price(offer: Offer, price: Price | None) -> None:
+    """Replace the accepted price, and drop what was true only of the one before."""
+    if price == Price.of(offer):
+        return
+    if price and price.currency != offer.currency:
+        offer.old_price = offer.shipping = offer.free_shipping_from = None
+        offer.currency = price.currency
+    offer.price = price.amount if price else None
+    offer.rival_price, offer.is_price_confirmed = None, False
+    if offer.old_price and (price is None or offer.old_price <= price.amount):
+        offer.old_price = None
+
+
+def _is_taught(reading: Reading) -> bool:
+    return "price" in reading.sources and reading.sources["price"].source == TAUGHT
 
 
 def _observed_state(offer: Offer) -> tuple[Price | None, bool]:

@@ -1,4 +1,3 @@
-import django.db.models.deletion
 from django.db import migrations, models
 
 import comparator.core.money
@@ -11,20 +10,6 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.CreateModel(
-            name="RereadRequest",
-            fields=[
-                (
-                    "offer",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        serialize=False,
-                        to="catalogue.offer",
-                    ),
-                ),
-            ],
-        ),
         migrations.AddField(
             model_name="offer",
             name="free_shipping_from",

@@ -11,7 +11,6 @@ from comparator.catalogue.models.offers import (
     Offer,
     PriceObservation,
     ProblemReport,
-    RereadRequest,
     Review,
 )
 from comparator.catalogue.models.products import (
@@ -39,7 +38,6 @@ __all__ = [
     "ProductAttribute",
     "ProductQuery",
     "ProductSummary",
-    "RereadRequest",
     "Review",
     "ShopCategory",
     "SiteCurrency",

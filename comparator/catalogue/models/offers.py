@@ -176,15 +176,6 @@ class PriceObservation(models.Model):
         return f"{self.price} {self.currency} on {self.observed_at:%Y-%m-%d}"
 
 
-class RereadRequest(models.Model):
-    """An admin's request to read an offer's page again. The worker deletes it."""
-
-    offer = models.OneToOneField(Offer, models.CASCADE, primary_key=True)
-
-    def __str__(self) -> str:
-        return str(self.offer)
-
-
 class Review(models.Model):
     offer = models.ForeignKey(Offer, models.CASCADE, related_name="reviews", db_index=False)
     fingerprint = models.CharField(max_length=32)  # of the text; equal for copies in other shops

@@ -44,12 +44,18 @@ def test_a_fall_needs_another_witness_and_not_just_another_day(shop):
     assert not PriceObservation.objects.held().exists()
 
 
-def test_a_feed_that_says_it_again_later_is_believed(shop):
-    for price in ("30", "3", "3"):
-        offer = see(shop, price=price, origin=Origin.FEED)
-    assert offer.is_held
+@pytest.mark.parametrize("origin", [Origin.PAGE, Origin.FEED])
+@pytest.mark.parametrize("price", ["15", "1500"])
+def test_the_same_source_is_no_witness_by_another_method_or_on_another_day(shop, origin, price):
+    def read(price, method, **fields):
+        sources = {"price": Evidence(method, f"€{price}")}
+        return see(shop, price=price, origin=origin, sources=sources, **fields)
 
-    assert see(shop, price="3", origin=Origin.FEED, now=TOMORROW).price == 3
+    read("150", "text")
+    read(price, "text")
+    offer = read(price, "trinity", now=TOMORROW)
+
+    assert (offer.price, offer.is_held, summary_of(offer).price) == (150, True, None)
 
 
 def test_a_sale_from_the_price_that_we_saw_is_believed(shop):
