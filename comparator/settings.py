@@ -26,6 +26,9 @@ PROJECT_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_D
 COMPARATOR_CURRENCY = setting(
     "COMPARATOR_CURRENCY", configuration.currency_code, "a code such as EUR"
 )
+COMPARATOR_LANGUAGE = setting(
+    "COMPARATOR_LANGUAGE", configuration.language_code, "a code such as de", default="en"
+)
 SITE_URL = setting(
     "COMPARATOR_URL",
     configuration.site_address,

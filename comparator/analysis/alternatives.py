@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from comparator.analysis.current import current_summaries, read_summaries
-from comparator.analysis.search import index, terms
+from comparator.analysis.search import headlines, index, terms
 from comparator.catalogue.models import ProductSummary
 
 CANDIDATES = 40
@@ -32,10 +32,10 @@ class _Candidate(NamedTuple):
 
 
 def find_alternatives(summary: ProductSummary) -> Alternatives:
-    own_terms = terms.headline_terms(summary.name)
+    own_terms = _name_terms(summary.name)
     scores = {}
     for candidate in _candidates(summary):
-        their_terms = terms.headline_terms(candidate.name)
+        their_terms = _name_terms(candidate.name)
         likeness = len(own_terms & their_terms) / (len(own_terms | their_terms) or 1)
         if summary.category_id or likeness >= LEAST_LIKENESS:
             scores[candidate] = likeness + WEIGHT_OF_PRICE * _nearness(summary, candidate)
@@ -61,12 +61,14 @@ def _candidates(summary: ProductSummary) -> list[_Candidate]:
     return [_Candidate(*row) for row in [*below, *above]]
 
 
+def _name_terms(name: str) -> set[str]:
+    return set(map(terms.stem, terms.text_words(headlines.headline(name))))
+
+
 def _sharing_a_word(name: str) -> Q:
-    words = [word for word in terms.typed_words(name).values() if word.isalpha() and len(word) > 2]
-    sharing = Q(pk__in=[])
-    for word in words[:MAX_NAME_WORDS]:
-        sharing |= index.looked_up([terms.any_of([word])], at_most=CANDIDATES)
-    return sharing
+    words = [word for word in terms.pieces(terms.fold(name)) if word.isalpha() and len(word) > 2]
+    each = (index.some_matches(terms.word_clauses(w), CANDIDATES) for w in words[:MAX_NAME_WORDS])
+    return index.among("pk", set().union(*each))
 
 
 def _nearness(summary: ProductSummary, candidate: _Candidate) -> float:

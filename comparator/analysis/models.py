@@ -30,6 +30,17 @@ class SearchWord(models.Model):
         return self.word
 
 
+class SearchState(models.Model):
+    """One row: how far the search entries have been rewritten for the present terms."""
+
+    scheme = models.CharField(max_length=20)  # the terms' version and language
+    indexed_through = models.BigIntegerField(default=0)  # a product id
+    is_complete = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.scheme
+
+
 class Change(models.Model):
     """Products whose summaries changed. Writers only append, so they never wait for each other."""
 

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from comparator.analysis.search.entries import rewrite_outdated_entries
 from comparator.analysis.tallies import tally_waiting_changes
 from comparator.celery import every
 from comparator.core.locks import exclusive
@@ -11,3 +12,10 @@ def tally_changes() -> None:
     with exclusive("tallies", wait=False) as is_ours:
         if is_ours:
             tally_waiting_changes()
+
+
+@every(timedelta(minutes=10))
+def rewrite_search_entries() -> None:
+    with exclusive("search-entries", wait=False) as is_ours:
+        if is_ours:
+            rewrite_outdated_entries()

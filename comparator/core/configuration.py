@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 import dj_database_url
+from babel import localedata
 from babel.numbers import is_currency
 
 T = TypeVar("T")
@@ -26,6 +27,14 @@ def currency_code(text: str) -> str:
     if text and not is_currency(text.upper()):
         raise ValueError(text)
     return text.upper()
+
+
+def language_code(text: str) -> str:
+    """Without any region: `pt-BR` is `pt`."""
+    code = text.lower().replace("_", "-").partition("-")[0]
+    if not localedata.exists(code):
+        raise ValueError(text)
+    return code
 
 
 def site_address(text: str) -> str:

@@ -1,125 +1,101 @@
-"""Understanding what a shopper typed: words with a slip in them, a barcode, or a shop's address."""
+"""Understanding what a shopper typed, and forgiving it when no product has every word."""
 
-import re
 from dataclasses import dataclass, field
-from string import ascii_lowercase
 
-from django.db.models import Q
-
-from comparator.analysis.models import SearchWord
-from comparator.analysis.search import index, terms
+from comparator.analysis.search import index, terms, vocabulary
+from comparator.analysis.search.identifiers import identified_products
+from comparator.analysis.search.parsing import Parser, Word, clauses_of
 from comparator.analysis.search.terms import Clause
-from comparator.catalogue.models import Offer, Product
-from crawling.addresses import normalise
-from extraction.identifiers import read_gtin
+from extraction.titles import colour
 
-MAX_WORDS = 12
-MAX_CLAUSES = 24
-MAX_COMPLETIONS = 20
-MAX_IDENTIFIED = 100
-CORRECTED_LENGTHS = range(4, 21)
-ALPHABETS = (ascii_lowercase, "αβγδεζηθικλμνξοπρστυφχψω", "абвгдежзиклмнопрстуфхцчшщъыьэюяіє")
-FILLER_WORDS = {"a", "an", "and", "for", "of", "the", "with"}
-
-_BARCODE = re.compile(r"[\d -]{8,20}")
-_ADDRESS = re.compile(r"(https?://|[\w.-]+\.[a-z]{2,}(:\d+)?/)\S+", re.IGNORECASE)
+MAX_CORRECTED = 4  # words of one query
+MOST_COUNTED = 100  # matches of one guess
 
 
 @dataclass(frozen=True)
 class Query:
-    clauses: list[Clause] = field(default_factory=list)
+    words: list[Word] = field(default_factory=list)
     product_ids: list[int] | None = None  # when the query names products outright
-    corrected: str = ""
+    corrected: str = ""  # what was searched for, if not what was typed
+    dropped: list[str] = field(default_factory=list)
+
+    @property
+    def clauses(self) -> list[Clause]:
+        return clauses_of(self.words)
 
 
-def read_query(text: str, is_unfinished: bool = False) -> Query:
-    if _ADDRESS.fullmatch(text):
-        return Query(product_ids=_at_address(text))
-    if _BARCODE.fullmatch(text) and (found := _with_barcode(text)):
-        return Query(product_ids=found)
-    words = dict(list(terms.typed_words(text).items())[:MAX_WORDS])
-    if not words:
+def read_query(text: str, is_unfinished: bool = False, may_drop_words: bool = False) -> Query:
+    if (product_ids := identified_products(text)) is not None:
+        return Query(product_ids=product_ids)
+    parser = Parser()
+    typed = parser.parse(text)
+    if not typed:
         return Query(product_ids=[])
-    words = {word: plain for word, plain in words.items() if plain not in FILLER_WORDS} or words
-    last = next(reversed(words))
-    others = {last: _completions(words[last])} if is_unfinished else {}
-    clauses = _clauses(words, others)
-    if index.count_matches(clauses, at_most=1):
-        return Query(clauses)
-    return _forgiven(words, others)
+    if is_unfinished:
+        typed[-1].others.update(map(terms.stem, vocabulary.completions(typed[-1].spelling)))
+    if _has_match(typed):
+        return Query(typed)
+    words = _corrected(typed, parser)
+    kept = _nearest(words) if may_drop_words and not _has_match(words) else words
+    dropped = [word.text for word in words if word not in kept]
+    return Query(kept, None, _text(kept) if _text(kept) != _text(typed) else "", dropped)
 
 
-def _forgiven(words: dict[str, str], others: dict[str, list[str]]) -> Query:
+def _corrected(words: list[Word], parser: Parser) -> list[Word]:
     """Only words that no product has are replaced, so `red kettle` never finds a bed."""
-    known = _known(set(words.values()))
-    unknown = {word: plain for word, plain in words.items() if plain not in known}
-    near = {word: _one_edit_away(plain) for word, plain in unknown.items()}
-    known_near = _known(set().union(*near.values()))
-    for word, plain in unknown.items():
-        others[word] = sorted(near[word] & known_near) or _completions(plain)
-    shown = ["/".join(others[word][:3]) or word if word in unknown else word for word in words]
-    return Query(_clauses(words, others), corrected=" ".join(shown) if shown != list(words) else "")
+    unknown = [word for word in words if not (word.is_filler or _has_match([word]))]
+    context = clauses_of(word for word in words if word not in unknown)
+    better = {word.text: _best_guess(word, context, parser) for word in unknown[:MAX_CORRECTED]}
+    if not any(better.values()):
+        return words
+    return parser.parse(" ".join(better.get(word.text) or word.text for word in words))
 
 
-def _clauses(words: dict[str, str], others: dict[str, list[str]]) -> list[Clause]:
-    clauses = (
-        clause | terms.any_of(others.get(word, []))
-        for word in words
-        for clause in terms.word_clauses(word)
-    )
-    return list(dict.fromkeys(clauses))[:MAX_CLAUSES]
+def _best_guess(word: Word, context: list[Clause], parser: Parser) -> str:
+    """The guess that most products have along with the other words, or else the likeliest."""
+    likeliest = ""
+    for group in vocabulary.guesses(word.spelling):
+        clauses = {guess: clauses_of(parser.parse(guess)) for guess in group}
+        counts = {g: len(index.some_matches(clauses[g] + context, MOST_COUNTED)) for g in group}
+        if any(counts.values()):
+            return max(group, key=counts.__getitem__)
+        likeliest = likeliest or next((g for g in group if index.has_match(clauses[g])), "")
+    return likeliest
 
 
-def _known(words: set[str]) -> set[str]:
-    return set(SearchWord.objects.filter(word__in=words).values_list("word", flat=True))
+def _nearest(words: list[Word]) -> list[Word]:
+    """As many of the words as some product has. All of them, if no product has any."""
+    known = [word for word in words if not word.is_filler and _has_match([word])]
+    kept = _most_together(sorted(known, key=_importance))
+    return [word for word in words if word in kept or word.is_filler] if kept else words
 
 
-def _completions(start: str) -> list[str]:
-    # A range can use the primary key on both databases; LIKE cannot on SQLite.
-    following = SearchWord.objects.filter(pk__gte=start).order_by("pk").values_list("pk", flat=True)
-    return [word for word in following[:MAX_COMPLETIONS] if word.startswith(start)]
+def _most_together(words: list[Word]) -> list[Word]:
+    """The words come in rising order of importance, and each has a match by itself."""
+    without_one = ([other for other in words if other is not word] for word in words)
+    for choice in (words, *without_one):
+        if _has_match(choice):
+            return choice
+    kept: list[Word] = []
+    for word in reversed(words):
+        if _has_match([*kept, word]):
+            kept.append(word)
+    return kept
 
 
-def _one_edit_away(word: str) -> set[str]:
-    """Model codes are left alone: one character apart is another product."""
-    if not word.isalpha() or len(word) not in CORRECTED_LENGTHS:
-        return set()
-    letters = next((alphabet for alphabet in ALPHABETS if word[0] in alphabet), word)
-    edits = set()
-    for cut in range(len(word) + 1):
-        head, tail = word[:cut], word[cut:]
-        edits.add(head + tail[1:])
-        edits.add(head + tail[1:2] + tail[:1] + tail[2:])
-        edits.update(head + letter + rest for letter in letters for rest in (tail, tail[1:]))
-    return edits
+def _importance(word: Word) -> int:
+    """The kind of goods matters most, then the brand, and a size or a colour least."""
+    if word.categories:
+        return 3
+    if word.size or colour(word.text):
+        return 0
+    return 2 if index.has_match([frozenset({terms.brand_term(word.text)})]) else 1
 
 
-def _with_barcode(text: str) -> list[int]:
-    gtin = read_gtin(text)
-    if not gtin:
-        return []
-    named = Product.objects.filter(gtin=gtin, merged_into=None).values_list("pk", flat=True)
-    return sorted({*named[:MAX_IDENTIFIED], *_products_of_offers(Q(gtin=gtin))})
+def _has_match(words: list[Word]) -> bool:
+    clauses = clauses_of(words)
+    return bool(clauses) and index.has_match(clauses)
 
 
-def _at_address(text: str) -> list[int]:
-    """The page as pasted or, failing that, without its parameters, which often only track."""
-    address = normalise(text if "://" in text else f"https://{text}")
-    if not address:
-        return []
-    exact = _products_of_offers(Q(url__in=[text, *_spellings(address)]))
-    return exact or _products_of_offers(Q(url__in=_spellings(address.partition("?")[0])))
-
-
-def _spellings(address: str) -> list[str]:
-    path, mark, query = address.partition("://")[2].removeprefix("www.").partition("?")
-    return [
-        f"{start}{path.rstrip('/')}{slash}{mark}{query}"
-        for start in ("https://", "http://", "https://www.", "http://www.")
-        for slash in ("", "/")
-    ]
-
-
-def _products_of_offers(condition: Q) -> list[int]:
-    offers = Offer.objects.filter(condition).values_list("product", flat=True)
-    return [pk for pk in offers[:MAX_IDENTIFIED] if pk is not None]
+def _text(words: list[Word]) -> str:
+    return " ".join(word.text for word in words)

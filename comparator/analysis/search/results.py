@@ -2,63 +2,63 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
-from django.db.models import Expression
+from django.db.models import QuerySet
 
-from comparator.analysis.search.steering import Plan, Summaries, first_ids
-from comparator.catalogue.loading import shops_by_id
+from comparator.analysis.current import read_summaries
+from comparator.analysis.search.queries import Query
 from comparator.catalogue.models import ProductSummary
 
 MOST_SURVEYED = 1001
 
-Order = tuple[str | Expression, ...]
+Summaries = QuerySet[ProductSummary]
+
+
+class Hidden(NamedTuple):
+    """How many products a list leaves out. None is some, but too many to count."""
+
+    by_filters: int | None
+    by_sort: int | None
 
 
 @dataclass(frozen=True)
 class Found:
-    corrected_query: str  # what was searched for instead, if anything
-    is_identified: bool  # by barcode or address
-    _plan: Plan
-    _order: Order
+    query: Query
+    summaries: Summaries  # lazy, in a stable order
+    filtered_out: Summaries  # that the words find, but the filters hide
+    unsortable: Summaries  # that pass the filters, but lack the figure that is sorted by
 
-    @cached_property
-    def summaries(self) -> Summaries:
-        """Lazy, in a stable order."""
-        return self._plan.for_sorting().order_by(*self._order)
+    @property
+    def corrected_query(self) -> str:
+        """What was searched for instead, if anything."""
+        return self.query.corrected
+
+    @property
+    def is_identified(self) -> bool:
+        """Whether the query is a barcode or an address."""
+        return self.query.product_ids is not None
 
     @cached_property
     def some_ids(self) -> list[int]:
-        """One pass over the matches serves the count, the facets and, mostly, the page."""
-        return self._ids(MOST_SURVEYED)
+        """The first ones, in order. One query serves the count, the facets and the page."""
+        return self._ids(0, MOST_SURVEYED)
 
     def count(self, at_most: int) -> int:
         is_enough = at_most <= MOST_SURVEYED or len(self.some_ids) < MOST_SURVEYED
-        return min(at_most, len(self.some_ids if is_enough else self._ids(at_most)))
+        return min(at_most, len(self.some_ids if is_enough else self._ids(0, at_most)))
 
     def first(self, count: int) -> list[ProductSummary]:
-        return _read(self.summaries, slice(count))
+        return read_summaries(self._ids(0, count))
 
     def page(self, start: int, stop: int) -> list[ProductSummary]:
         """As a slice of `summaries`, for a caller that also counts them."""
-        ids, is_all = self.some_ids, len(self.some_ids) < MOST_SURVEYED
-        if self._plan.sorts_all and (is_all or stop <= MOST_SURVEYED):
-            return _read(self._sorted(ids[start:stop]), slice(None))
-        return _read(self._sorted(ids) if is_all else self.summaries, slice(start, stop))
+        is_surveyed = stop <= MOST_SURVEYED
+        return read_summaries(self.some_ids[start:stop] if is_surveyed else self._ids(start, stop))
 
-    def _ids(self, at_most: int) -> list[int]:
-        if self._plan.sorts_all:
-            return first_ids(self.summaries, at_most)
-        return self._plan.any_ids(at_most)
+    def hidden(self) -> Hidden:
+        counts = (rows[:MOST_SURVEYED].count() for rows in (self.filtered_out, self.unsortable))
+        return Hidden(*(count if count < MOST_SURVEYED else None for count in counts))
 
-    def _sorted(self, ids: list[int]) -> Summaries:
-        return self._plan.among(ids).order_by(*self._order)
-
-
-def _read(summaries: Summaries, part: slice) -> list[ProductSummary]:
-    """With their best shops, several times quicker than by a prefetch."""
-    found = list(summaries.prefetch_related(None)[part])
-    shops = shops_by_id({summary.best_shop_id for summary in found if summary.best_shop_id})
-    for summary in found:
-        if summary.best_shop_id in shops:
-            summary.best_shop = shops[summary.best_shop_id]
-    return found
+    def _ids(self, start: int, stop: int) -> list[int]:
+        return list(self.summaries.values_list("pk", flat=True)[start:stop])

@@ -1,60 +1,100 @@
 """From text to search terms. Both databases index these, so both find the same products.
 
-Text is cut into runs of letters and runs of digits, and a run of digits is also paired with its
-neighbours. That makes `WH-1000XM5`, `wh1000xm5` and `WH 1000 XM5` alike, but not `WH-1000XM4`.
+Text is cut into pieces, which are runs of letters and numbers, and each piece is also paired with
+the next. That makes `WH-1000XM5`, `wh1000xm5` and `WH 1000 XM5` alike, but not `WH-1000XM4`, and
+lets `fridgefreezer` find `fridge freezer`. Terms that begin with `_` are labels, not words.
 """
 
 import re
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 
-from extraction.words import fold
+from comparator.analysis.search import language
+from comparator.analysis.search.measures import measure_terms
+from comparator.catalogue.categories.words import synonyms
+from extraction.titles import words as titles
+from extraction.words import fold as fold_letters
 
 MAX_WORD_LENGTH = 40
+MAX_TEXT_LENGTH = 2000
+LONGEST_SYNONYM = 3  # in pieces
 
 # A product matches a clause when it has any of the clause's terms.
 Clause = frozenset[str]
 
-# Chinese and Japanese put no spaces between words, so each of their characters is a piece.
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_PIECE = re.compile(rf"\d+|[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+")
-_GOES_WITH = re.compile(r"\s(?:for|fits|compatible|fur|pour|para|per|voor)\s")
+_PIECE = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
+_POSSESSIVE = re.compile(r"(?<=[^\W\d])'s\b")
 
 
-def text_terms(text: str) -> set[str]:
-    pieces = _pieces(text)
-    return {*map(_stem, {*pieces, *typed_words(text).values()}), *_pairs(pieces)}
+def fold(text: str) -> str:
+    """Lower case without accents. Each Chinese or Japanese character becomes a word."""
+    return _POSSESSIVE.sub("s", fold_letters(titles.fold(text, MAX_TEXT_LENGTH)).lower())
 
 
-def text_words(text: str) -> set[str]:
+def pieces(folded: str) -> list[str]:
+    return [piece[:MAX_WORD_LENGTH].replace(".", "_") for piece in _PIECE.findall(folded)]
+
+
+def spelling(folded: str) -> str:
+    """Without spaces and punctuation."""
+    return "".join(pieces(folded))[:MAX_WORD_LENGTH]
+
+
+def stem(word: str) -> str:
+    return language.stem(word, language.site_language())
+
+
+def text_words(folded: str) -> set[str]:
     """Every piece, and every run of pieces that has no space in it, joined."""
-    return {*_pieces(text), *typed_words(text).values()}
+    joined = (spelling(word) for word in folded.split() if not word.isalpha())
+    return {*pieces(folded), *filter(None, joined)}
 
 
-def headline_terms(name: str) -> set[str]:
-    """Of `Case for Norvik X1`, the terms of `Case`."""
-    return text_terms(_GOES_WITH.split(fold(name))[0])
-
-
-def typed_words(text: str) -> dict[str, str]:
-    """Each word as it is written, with its spelling in the index."""
-    joined = {word: _spelling(word) for word in text.split()}
-    return {word: spelling for word, spelling in joined.items() if spelling}
+def text_terms(folded: str) -> set[str]:
+    own = pieces(folded)
+    return {
+        *map(stem, text_words(folded)),
+        *(pair_term(*pair) for pair in pairwise(own)),
+        *(term for _, term in synonym_terms(own)),
+        *measure_terms(folded),
+    }
 
 
 def word_clauses(word: str) -> list[Clause]:
-    pieces = _pieces(word)
-    whole = _stem(_spelling(word))
-    required = _pairs(pieces) + [_stem(piece) for piece in pieces if piece.isalpha()]
+    """What a product needs in order to have a folded word, joined or in its pieces."""
+    own, whole = pieces(word), stem(spelling(word))
+    required = [pair_term(a, b) for a, b in pairwise(own) if not (a + b).isalpha()]
+    required += [stem(piece) for piece in own if piece.isalpha()]
     return [frozenset({term, whole}) for term in required or [whole]]
 
 
-def any_of(words: list[str]) -> Clause:
-    return frozenset(map(_stem, words))
+def pair_term(first: str, second: str) -> str:
+    """The letters of a model code are not stemmed."""
+    if first.isalpha() and second.isalpha():
+        return f"{stem(first)}_{stem(second)}"
+    return f"{first}_{second}"
+
+
+def synonym_terms(words: Sequence[str]) -> Iterator[tuple[range, str]]:
+    """Where the words name a kind of goods that has other names, and the term that all share."""
+    kinds, stems = _kinds(language.site_language()), tuple(map(stem, words))
+    for start in range(len(stems)):
+        for stop in range(start + 1, min(start + LONGEST_SYNONYM, len(stems)) + 1):
+            if kind := kinds.get(stems[start:stop]):
+                yield range(start, stop), f"_kind_{kind}"
+
+
+def matches(clauses: Iterable[Clause], terms: set[str] | frozenset[str]) -> bool:
+    return not any(map(terms.isdisjoint, clauses))
 
 
 def brand_term(brand: str) -> str:
-    return f"_brand_{_spelling(brand)}"
+    return f"_brand_{spelling(fold(brand))}"
+
+
+def category_term(category_id: int) -> str:
+    return f"_category_{category_id}"
 
 
 def shop_term(shop_id: int) -> str:
@@ -65,22 +105,7 @@ def shop_ids(spaced_terms: str) -> set[int]:
     return set(map(int, re.findall(r" _shop_(\d+)", spaced_terms)))
 
 
-def _pieces(text: str) -> list[str]:
-    return [piece[:MAX_WORD_LENGTH] for piece in _PIECE.findall(fold(text).lower())]
-
-
-@lru_cache(maxsize=10_000)
-def _spelling(word: str) -> str:
-    return "".join(_pieces(word))[:MAX_WORD_LENGTH]
-
-
-def _pairs(pieces: list[str]) -> list[str]:
-    return [f"{a}_{b}" for a, b in pairwise(pieces) if a.isdigit() or b.isdigit()]
-
-
-@lru_cache(maxsize=50_000)
-def _stem(word: str) -> str:
-    import snowballstemmer  # loads every language, which commands without a search need not pay
-
-    # A stemmer keeps state, so threads must not share one.
-    return snowballstemmer.stemmer("english").stemWord(word) if word.isalpha() else word
+@cache
+def _kinds(site_language: str) -> dict[tuple[str, ...], str]:
+    named = synonyms({"en", site_language})
+    return {tuple(map(stem, pieces(fold(phrase)))): kind for phrase, kind in named.items()}

@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from comparator.analysis.search.facets import find_facets
 from comparator.analysis.search.filtering import Sort, find_products, suggest_products
@@ -18,6 +19,15 @@ from comparator.zone.templatetags.display import money, number
 PER_PAGE = 24
 MAX_RESULTS = 1000
 RATING_CHOICES = (4.5, 4.0, 3.0)
+
+_NO_PRICE = gettext_lazy("This order leaves out products without a current price.")
+_UNSORTABLE = {
+    Sort.PRICE: _NO_PRICE,
+    Sort.PRICE_DESCENDING: _NO_PRICE,
+    Sort.SAVING: gettext_lazy("This order leaves out products without a saving between shops."),
+    Sort.DROP: gettext_lazy("This order leaves out products whose price has not dropped."),
+    Sort.RATING: gettext_lazy("This order leaves out products without a rating."),
+}
 
 
 def search(request: HttpRequest) -> HttpResponse:
@@ -36,19 +46,23 @@ def suggestions(request: HttpRequest) -> HttpResponse:
 def _results(request: HttpRequest) -> HttpResponse:
     form = SearchForm(request.GET)
     wanted = form.product_filter()
-    found = find_products(wanted)
+    found = find_products(wanted, nearest=True)
     count = found.count(at_most=MAX_RESULTS + 1)
     positions = Paginator(range(min(count, MAX_RESULTS)), PER_PAGE)
     page = positions.get_page(request.GET.get("page"))
     summaries = found.page(page.start_index() - 1, page.end_index()) if count else []
     if found.is_identified and count == len(summaries) == 1:
         return redirect("zone:product", summaries[0].pk)
-    currency, facets = site_currency(), find_facets(found)
+    currency, facets, hidden = site_currency(), find_facets(found), found.hidden()
     context = {
         "form": form,
         "chosen": form.cleaned_data,
         "query": wanted.query,
         "corrected_query": found.corrected_query,
+        "searched": found.corrected_query or wanted.query,
+        "dropped": found.query.dropped,
+        "hidden": hidden,
+        "unsortable": _UNSORTABLE.get(wanted.sort) if hidden.by_sort != 0 else None,
         "summaries": summaries,
         "page": page,
         "is_capped": count > MAX_RESULTS,

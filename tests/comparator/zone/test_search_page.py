@@ -45,3 +45,24 @@ def test_a_bad_filter_is_named_and_the_rest_still_apply(client, market):
 
 def test_a_shops_address_goes_straight_to_the_product(client, market):
     assert client.get("/search/", {"q": market.best.url}).url == market.kettle.get_absolute_url()
+
+
+def test_the_page_says_which_word_it_left_out(client, market):
+    page = client.get("/search/?q=purple+kettle")
+
+    assert titles(page) == [market.kettle.name]
+    assert "we left out purple" in text(page)
+    assert "/reports/cheapest.csv?q=kettle" in tree(page).xpath("//a/@href")
+
+
+def test_a_filter_or_sort_that_hides_products_says_so(client):
+    make_offer(make_product("Mug A"), 3, rating=4.5)
+    make_offer(make_product("Mug B"), 4)
+    make_offer(make_product("Mug C"), 9)
+    make_offer(make_product("Mug D"), None)
+
+    page = text(client.get("/search/?q=mug&sort=rating&max_price=5"))
+
+    assert "Your filters hide 2 products." in page
+    assert "leaves out products without a rating. It hides 1 product." in page
+    assert "hide" not in text(client.get("/search/?q=mug&sort=name"))

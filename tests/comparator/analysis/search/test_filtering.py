@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from comparator.analysis import current
 from comparator.analysis.products import summaries_of
-from comparator.analysis.search import results, steering
+from comparator.analysis.search import filtering, results
 from comparator.analysis.search.facets import find_facets
 from comparator.analysis.search.filtering import (
     ProductFilter,
@@ -22,19 +22,9 @@ from tests.factories import make_offer, make_product, make_shop
 pytestmark = pytest.mark.django_db
 
 
-PLANS = {
-    "few matches": {},
-    "many matches": {"FEW_MATCHES": 1},
-    "a walk": {"FEW_MATCHES": 1, "WORTH_A_WALK": 0, "ROW_COST": 10**6},
-    "a rare condition": {"FEW_MATCHES": 4, "WORTH_A_WALK": 0, "ROW_COST": 0},
-    "common matches": {"FEW_MATCHES": 1, "WORTH_A_WALK": 0, "COMMON_MATCHES": 1},
-}
-
-
-@pytest.fixture(params=PLANS)
+@pytest.fixture(params=[2000, 0], ids=["few matches", "many matches"])
 def either_plan(request, monkeypatch):
-    for name, limit in PLANS[request.param].items():
-        monkeypatch.setattr(steering, name, limit)
+    monkeypatch.setattr(filtering, "MOST_RANKED", request.param)
 
 
 def listed(name, price="10.00", shop=None, offer=None, **fields):

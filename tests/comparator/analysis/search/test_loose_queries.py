@@ -21,7 +21,6 @@ def fill_catalogue():
 
 
 @pytest.mark.django_db
-@pytest.mark.xfail(strict=True, reason="search does not forgive yet")
 def test_nine_in_ten_loose_queries_have_a_meant_product_among_the_first_three(client):
     fill_catalogue()
     queries = {query: meant for kind in LOOSE["queries"].values() for query, meant in kind.items()}

@@ -3,20 +3,21 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from comparator.analysis.search.terms import text_terms, typed_words, word_clauses
+from comparator.analysis.search.terms import fold, spelling, text_terms, word_clauses
 
 codes = st.from_regex(r"[A-Z]{1,3}-?[0-9]{1,4}[A-Z]{0,2}[0-9]?", fullmatch=True)
 
 
 def matches(query, name):
-    indexed = text_terms(name)
-    return all(clause & indexed for word in typed_words(query) for clause in word_clauses(word))
+    indexed = text_terms(fold(name))
+    words = filter(spelling, fold(query).split())
+    return all(clause & indexed for word in words for clause in word_clauses(word))
 
 
 @given(st.text())
 def test_any_name_is_found_by_itself_with_terms_that_need_no_escaping(name):
     assert matches(name, name)
-    assert all(re.fullmatch(r"\w+", term) for term in text_terms(name))
+    assert all(re.fullmatch(r"\w+", term) for term in text_terms(fold(name)))
 
 
 @given(codes)

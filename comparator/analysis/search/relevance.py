@@ -1,0 +1,46 @@
+"""Ordering a search's matches by how well their names answer it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from itertools import pairwise
+
+from django.db.models import Case, Expression, When
+
+from comparator.analysis.models import SearchEntry
+from comparator.analysis.search import headlines, index, terms
+from comparator.analysis.search.parsing import Word
+from comparator.analysis.search.terms import Clause
+
+# Points for each word of the query.
+IN_HEADLINE = 4  # not only in what the product goes with, or in another shop's name for it
+IN_CATEGORY = 3  # `kettle`, for a product in Kettles
+MAIN_WORD = 2  # `milk`, for skimmed milk but not for milk chocolate
+AS_TYPED = 1  # a size with its unit, or a word beside the next one
+# Points for the product.
+ACCESSORY = -3
+
+
+def relevance(words: list[Word], product_ids: Collection[int]) -> Expression:
+    """Each of these products' points, as a column to sort by."""
+    points_of = _scorer(words)
+    by_points = defaultdict(list)
+    entries = SearchEntry.objects.filter(index.among("pk", product_ids))
+    for pk, headline in entries.values_list("pk", "headline"):
+        by_points[points_of(set(headline.split()))].append(pk)
+    return Case(*(When(index.among("pk", ids), then=n) for n, ids in by_points.items()), default=0)
+
+
+def _scorer(words: list[Word]) -> Callable[[set[str]], int]:
+    rules: list[tuple[list[Clause], int]] = [([frozenset({headlines.ACCESSORY})], ACCESSORY)]
+    for word in (word for word in words if not word.is_filler):
+        main = map(headlines.main_term, {terms.stem(word.spelling), *word.others})
+        rules += [
+            (word.clauses, IN_HEADLINE),
+            ([frozenset(word.categories)], IN_CATEGORY),
+            ([frozenset({*main, *word.categories})], MAIN_WORD),
+            ([frozenset({word.size})], AS_TYPED),
+        ]
+    for word, following in pairwise(words):
+        last, first = terms.pieces(terms.fold(word.text)), terms.pieces(terms.fold(following.text))
+        rules.append(([frozenset({terms.pair_term(last[-1], first[0])})], AS_TYPED))
+    return lambda headline: sum(n for clauses, n in rules if terms.matches(clauses, headline))

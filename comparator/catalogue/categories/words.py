@@ -1,0 +1,18 @@
+"""The lists in `words.toml`."""
+
+import tomllib
+from collections.abc import Collection
+from importlib.resources import files
+
+_LISTS = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
+
+
+def synonyms(languages: Collection[str] | None = None) -> dict[str, str]:
+    """Each name for a kind of goods, with that kind's usual name. None is every language."""
+    return {
+        phrase.strip(): kind
+        for language, kinds in _LISTS["synonyms"].items()
+        if languages is None or language in languages
+        for kind, phrases in kinds.items()
+        for phrase in [kind, *phrases.split(",")]
+    }
