@@ -1,5 +1,6 @@
 """The one way out to the network, bounded in time, size and redirects."""
 
+import datetime
 import time
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
@@ -58,7 +59,9 @@ class Reply:
         return f"HTTP {self.status} {phrase}".strip()
 
     def page(self) -> Page:
-        return parse_page(self.body, self.url, self.content_type)
+        return parse_page(
+            self.body, self.url, self.content_type, datetime.datetime.now(datetime.UTC).date()
+        )
 
 
 def conditional_headers(etag: str, last_modified: str) -> dict[str, str]:

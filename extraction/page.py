@@ -1,5 +1,6 @@
 """A page, parsed once and shared by every reader."""
 
+import datetime
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -70,6 +71,7 @@ class Page:
     url: str
     html: str
     root: HtmlElement
+    fetched_on: datetime.date | None = None  # tells which prices in the markup have expired
 
     @cached_property
     def title(self) -> str:
@@ -173,7 +175,12 @@ class _AttributeLimit:
         return None
 
 
-def parse_page(body: bytes | str, url: str = "", content_type: str | None = None) -> Page:
+def parse_page(
+    body: bytes | str,
+    url: str = "",
+    content_type: str | None = None,
+    fetched_on: datetime.date | None = None,
+) -> Page:
     if len(body) > MAX_PAGE_BYTES:
         raise PageRefused(f"The page is larger than the limit of {MAX_PAGE_BYTES:,} bytes.")
     origin = url if _COUNTRY_ADDRESS.match(url) else _WESTERN_ADDRESS
@@ -192,4 +199,4 @@ def parse_page(body: bytes | str, url: str = "", content_type: str | None = None
         raise PageRefused(
             f"The page nests tags deeper than the limit of {MAX_PAGE_DEPTH:,} levels."
         )
-    return Page(url, html, root)
+    return Page(url, html, root, fetched_on)

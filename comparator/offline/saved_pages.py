@@ -1,5 +1,6 @@
 """The `PATH...` and `--urls` arguments of the commands that work on saved pages."""
 
+import datetime
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -21,7 +22,8 @@ class SavedPage:
         """Raises CommandError, naming the file, if it cannot be read or is too large."""
         try:
             with self.path.open("rb") as file:
-                return parse_page(file.read(MAX_PAGE_BYTES + 1), self.url)
+                body = file.read(MAX_PAGE_BYTES + 1)
+            return parse_page(body, self.url, fetched_on=datetime.datetime.now(datetime.UTC).date())
         except OSError as error:
             raise CommandError(f"Cannot read {self.path}: {error.strerror}.") from error
         except PageRefused as error:

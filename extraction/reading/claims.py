@@ -1,18 +1,27 @@
 """What a page's markup claims about its product, one `Claim` for each syntax."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from decimal import Decimal
 from urllib.parse import parse_qsl, unquote
 
 from extraction.identifiers import read_gtin
-from extraction.money import Locale, read_amount, read_currency
+from extraction.money import Locale, read_currency
 from extraction.page import Page
 from extraction.reading.breadcrumbs import marked_breadcrumbs
-from extraction.reading.markup import Item, children, page_items, text, types, values
+from extraction.reading.markup import Item, children, page_items, text, types
 from extraction.reading.names import likeness
+from extraction.reading.offers import (
+    MACHINE_NUMBER,
+    has_expired,
+    is_on_terms,
+    prices_on_terms,
+    read_offer,
+    stated_price,
+)
 from extraction.values import Availability, Condition, Reading
-from extraction.words import is_struck, read_availability, read_condition
+from extraction.words import read_availability, read_condition
 
 _PRODUCT_TYPES = frozenset(
     ["product", "productgroup", "individualproduct", "productmodel", "someproducts"]
@@ -20,8 +29,6 @@ _PRODUCT_TYPES = frozenset(
 _OTHER_PRODUCTS = ("isrelatedto", "issimilarto", "isaccessoryorsparepartfor", "itemlistelement")
 _GTIN_KEYS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "isbn", "ean", "barcode")
 _VARIANT_KEYS = ("sku", "mpn", "color", "offers", *_GTIN_KEYS)
-_FORMER_PRICE_TYPES = re.compile("list|strikethrough|msrp|srp", re.IGNORECASE)
-_MACHINE_NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,20})?", re.ASCII)
 _ZERO = re.compile(r"0(?:[.,]0*)?")
 _MOST_ITEMS = 300
 
@@ -34,6 +41,8 @@ class Claim:
     is_selected: bool = False  # the address or the form names this very variant
     is_aggregate: bool = False  # sums up offers that it does not list
     is_elsewhere: bool = False  # the product has another page's address
+    prices_on_terms: set[Decimal] = field(default_factory=set)  # for members, or for many pieces
+    has_expired: bool = False  # its price is past its last day
 
 
 @dataclass(slots=True)
@@ -52,6 +61,7 @@ def read_markup(page: Page) -> Markup:
     if "product" in page.meta.get("og:type", "").lower().replace("product.group", ""):
         markup.page_types.add("og:product")
     for source, items in page_items(page):
+        _gather_variants(items)
         typed = [(item, types(item)) for item in items]
         markup.page_types.update(*(kinds for _, kinds in typed))
         markup.names_zero |= any(
@@ -69,6 +79,18 @@ def read_markup(page: Page) -> Markup:
     return markup
 
 
+def _gather_variants(items: list[Item]) -> None:
+    """Lists each product that names its group by `isVariantOf` in that group's `hasVariant`."""
+    members: dict[int, list[Item]] = {}
+    for item in items:
+        for group in children(item, "isvariantof")[:1]:
+            if "hasvariant" not in group and "name" in group:
+                members.setdefault(id(group), []).append(item)
+    for group in items:
+        if len(members.get(id(group), ())) > 1:
+            group["hasvariant"] = members[id(group)]
+
+
 def _subordinate_ids(items: list[Item]) -> set[int]:
     keys = (*_OTHER_PRODUCTS, "hasvariant", "item")
     return {
@@ -76,8 +98,13 @@ def _subordinate_ids(items: list[Item]) -> set[int]:
     }
 
 
-def product_claims(page: Page, markup: Markup, heading: str, locale: Locale) -> list[Claim]:
-    """The claim of the product that the page is about, in each syntax that has one."""
+def product_claims(
+    page: Page, markup: Markup, heading: str, locale: Locale, shown: Collection[Decimal] = ()
+) -> list[Claim]:
+    """The claim of the product that the page is about, in each syntax that has one.
+
+    `shown` are the amounts by the title. They tell which variant is on display.
+    """
     selection = selected_codes(page) if markup.products else set()
     claims = []
     for source, products in markup.products.items():
@@ -91,7 +118,7 @@ def product_claims(page: Page, markup: Markup, heading: str, locale: Locale) -> 
         if len({text(product, "sku") for product in alike} - {None}) > 1:
             shared = {key: value for key, value in alike[0].items() if key not in _VARIANT_KEYS}
             twins = [shared | {"hasvariant": alike}]
-        claims += [_claim(page, source, twin, selection, locale) for twin in twins]
+        claims += [_claim(page, source, twin, selection, locale, shown) for twin in twins]
     return claims
 
 
@@ -137,11 +164,20 @@ def _is_selected(item: Item, selection: set[str]) -> bool:
     return bool(named and named <= selection) or (text(item, "sku") or "").lower() in selection
 
 
-def _claim(page: Page, source: str, product: Item, selection: set[str], locale: Locale) -> Claim:
+def _claim(
+    page: Page,
+    source: str,
+    product: Item,
+    selection: set[str],
+    locale: Locale,
+    shown: Collection[Decimal],
+) -> Claim:
     variants = children(product, "hasvariant")[:_MOST_ITEMS]
     pairs = [(owner, offer) for owner in variants or [product] for offer in _offers(owner)]
     pairs = pairs[:_MOST_ITEMS] or [(product, offer) for offer in _offers(product) or [{}]]
-    offers = [_read_offer(offer, locale) for _, offer in pairs]
+    on_terms = set().union(*(prices_on_terms(offer, locale) for _, offer in pairs))
+    pairs = [pair for pair in pairs if not is_on_terms(pair[1])] or pairs
+    offers = [read_offer(offer, locale) for _, offer in pairs]
     selected = [any(_is_selected(item, selection) for item in pair) for pair in pairs]
     best = min(range(len(pairs)), key=lambda n: _preference(offers[n], selected[n], locale))
     reading, (variant, offer) = offers[best], pairs[best]
@@ -155,14 +191,19 @@ def _claim(page: Page, source: str, product: Item, selection: set[str], locale: 
         if any(each.availability is Availability.IN_STOCK for each in rivals):
             reading.availability = Availability.IN_STOCK
     # One variant's codes must not pass for those of a page that shows no particular variant.
-    own = {**offer, "name": None, **variant} if is_selected or len(pairs) == 1 else {}
+    is_displayed = [each for each in offers if each.price in shown] == [reading]
+    is_particular = is_selected or is_displayed or len(pairs) == 1
+    own = {**offer, "name": None, **variant} if is_particular else {}
     if is_selected:
         own |= {key: offer[key] for key in ("sku", *_GTIN_KEYS) if key in offer}
     _describe(
         page, reading, product | {key: value for key, value in own.items() if value is not None}
     )
     is_elsewhere = False in (_is_here(page, product), _is_here(page, offer))
-    return Claim(source, reading, other_prices, is_selected, "lowprice" in offer, is_elsewhere)
+    claim = Claim(source, reading, other_prices, is_selected, "lowprice" in offer, is_elsewhere)
+    claim.prices_on_terms = on_terms - other_prices - {reading.price}
+    claim.has_expired = has_expired(offer, page.fetched_on)
+    return claim
 
 
 def _preference(offer: Reading, is_selected: bool, locale: Locale) -> tuple[object, ...]:
@@ -183,63 +224,6 @@ def _offers(product: Item) -> list[Item]:
         listed = children(offer, "offers")[: _MOST_ITEMS - min(len(offers), _MOST_ITEMS)]
         offers += [inherited | inner for inner in listed] or [offer]
     return offers or ([product] if "price" in product else [])
-
-
-def _read_offer(offer: Item, locale: Locale) -> Reading:
-    reading = Reading(
-        currency=read_currency(text(offer, "pricecurrency") or "", locale),
-        availability=read_availability(text(offer, "availability") or ""),
-        condition=read_condition(text(offer, "itemcondition") or ""),
-    )
-    stated = text(offer, "price", "lowprice")
-    shown = values(offer, "@price_elements")
-    if not (shown and is_struck(shown[0])):
-        reading.price = stated_price(stated, reading.currency, locale, is_shown=bool(shown))
-    highest = stated_price(text(offer, "highprice"), reading.currency, locale)
-    reading.price_is_from = "price" not in offer and highest not in (None, reading.price)
-    for specification in children(offer, "pricespecification")[:10]:
-        _apply_specification(reading, specification, locale)
-    for details in children(offer, "shippingdetails")[:1]:
-        for rate in children(details, "shippingrate")[:1]:
-            if _MACHINE_NUMBER.fullmatch(cost := text(rate, "value") or ""):
-                reading.shipping = Decimal(cost)
-    return reading
-
-
-def _apply_specification(reading: Reading, specification: Item, locale: Locale) -> None:
-    currency = read_currency(text(specification, "pricecurrency") or "", locale)
-    price = stated_price(text(specification, "price"), currency or reading.currency, locale)
-    conditional = {"validformembertier", "billingduration", "billingincrement"}
-    quantities = children(specification, "referencequantity")
-    is_per_unit = any(
-        text(unit, "unitcode", "unittext") not in (None, "C62") for unit in quantities
-    )
-    if "deliverychargespecification" in types(specification):
-        reading.shipping = price
-    elif _FORMER_PRICE_TYPES.search(text(specification, "pricetype") or ""):
-        reading.old_price = price
-    elif price and not is_per_unit and conditional.isdisjoint(specification):
-        has_tax = specification.get("valueaddedtaxincluded") in (True, "true", "True")
-        if reading.price is None or (has_tax and price > reading.price):
-            reading.price, reading.currency = price, currency or reading.currency
-
-
-def stated_price(
-    stated: str | None, currency: str | None, locale: Locale, *, is_shown: bool = False
-) -> Decimal | None:
-    """A price as markup gives it: a plain number by the standard, often not. Zero is no price."""
-    if not stated or stated.startswith("-"):
-        return None
-    # "1.299" breaks the standard, yet it is how many shops write 1299.
-    is_grouped = re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", stated) and (
-        is_shown or locale.decimal_mark == ","
-    )
-    if _MACHINE_NUMBER.fullmatch(stated) and not is_grouped:
-        price = Decimal(stated)
-        return (round(price, 2) if len(stated.partition(".")[2]) > 3 else price) or None
-    own_locale = Locale(locale.language, locale.territory, (currency,)) if currency else locale
-    amount = read_amount(stated[:100], own_locale)
-    return amount.value if amount and amount.value else None
 
 
 def _describe(page: Page, reading: Reading, product: Item) -> None:
@@ -267,7 +251,7 @@ def _describe(page: Page, reading: Reading, product: Item) -> None:
 def _number(item: Item, key: str) -> float:
     stated = text(item, key) or ""
     stated = re.sub(r"[ ,.](?=\d{3}\b)", "", stated) if "count" in key else stated.replace(",", ".")
-    number = _MACHINE_NUMBER.search(stated)
+    number = MACHINE_NUMBER.search(stated)
     return float(number[0]) if number else 0.0
 
 

@@ -97,7 +97,11 @@ def _is_disputed(
     explained = {each.amount for each in candidates if any(map(each.features.get, _EXPLANATIONS))}
     if winner.mention is None:
         return any(share > 0.1 and each.amount not in explained for share, each in ranking[1:])
-    trusted = [claim for claim in claims if claim.reading.price and claim.source != "script"]
+    trusted = [
+        claim
+        for claim in claims
+        if claim.reading.price and claim.source != "script" and not claim.has_expired
+    ]
     if any(winner.amount in {claim.reading.price, *claim.other_prices} for claim in trusted):
         return False
     explained |= {each.amount for each in candidates if _is_net_of(each.amount, winner)}

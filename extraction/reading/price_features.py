@@ -76,7 +76,7 @@ def _unshown_candidates(
     candidates = []
     seen = {mention.amount.value for mention in own if "hidden" not in mention.zones}
     for claim in claims:
-        if (price := claim.reading.price) and price not in seen:
+        if (price := claim.reading.price) and price not in seen and not claim.has_expired:
             features = _agreement(price, claims) | {"unshown": 1.0}
             features["in_scripts"] = price in in_scripts
             candidates.append(Candidate(price, features, claim=claim))

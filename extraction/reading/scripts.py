@@ -8,8 +8,9 @@ from decimal import Decimal
 from extraction.identifiers import read_gtin
 from extraction.money import Locale, read_currency
 from extraction.page import Page
-from extraction.reading.claims import Claim, selected_codes, stated_price
+from extraction.reading.claims import Claim, selected_codes
 from extraction.reading.markup import JSON_DECODER, Item, children, nested_items, text
+from extraction.reading.offers import stated_price
 from extraction.values import Availability, Reading
 
 _PRICE_FIELD = re.compile(r"""rice\w{0,12}\\?["']?\s?[:=]\s?\\?["']?(\d{1,9}(?:\.\d{1,4})?)\b""")

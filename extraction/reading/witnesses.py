@@ -37,10 +37,14 @@ def gather_witnesses(page: Page, use_markup: bool) -> Witnesses:
     names = [text(each[0], "name") for each in markup.products.values() if len(each) == 1]
     names += [page.meta.get("og:title")] if use_markup else []
     layout = Layout(page, find_title(page, list(filter(None, names)), starts), starts)
-    claims = product_claims(page, markup, layout.name, locale)
+    mentions = find_mentions(layout, amounts, locale)
+    in_view = {each.amount.value for each in mentions if layout.is_own(each.amount.start)}
+    claims = product_claims(page, markup, layout.name, locale, in_view)
     if use_markup:
         claims.append(open_graph_claim(page, locale))
     if layout.name and (scripted := script_claim(page, layout.name, locale)):
         claims.append(scripted)
-    mentions = find_mentions(layout, amounts, locale)
+    for mention in mentions:
+        if any(mention.amount.value in claim.prices_on_terms for claim in claims):
+            mention.labels.add("member")
     return Witnesses(locale, layout, markup, claims, amounts, mentions, find_buy_button(layout))

@@ -10,11 +10,12 @@ _PRICE = re.compile(r"[$£€]\s?\d[\d.,]*|\d[\d.,]{0,12}\s?[$£€]")
 # schema.org's ItemAvailability, which OpenGraph and merchant feeds follow with other spacing.
 _STOCK_CODES = {
     **dict.fromkeys(
-        ["instock", "limitedavailability", "onlineonly", "instoreonly", "madetoorder"],
+        ["instock", "limitedavailability", "onlineonly", "madetoorder"],
         Availability.IN_STOCK,
     ),
     **dict.fromkeys(
-        ["outofstock", "oos", "soldout", "discontinued", "reserved"], Availability.OUT_OF_STOCK
+        ["outofstock", "oos", "soldout", "discontinued", "reserved", "instoreonly"],
+        Availability.OUT_OF_STOCK,
     ),
     **dict.fromkeys(["preorder", "presale", "backorder"], Availability.PREORDER),
 }
