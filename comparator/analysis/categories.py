@@ -10,6 +10,7 @@ from typing import NamedTuple
 from django.db.models import OuterRef, QuerySet, Subquery
 
 from comparator.analysis.current import read_summaries
+from comparator.analysis.families import one_per_family
 from comparator.analysis.models import ALL, BandTally, ShopTally
 from comparator.analysis.reviews import PRIOR_RATING, PRIOR_REVIEWS
 from comparator.analysis.search.filtering import ProductFilter, find_products
@@ -62,6 +63,7 @@ class _Candidate(NamedTuple):
     total: Decimal | None
     rating: float | None
     review_count: int
+    family: int | None
 
 
 def largest_categories(most: int) -> list[CategoryNode]:
@@ -106,7 +108,7 @@ def analyse_category(category: Category | None = None) -> CategoryAnalysis:
         totals.products,
         totals.compared,
         _bands(pk or ALL),
-        read_summaries([candidate.pk for candidate in candidates[:MOST_SOLD]]),
+        read_summaries(one_per_family((one.pk, one.family) for one in candidates)[:MOST_SOLD]),
         _best_value(candidates),
         read_standings(category, MAX_STANDINGS),
     )
@@ -158,13 +160,14 @@ def _best_value(candidates: list[_Candidate]) -> list[ProductSummary]:
     """Well rated, and no dearer than the median of its own category, among the most widely sold."""
     totals: dict[int | None, dict[int, Decimal]] = defaultdict(dict)
     merits: dict[int, float] = {}
-    for pk, category, total, rating, reviews in candidates:
+    for pk, category, total, rating, reviews, _family in candidates:
         if total is not None:
             totals[category][pk], merits[pk] = total, _merit(rating, reviews)
     modest = (pk for peers in totals.values() for pk in _up_to_the_median(peers))
     good = (pk for pk in modest if merits[pk] >= GOOD_RATING)
-    best = sorted(good, key=merits.__getitem__, reverse=True)[:BEST_VALUES]
-    return read_summaries(best)
+    families = {candidate.pk: candidate.family for candidate in candidates}
+    best = sorted(good, key=merits.__getitem__, reverse=True)
+    return read_summaries(one_per_family((pk, families[pk]) for pk in best)[:BEST_VALUES])
 
 
 def _up_to_the_median(totals: dict[int, Decimal]) -> list[int]:

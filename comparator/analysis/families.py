@@ -72,6 +72,14 @@ def analyse_family(product: Product, colour: str, rates: Rates) -> Family | None
     return Family(sizes, shops, _best_value(sizes), left_out)
 
 
+def one_per_family(products: Iterable[tuple[int, int | None]]) -> list[int]:
+    """The ids among these pairs of id and family that are the first of their family."""
+    firsts: dict[int, int] = {}
+    for pk, family in products:
+        firsts.setdefault(family or pk, pk)
+    return list(firsts.values())
+
+
 def family_ranges(summaries: Iterable[ProductSummary]) -> dict[int, FamilyRange]:
     """By family, for those with several sizes that can be bought."""
     families = {summary.family for summary in summaries} - {None}

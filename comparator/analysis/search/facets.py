@@ -20,20 +20,22 @@ class Facets:
     categories: list[Category]
     shops: list[Shop]
     attributes: dict[str, list[str]]
+    has_unit_prices: bool
 
 
 def find_facets(found: Found) -> Facets:
     product_ids = found.some_ids[:SAMPLE_SIZE]
     summaries = ProductSummary.objects.filter(among("pk", product_ids))
-    sample = list(summaries.values_list("brand", "category"))
-    brands = {brand.casefold(): brand for brand, _ in sample if brand}
-    categories = {category for _, category in sample if category}
+    sample = list(summaries.values_list("brand", "category", "unit"))
+    brands = {brand.casefold(): brand for brand, *_ in sample if brand}
+    categories = {category for _, category, _ in sample if category}
     sellers = shops_listing(product_ids)
     return Facets(
         brands=[brands[key] for key in sorted(brands)],
         categories=list(Category.objects.filter(among("pk", categories))),
         shops=list(Shop.objects.filter(among("pk", sellers)).only("name")),
         attributes=_telling_attributes(product_ids),
+        has_unit_prices=any(unit for *_, unit in sample),
     )
 
 

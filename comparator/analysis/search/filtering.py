@@ -1,10 +1,11 @@
 """Finding products by words and filters, in a chosen order."""
 
+from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.db.models import Exists, Expression, OuterRef, Q, TextChoices
+from django.db.models import Exists, Expression, OuterRef, Q, QuerySet, TextChoices
 from django.db.models.functions import Length
 from django.utils.translation import gettext_lazy as _
 
@@ -26,6 +27,7 @@ class Sort(TextChoices):
     RELEVANCE = "relevance", _("Best match")
     PRICE = "price", _("Lowest price")
     PRICE_DESCENDING = "-price", _("Highest price")
+    UNIT_PRICE = "unit_price", _("Lowest unit price")
     SAVING = "saving", _("Biggest saving between shops")
     DROP = "drop", _("Biggest price drop")
     RATING = "rating", _("Best rated")
@@ -43,6 +45,7 @@ _SORTINGS: dict[str, _Sorting] = {
     Sort.RELEVANCE: _Sorting(Q(shop_count__gte=0), ("-shop_count", "pk")),
     Sort.PRICE: _Sorting(Q(total__isnull=False), ("total", "pk")),
     Sort.PRICE_DESCENDING: _Sorting(Q(total__isnull=False), ("-total", "-pk")),
+    Sort.UNIT_PRICE: _Sorting(Q(unit_price__isnull=False), ("unit_price", "pk")),
     Sort.SAVING: _Sorting(Q(saving_share__gt=0), ("-saving_share", "pk")),
     Sort.DROP: _Sorting(Q(drop_share__gt=0), ("-drop_share", "pk")),
     Sort.RATING: _Sorting(Q(rating__isnull=False), ("-rating", "pk")),
@@ -63,6 +66,8 @@ class ProductFilter:
     min_rating: float | None = None
     attributes: tuple[tuple[str, str], ...] = ()
     sort: str = Sort.RELEVANCE
+    unit: str = ""  # sold by it: "kg", "l" or "piece"
+    max_unit_price: Decimal | None = None
 
 
 def find_products(wanted: ProductFilter, nearest: bool = False) -> Found:
@@ -93,6 +98,8 @@ def _find(wanted: ProductFilter, is_unfinished: bool, may_drop_words: bool = Fal
         order = (relevance(query.words, ids).desc(), "-shop_count", Length("name"), "pk")
     conditions = _conditions(wanted)
     filtered, nothing = everything.filter(by_all, conditions), everything.none()
+    if wanted.sort == Sort.UNIT_PRICE:  # a price per kilogram and one per piece have no order
+        has_figure &= Q(unit=wanted.unit or _commonest_unit(filtered))
     # Without words, a list is plainly what its filters make it.
     passing = by_all & conditions if labels else conditions
     is_narrowed = bool(query.words and passing)
@@ -102,6 +109,11 @@ def _find(wanted: ProductFilter, is_unfinished: bool, may_drop_words: bool = Fal
         everything.filter(by_words).exclude(passing) if is_narrowed else nothing,
         nothing if wanted.sort in _LISTING_ALL else filtered.exclude(has_figure),
     )
+
+
+def _commonest_unit(summaries: QuerySet[ProductSummary]) -> str:
+    units = Counter(summaries.exclude(unit="").values_list("unit", flat=True)[:MOST_RANKED])
+    return max(sorted(units), key=units.__getitem__, default="")
 
 
 def _having(clauses: list[terms.Clause]) -> tuple[Q, list[int]]:
@@ -129,6 +141,8 @@ def _conditions(wanted: ProductFilter) -> Q:
         "total__lte": wanted.max_price,
         "in_stock": wanted.in_stock or None,
         "rating__gte": wanted.min_rating,
+        "unit": wanted.unit or None,
+        "unit_price__lte": wanted.max_unit_price,
     }
     attributes = ProductAttribute.objects.filter(product=OuterRef("pk"))
     return Q(

@@ -12,6 +12,7 @@ from comparator.core.money import LARGEST_AMOUNT
 from comparator.shops.models import Shop
 
 MAX_ATTRIBUTE_FILTERS = 8
+UNITS = {"kg": _("By the kg"), "l": _("By the litre"), "piece": _("By the piece")}
 
 
 class _AttributesField(forms.Field):
@@ -43,6 +44,8 @@ class SearchForm(forms.Form):
     min_rating = forms.FloatField(label=_("Rating"), required=False, min_value=0, max_value=5)
     attribute = _AttributesField(label=_("Specifications"), required=False)
     sort = forms.ChoiceField(label=_("Sort by"), required=False, choices=Sort.choices)
+    unit = forms.ChoiceField(label=_("Sold by"), required=False, choices=UNITS)
+    max_unit_price = _price_field(_("Highest unit price"))
 
     def __init__(self, parameters: QueryDict) -> None:
         super().__init__(parameters)
@@ -62,4 +65,6 @@ class SearchForm(forms.Form):
             min_rating=given.get("min_rating"),
             attributes=given.get("attribute", ()),
             sort=given.get("sort") or Sort.RELEVANCE,
+            unit=given.get("unit", ""),
+            max_unit_price=given.get("max_unit_price"),
         )

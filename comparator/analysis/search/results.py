@@ -7,10 +7,12 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from comparator.analysis.current import read_summaries
+from comparator.analysis.families import one_per_family
 from comparator.analysis.search.queries import Query
 from comparator.catalogue.models import ProductSummary
 
 MOST_SURVEYED = 1001
+_ROWS_PER_CARD = 2
 
 Summaries = QuerySet[ProductSummary]
 
@@ -25,7 +27,7 @@ class Hidden(NamedTuple):
 @dataclass(frozen=True)
 class Found:
     query: Query
-    summaries: Summaries  # lazy, in a stable order
+    summaries: Summaries  # lazy, in a stable order, with every size of a family
     filtered_out: Summaries  # that the words find, but the filters hide
     unsortable: Summaries  # that pass the filters, but lack the figure that is sorted by
 
@@ -52,7 +54,7 @@ class Found:
         return read_summaries(self._ids(0, count))
 
     def page(self, start: int, stop: int) -> list[ProductSummary]:
-        """As a slice of `summaries`, for a caller that also counts them."""
+        """A slice of the cards, for a caller that also counts them."""
         is_surveyed = stop <= MOST_SURVEYED
         return read_summaries(self.some_ids[start:stop] if is_surveyed else self._ids(start, stop))
 
@@ -61,4 +63,11 @@ class Found:
         return Hidden(*(count if count < MOST_SURVEYED else None for count in counts))
 
     def _ids(self, start: int, stop: int) -> list[int]:
-        return list(self.summaries.values_list("pk", flat=True)[start:stop])
+        """Each family's first product stands for it, so more rows may be needed than cards."""
+        rows, limit = self.summaries.values_list("pk", "family"), stop * _ROWS_PER_CARD
+        while True:
+            read = list(rows[:limit])
+            ids = one_per_family(read)
+            if len(ids) >= stop or len(read) < limit:
+                return ids[start:stop]
+            limit *= 4

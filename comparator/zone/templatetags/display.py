@@ -16,7 +16,9 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
+from comparator.analysis.families import FamilyRange, family_ranges
 from comparator.analysis.recommending import shipping_label
+from comparator.catalogue.models import ProductSummary
 from comparator.core.money import UnitPrice
 from comparator.zone.locales import current_locale
 
@@ -103,6 +105,14 @@ def web_link(address: str) -> str:
     except ValueError:
         return ""
     return address if parts.scheme in ("http", "https") and parts.netloc else ""
+
+
+@register.filter
+def with_families(
+    summaries: list[ProductSummary],
+) -> list[tuple[ProductSummary, FamilyRange | None]]:
+    ranges = family_ranges(summaries)
+    return [(summary, ranges.get(summary.family or 0)) for summary in summaries]
 
 
 @register.filter

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from comparator.analysis.search.facets import find_facets
 from comparator.analysis.search.filtering import Sort, find_products, suggest_products
-from comparator.analysis.search.forms import SearchForm
+from comparator.analysis.search.forms import UNITS, SearchForm
 from comparator.catalogue.models import ProductSummary
 from comparator.catalogue.rates import site_currency
 from comparator.zone.caching import shared_page
@@ -24,6 +24,7 @@ _NO_PRICE = gettext_lazy("This order leaves out products without a current price
 _UNSORTABLE = {
     Sort.PRICE: _NO_PRICE,
     Sort.PRICE_DESCENDING: _NO_PRICE,
+    Sort.UNIT_PRICE: gettext_lazy("This order leaves out products not priced by the same unit."),
     Sort.SAVING: gettext_lazy("This order leaves out products without a saving between shops."),
     Sort.DROP: gettext_lazy("This order leaves out products whose price has not dropped."),
     Sort.RATING: gettext_lazy("This order leaves out products without a rating."),
@@ -71,6 +72,7 @@ def _results(request: HttpRequest) -> HttpResponse:
         "chips": _chips(request.GET, form.cleaned_data, currency),
         "currency": currency,
         "sorts": Sort.choices,
+        "units": UNITS.items(),
         "ratings": RATING_CHOICES,
     }
     return render(request, "zone/search.html", context, status=400 if form.errors else 200)
@@ -101,6 +103,10 @@ def _chips(parameters: QueryDict, chosen: dict[str, Any], currency: str) -> list
         "shop": str,
         "min_price": lambda price: _("From %(price)s") % {"price": money(price, currency)},
         "max_price": lambda price: _("Up to %(price)s") % {"price": money(price, currency)},
+        "unit": lambda unit: str(UNITS[unit]),
+        "max_unit_price": lambda price: (
+            _("Unit price up to %(price)s") % {"price": money(price, currency)}
+        ),
         "in_stock": lambda _yes: _("In stock"),
         "min_rating": lambda stars: _("%(stars)s stars and up") % {"stars": number(stars, 1)},
     }

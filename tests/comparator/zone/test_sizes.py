@@ -48,3 +48,29 @@ def test_reports_and_the_api_carry_the_family_and_the_unit_price(client, coffee)
     answer = client.get(f"/api/v1/products/{coffee.small.pk}/").json()
     assert (answer["family"], answer["size"]) == (coffee.large.pk, "250 g")
     assert [size["product"] for size in answer["sizes"]] == [coffee.small.pk, coffee.large.pk]
+
+
+def cards(client, address):
+    return [
+        " ".join(t.text_content().split()) for t in tree(client.get(address)).find_class("tile")
+    ]
+
+
+def test_a_family_is_one_card_with_its_range_and_best_value(client, coffee):
+    (card,) = cards(client, "/search/?q=coffee")
+    assert "2 sizes €5.00 – €16.00 Best value: €16.00 per kg" in card
+
+
+def test_the_card_shows_the_size_that_was_asked_for(client, coffee):
+    (card,) = cards(client, "/search/?q=coffee+250g")
+    assert card.startswith("Fen roast coffee 250g")
+
+
+def test_sorting_and_filtering_by_unit_price(client, coffee):
+    for name, price in (("Budget coffee 500g", "6.00"), ("Coffee filters 100 pack", "2.00")):
+        make_offer(make_product(name), price)
+    by_price = cards(client, "/search/?q=coffee&sort=unit_price")
+    assert [card.split(" €")[0] for card in by_price] == ["Budget coffee 500g", coffee.large.name]
+    assert "not priced by the same unit" in text(client.get("/search/?q=coffee&sort=unit_price"))
+    (cheap,) = cards(client, "/search/?q=coffee&unit=kg&max_unit_price=15")
+    assert "From €12.00 per kg" in cheap
