@@ -1,4 +1,10 @@
-from comparator.catalogue.models.categories import Category, ShopCategory
+from comparator.catalogue.models.categories import (
+    AttributeAlias,
+    Category,
+    CategoryEdit,
+    FormerCategory,
+    ShopCategory,
+)
 from comparator.catalogue.models.matching import (
     CandidateKey,
     Edit,
@@ -23,11 +29,14 @@ from comparator.catalogue.models.products import (
 from comparator.catalogue.models.rates import ExchangeRate, SiteCurrency
 
 __all__ = [
+    "AttributeAlias",
     "CandidateKey",
     "Category",
+    "CategoryEdit",
     "Edit",
     "ExchangeRate",
     "FamilyKey",
+    "FormerCategory",
     "KeptApart",
     "MatchingState",
     "Offer",

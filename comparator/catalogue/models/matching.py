@@ -48,6 +48,7 @@ class Edit(models.Model):
         SPLIT = "split"
         RENAME = "rename"
         KEEP_APART = "keep_apart"
+        PLACE = "place"
 
     kind = models.CharField(max_length=10, choices=Kind)
     product = models.ForeignKey(Product, models.CASCADE, related_name="edits")
