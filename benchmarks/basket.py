@@ -13,7 +13,8 @@ BASKETS, PRODUCTS, SHOPS = 40, 30, 20
 def main() -> None:
     django.setup()
     from comparator.analysis.basket.optimiser import cheapest_choice
-    from comparator.analysis.basket.quotes import Quote, ShippingRule
+    from comparator.analysis.basket.quotes import Quote
+    from comparator.catalogue.shipping import ShippingRule
 
     seconds, proven = [], 0
     for seed in range(BASKETS):
@@ -27,12 +28,14 @@ def main() -> None:
         }
         usual_cents = [dice.lognormvariate(7.5, 0.8) for _ in range(PRODUCTS)]
         quotes = [
-            Quote(0, product, shop, Decimal(round(cents * dice.uniform(0.85, 1.2))) / 100)
+            Quote(
+                0, product, shop, Decimal(round(cents * dice.uniform(0.85, 1.2))) / 100, rules[shop]
+            )
             for product, cents in enumerate(usual_cents)
             for shop in dice.sample(range(SHOPS), 14)
         ]
         start = time.process_time()
-        proven += cheapest_choice(quotes, rules, dice.choice([3, 5, SHOPS])).is_proven
+        proven += cheapest_choice(quotes, dice.choice([3, 5, SHOPS])).is_proven
         seconds.append(time.process_time() - start)
     print(f"median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s")
     print(f"{proven} of {BASKETS} proven optimal")

@@ -7,7 +7,7 @@ from comparator.alerts.models import Alert
 from comparator.catalogue.ranking import Exclusion, Ranking
 from extraction.values import Availability
 
-UNSURE = (Exclusion.HELD, Exclusion.STALE, Exclusion.NO_PRICE, Exclusion.NO_RATE)
+UNSURE = (Exclusion.HELD, Exclusion.STALE, Exclusion.NO_PRICE, Exclusion.NO_RATE, Exclusion.MISSING)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm, PasswordResetForm
 from django.contrib.auth.models import User
+from django.core.mail import send_mail
 from django.db.models import Q
+from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
 from comparator.alerts.models import Watch
@@ -44,6 +46,22 @@ class SignInForm(AuthenticationForm):
 
     def clean_username(self) -> str:
         return stored_user_name(self.cleaned_data["username"])
+
+
+class ResetForm(PasswordResetForm):
+    """Raises OSError when the mail server does not take the link. Django's own form hides that."""
+
+    def send_mail(
+        self,
+        subject_template_name: str,
+        email_template_name: str,
+        context: dict[str, Any],
+        from_email: str | None,
+        to_email: str,
+        html_email_template_name: str | None = None,
+    ) -> None:
+        subject = render_to_string(subject_template_name, context).strip()
+        send_mail(subject, render_to_string(email_template_name, context), from_email, [to_email])
 
 
 class PasswordCheckForm(forms.Form):
@@ -95,3 +113,11 @@ class WatchForm(forms.ModelForm):
             self.fields["channels"].queryset = channels  # type: ignore[attr-defined]
         else:
             del self.fields["channels"]
+
+    def clean(self) -> None:
+        super().clean()
+        wishes = ("target_price", "drop_percent", "back_in_stock")
+        if not (self.errors or any(self.cleaned_data[name] for name in wishes)):
+            raise forms.ValidationError(
+                _("Say what you want to hear of: a target price, a drop, or its return to stock.")
+            )

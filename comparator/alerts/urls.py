@@ -12,7 +12,7 @@ change_password = auth.PasswordChangeView.as_view(
     success_url=reverse_lazy("alerts:account"),
     extra_context={"heading": _("Change your password"), "action": _("Save")},
 )
-ask_for_reset = auth.PasswordResetView.as_view(
+ask_for_reset = accounts.AskForReset.as_view(
     template_name="alerts/form.html",
     email_template_name="alerts/mail/reset.txt",
     success_url=reverse_lazy("alerts:reset_sent"),

@@ -48,24 +48,19 @@ def shipping_label(is_included: bool) -> str:
 
 
 def _is_certain(priced: PricedOffer) -> bool:
-    return priced.availability == Availability.IN_STOCK and not priced.offer.price_is_from
+    return priced.availability == Availability.IN_STOCK
 
 
 def _wording(
     chosen: PricedOffer, winner: PricedOffer, rival: PricedOffer | None, gap: Decimal
 ) -> str:
     if rival is None:
-        return _("%(shop)s is the only shop with a current price for it.")
+        return _("%(shop)s is the only shop with a current price that we can compare.")
     if not gap:
         return _("%(shop)s shares the lowest price %(basis)s with %(rival)s.")
     if chosen is winner:
         return _(
             "%(shop)s is the cheapest of %(shops)s shops %(basis)s, %(gap)s less than %(rival)s."
-        )
-    if winner.offer.price_is_from:
-        return _(
-            "%(shop)s has it in stock at a firm price, %(gap)s more %(basis)s than the"
-            " “from” price at %(rival)s."
         )
     return _(
         "%(shop)s has it in stock for %(gap)s more %(basis)s than the cheapest offer, at"

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from enum import StrEnum
 
@@ -10,12 +10,16 @@ from django.utils import timezone
 
 from comparator.catalogue.loading import in_colour
 from comparator.catalogue.models import Offer, Product
+from comparator.catalogue.outliers import find_outliers
 from comparator.catalogue.rates import Rates, current_rates
+from comparator.catalogue.shipping import ShippingRule
 from comparator.catalogue.unit_prices import quantities_bought
 from comparator.core.money import STORED_PLACES, UnitPrice, rounded
 from comparator.shops.models import Shop
 from extraction.titles import UnitQuantity
 from extraction.values import Availability, Condition
+
+SAME_CHECK = datetime.timedelta(minutes=10)
 
 
 class Exclusion(StrEnum):
@@ -27,6 +31,8 @@ class Exclusion(StrEnum):
     NO_PRICE = "no_price"
     STALE = "stale"
     NO_RATE = "no_rate"
+    MISSING = "missing"  # its page no longer shows it
+    FROM_PRICE = "from_price"  # the low end of a range, beside a definite price
 
 
 @dataclass(frozen=True)
@@ -39,10 +45,19 @@ class PricedOffer:
     availability: str  # empty when the shop does not say, or has not said so lately
     exclusion: Exclusion | None
     quantity: UnitQuantity | None = None  # what the price buys
+    shipping_rule: ShippingRule = field(default_factory=ShippingRule)  # `shipping` is for one item
 
     @property
     def total(self) -> Decimal | None:
         return None if self.price is None or self.shipping is None else self.price + self.shipping
+
+    @property
+    def has_older_stock(self) -> bool:
+        """Whether the stock that is shown was checked noticeably earlier than the price."""
+        price_at, stock_at = self.offer.price_checked_at, self.offer.stock_checked_at
+        return bool(
+            self.availability and price_at and stock_at and price_at - stock_at > SAME_CHECK
+        )
 
     @property
     def unit_price(self) -> UnitPrice | None:
@@ -109,9 +124,15 @@ def rank_offers(offers: Iterable[Offer], rates: Rates, now: datetime.datetime) -
 
 
 def price_offers(rivals: list[Offer], rates: Rates, now: datetime.datetime) -> list[PricedOffer]:
-    """Price one product's offers, which settle each other's doubtful quantities."""
+    """Price one product's offers, which settle each other's doubtful prices and quantities."""
     bought = zip(rivals, quantities_bought(rivals), strict=True)
-    return [_priced(offer, quantity, rates, now) for offer, quantity in bought]
+    priced = [_priced(offer, quantity, rates, now) for offer, quantity in bought]
+    # An offer that has only just joined the product is not yet stored as an outlier.
+    outliers = find_outliers(rivals, rates)
+    priced = [_excluded(p, Exclusion.HELD) if p.offer.pk in outliers else p for p in priced]
+    if all(p.offer.price_is_from for p in priced if p.exclusion is None):
+        return priced
+    return [_excluded(p, Exclusion.FROM_PRICE) if p.offer.price_is_from else p for p in priced]
 
 
 def price_offer(offer: Offer, rates: Rates, now: datetime.datetime) -> PricedOffer:
@@ -121,37 +142,45 @@ def price_offer(offer: Offer, rates: Rates, now: datetime.datetime) -> PricedOff
 def _priced(
     offer: Offer, quantity: UnitQuantity | None, rates: Rates, now: datetime.datetime
 ) -> PricedOffer:
-    price = shipping = None
-    if offer.price is not None:
-        gross = with_tax(offer.price, offer.currency, offer.shop)
-        price = rates.convert(gross, offer.currency)
-        if offer.shipping is not None:
-            shipping = rates.convert(
-                with_tax(offer.shipping, offer.currency, offer.shop), offer.currency
-            )
-        elif price is not None:
-            shipping = shipping_by_rule(offer.shop, price, offer.currency, rates)
+    price, rule = _in_site_terms(offer.price, offer, rates), shipping_rule(offer, rates)
+    shipping = None if price is None else rule.charge(price)
     is_stock_known = offer.availability == Availability.OUT_OF_STOCK or _is_fresh(
         offer.stock_checked_at, offer.shop, now
     )
     availability = offer.availability if is_stock_known else ""
-    return PricedOffer(
-        offer, price, shipping, availability, _exclusion(offer, price, now), quantity
-    )
+    exclusion = _exclusion(offer, price, now)
+    return PricedOffer(offer, price, shipping, availability, exclusion, quantity, rule)
 
 
 def with_tax(amount: Decimal, currency: str, shop: Shop) -> Decimal:
     return rounded(amount * (100 + shop.tax_rate) / 100, currency) if shop.tax_rate else amount
 
 
-def shipping_by_rule(shop: Shop, order: Decimal, currency: str, rates: Rates) -> Decimal | None:
-    """Shipping on an order, both in the site's currency. `currency` is the shop's offers'."""
-    rule_currency = shop.currency or currency
-    if shop.free_shipping_from is not None:
-        threshold = rates.convert(shop.free_shipping_from, rule_currency)
-        if threshold is not None and order >= threshold:
-            return Decimal(0)
-    return None if shop.shipping_flat is None else rates.convert(shop.shipping_flat, rule_currency)
+def shipping_rule(offer: Offer, rates: Rates) -> ShippingRule:
+    """The admin's rule for the shop, or else the offer's own, in the site's currency.
+
+    An admin who gives only a threshold leaves the rate to each offer.
+    """
+    shop = offer.shop
+    rate, free_from = (
+        None if amount is None else rates.convert(amount, shop.currency or offer.currency)
+        for amount in (shop.shipping_flat, shop.free_shipping_from)
+    )
+    if shop.shipping_flat is None:
+        rate = _in_site_terms(offer.shipping, offer, rates)
+        if shop.free_shipping_from is None:
+            free_from = _in_site_terms(offer.free_shipping_from, offer, rates)
+    return ShippingRule(rate, free_from)
+
+
+def _in_site_terms(shown: Decimal | None, offer: Offer, rates: Rates) -> Decimal | None:
+    if shown is None:
+        return None
+    return rates.convert(with_tax(shown, offer.currency, offer.shop), offer.currency)
+
+
+def _excluded(priced: PricedOffer, reason: Exclusion) -> PricedOffer:
+    return replace(priced, exclusion=priced.exclusion or reason)
 
 
 def _cost(priced: PricedOffer, with_shipping: bool) -> Decimal:
@@ -168,7 +197,8 @@ def _is_fresh(checked_at: datetime.datetime | None, shop: Shop, now: datetime.da
 def _exclusion(offer: Offer, price: Decimal | None, now: datetime.datetime) -> Exclusion | None:
     reasons = {
         Exclusion.NOT_NEW: offer.condition != Condition.NEW,
-        Exclusion.HELD: offer.is_held,
+        Exclusion.MISSING: offer.is_missing,
+        Exclusion.HELD: offer.is_price_in_doubt,
         Exclusion.SOLD_OUT: offer.availability == Availability.OUT_OF_STOCK,
         Exclusion.NO_PRICE: offer.price is None,
         Exclusion.STALE: not _is_fresh(offer.price_checked_at, offer.shop, now),

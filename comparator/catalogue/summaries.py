@@ -1,7 +1,7 @@
 """Keeping each product's flat summary row equal to its ranking."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
@@ -13,6 +13,7 @@ from comparator.catalogue.drops import Drop, recent_drops
 from comparator.catalogue.loading import offers_to_rank
 from comparator.catalogue.locking import let_others_write
 from comparator.catalogue.models import Offer, Product, ProductSummary, SiteCurrency
+from comparator.catalogue.outliers import store_outliers
 from comparator.catalogue.ranking import Ranking, rank_offers, with_tax
 from comparator.catalogue.rates import Rates, current_rates
 from comparator.catalogue.unit_prices import lowest_unit_price
@@ -23,6 +24,7 @@ from extraction.values import Availability
 summaries_refreshed = Signal()
 
 BATCH_SIZE = 500
+RETRY_AFTER = timedelta(seconds=2)
 _COLUMNS = [column.name for column in ProductSummary._meta.fields if not column.primary_key]
 
 
@@ -92,6 +94,7 @@ def _wanted_currency() -> str | None:
 def _summarise_all(products: list[Product]) -> list[ProductSummary]:
     rates, now = current_rates(), timezone.now()
     offers = offers_to_rank([product.pk for product in products])
+    postponed = {pk for pk, rivals in offers.items() if not store_outliers(rivals, rates)}
     rankings = {p: rank_offers(offers[p.pk], rates, now) for p in products if p.pk in offers}
     drops = recent_drops((r.winner.offer for r in rankings.values() if r.winner), now)
     summaries = []
@@ -100,6 +103,8 @@ def _summarise_all(products: list[Product]) -> list[ProductSummary]:
         summary.rating, summary.review_count = _merged_rating(offers[product.pk])
         if ranking.winner and (drop := drops.get(ranking.winner.offer.pk)):
             _add_drop(summary, ranking.winner.offer, drop, rates)
+        if product.pk in postponed:
+            summary.valid_until = now + RETRY_AFTER
         summaries.append(summary)
     return summaries
 

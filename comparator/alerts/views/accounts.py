@@ -10,6 +10,7 @@ from django.contrib import messages
 from django.contrib.auth import login, logout
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
+from django.contrib.auth.views import PasswordResetView
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -18,7 +19,7 @@ from django.views.decorators.http import require_POST
 
 from comparator.alerts import addresses
 from comparator.alerts.delivering import retry_mail
-from comparator.alerts.forms import AddressForm, DeletionForm, SignUpForm
+from comparator.alerts.forms import AddressForm, DeletionForm, ResetForm, SignUpForm
 from comparator.alerts.models import SignUpPolicy
 from comparator.core.throttling import is_over_limit
 
@@ -118,6 +119,18 @@ def delete_account(request: HttpRequest) -> HttpResponse:
     logout(request)
     messages.success(request, _("Your account is deleted."))
     return redirect("/")
+
+
+class AskForReset(PasswordResetView):
+    form_class = ResetForm
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        try:
+            return super().form_valid(form)
+        except OSError as error:
+            logger.error("The mail server did not take a password reset: %s", error)
+            form.add_error(None, _("We could not send the mail. Try again later."))
+            return self.form_invalid(form)
 
 
 def _ask_to_confirm(request: HttpRequest, user: User) -> None:

@@ -21,7 +21,6 @@ from comparator.catalogue.rates import site_currency
 from comparator.core.money import plain
 
 ALERTS_SHOWN = 30
-USUAL_WISHES = {"drop_percent": 5, "back_in_stock": True}
 
 
 @login_required
@@ -43,7 +42,11 @@ def account(request: HttpRequest) -> HttpResponse:
 def watch(request: HttpRequest, product_id: int) -> HttpResponse:
     user, product = signed_in(request), get_object_or_404(Product, pk=product_id).final
     known = user.watches.filter(product=product).first()
-    shown = {"target_price": plain(target_today(known), site_currency())} if known else USUAL_WISHES
+    catch_up_on([product.pk])
+    summary = ProductSummary.objects.filter(product=product).first()
+    shown: dict[str, object] = {"back_in_stock": not (summary and summary.total)}
+    if known:
+        shown = {"target_price": plain(target_today(known), site_currency())}
     form = WatchForm(user, posted(request), instance=known, initial=shown)
     if form.is_valid():
         try:
@@ -53,8 +56,6 @@ def watch(request: HttpRequest, product_id: int) -> HttpResponse:
         else:
             messages.success(request, _("You are watching %s.") % product.name)
             return redirect("alerts:account")
-    catch_up_on([product.pk])
-    summary = ProductSummary.objects.filter(product=product).first()
     context = {"form": form, "product": product, "summary": summary, "currency": site_currency()}
     return render(request, "alerts/watch.html", context)
 

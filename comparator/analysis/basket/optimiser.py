@@ -5,19 +5,13 @@ most one tariff in each shop, and buys each product under an open tariff that ca
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from comparator.analysis.basket.quotes import (
-    FREE,
-    Quote,
-    ShippingRule,
-    by_shop,
-    subtotal,
-    total_cost,
-)
+from comparator.analysis.basket.quotes import Quote, by_shop, subtotal, total_cost
+from comparator.catalogue.shipping import FREE
 
 TIME_LIMIT_S = 0.7
 SOLVER_OPTIONS = {
@@ -46,10 +40,7 @@ class _Tariff:
 
 
 def cheapest_choice(
-    quotes: Sequence[Quote],
-    rules: Mapping[int, ShippingRule],
-    max_shops: int,
-    time_limit_s: float = TIME_LIMIT_S,
+    quotes: Sequence[Quote], max_shops: int, time_limit_s: float = TIME_LIMIT_S
 ) -> Choice:
     import highspy  # slow to import, and only the basket needs it
 
@@ -57,7 +48,7 @@ def cheapest_choice(
     solver.silent()
     for name, value in {**SOLVER_OPTIONS, "time_limit": time_limit_s}.items():
         solver.setOptionValue(name, value)
-    purchases = _state_program(solver, quotes, rules, max_shops)
+    purchases = _state_program(solver, quotes, max_shops)
     solver.run()
     is_proven = solver.getModelStatus() != highspy.HighsModelStatus.kTimeLimit
     if solver.getInfo().primal_solution_status != highspy.kSolutionStatusFeasible:
@@ -66,18 +57,16 @@ def cheapest_choice(
     return Choice([quote for column, quote in purchases.items() if values[column] > 0.5], is_proven)
 
 
-def _state_program(
-    solver: Any, quotes: Sequence[Quote], rules: Mapping[int, ShippingRule], max_shops: int
-) -> dict[int, Quote]:
+def _state_program(solver: Any, quotes: Sequence[Quote], max_shops: int) -> dict[int, Quote]:
     """Give the solver the program, and return the quote that each purchase's column stands for."""
     costs: list[Decimal] = []
     rows: list[tuple[float, float, dict[int, float]]] = []
     purchases: dict[int, Quote] = {}
     all_tariffs: list[int] = []
     ways_to_buy = defaultdict(list)
-    for shop, offered in by_shop(quotes).items():
+    for offered in by_shop(quotes).values():
         shop_tariffs = []
-        for tariff in _tariffs(offered, rules[shop]):
+        for tariff in _tariffs(offered):
             opened = len(costs)
             carried = dict(enumerate(tariff.quotes, start=opened + 1))
             costs += [tariff.fee, *(quote.amount for quote in tariff.quotes)]
@@ -101,24 +90,21 @@ def _state_program(
     return purchases
 
 
-def _tariffs(offered: list[Quote], rule: ShippingRule) -> Iterator[_Tariff]:
-    conditions = [(rule.flat, FREE)]
-    if rule.flat and rule.free_from is not None and subtotal(offered) >= rule.free_from:
-        conditions.append((FREE, rule.free_from))
-    for by_rule, least_subtotal in conditions:
-        needs = [(q, by_rule if q.shipping is None else q.shipping) for q in offered]
+def _tariffs(offered: list[Quote]) -> Iterator[_Tariff]:
+    thresholds = {q.rule.free_from for q in offered if q.rule.rate and q.rule.free_from}
+    reachable = (threshold for threshold in sorted(thresholds) if threshold <= subtotal(offered))
+    for least_subtotal in (FREE, *reachable):
+        needs = [(quote, quote.shipping(least_subtotal)) for quote in offered]
         for fee in sorted({need for _, need in needs}):
             yield _Tariff(fee, least_subtotal, [quote for quote, need in needs if need <= fee])
 
 
-def best_single_shop(
-    quotes: Sequence[Quote], rules: Mapping[int, ShippingRule]
-) -> list[Quote] | None:
+def best_single_shop(quotes: Sequence[Quote]) -> list[Quote] | None:
     """None when no shop has everything."""
     products = {quote.product for quote in quotes}
     orders = []
     for offered in by_shop(quotes).values():
         if {quote.product for quote in offered} == products:
             has_choice = len(offered) > len(products)
-            orders.append(cheapest_choice(offered, rules, 1).quotes if has_choice else offered)
-    return min(filter(None, orders), key=lambda order: total_cost(order, rules), default=None)
+            orders.append(cheapest_choice(offered, 1).quotes if has_choice else offered)
+    return min(filter(None, orders), key=total_cost, default=None)

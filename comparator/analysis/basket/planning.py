@@ -9,17 +9,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from comparator.analysis.basket.optimiser import best_single_shop, cheapest_choice
-from comparator.analysis.basket.quotes import (
-    FREE,
-    Quote,
-    ShippingRule,
-    by_shop,
-    subtotal,
-    total_cost,
-)
-from comparator.catalogue.models import Offer, Product
-from comparator.catalogue.ranking import PricedOffer, price_offer
+from comparator.analysis.basket.quotes import Quote, by_shop, shipping, subtotal, total_cost
+from comparator.catalogue.loading import offers_to_rank
+from comparator.catalogue.models import Product
+from comparator.catalogue.ranking import PricedOffer, rank_offers
 from comparator.catalogue.rates import Rates, current_rates
+from comparator.catalogue.shipping import FREE, ShippingRule
 from comparator.shops.models import Shop
 
 MAX_LINES = 100
@@ -74,19 +69,18 @@ def plan_basket(quantities: Mapping[int, int], max_shops: int | None = None) -> 
     _check_limits(quantities, max_shops)
     wanted, rates = _living_products(quantities), current_rates()
     lines = _buyable_lines(wanted, rates)
-    rules = {line.priced.offer.shop_id: _rule(line.priced.offer, rates) for line in lines.values()}
-    with_shipping = all(line.priced.shipping is not None for line in lines.values())
-    if not with_shipping:
-        rules = dict.fromkeys(rules, ShippingRule())
+    with_shipping = all(
+        line.priced.shipping_rule.charge(line.amount) is not None for line in lines.values()
+    )
     quotes = [_quote(line, with_shipping) for line in lines.values()]
 
-    single = split = best_single_shop(quotes, rules)
+    single = split = best_single_shop(quotes)
     is_optimal = True
     if quotes and max_shops != 1:
-        choice = cheapest_choice(quotes, rules, max_shops or len(rules))
+        choice = cheapest_choice(quotes, max_shops or len(by_shop(quotes)))
         # The single shop comes first, so that it wins a tie.
         found = filter(None, [single, choice.quotes])
-        split = min(found, key=lambda chosen: total_cost(chosen, rules), default=None)
+        split = min(found, key=total_cost, default=None)
         is_optimal = choice.is_proven
 
     def as_split(chosen: list[Quote]) -> Split:
@@ -95,9 +89,9 @@ def plan_basket(quantities: Mapping[int, int], max_shops: int | None = None) -> 
                 shop=lines[order[0].offer].priced.offer.shop,
                 lines=[lines[quote.offer] for quote in order],
                 subtotal=subtotal(order),
-                shipping=rules[shop].charge(order) if with_shipping else None,
+                shipping=shipping(order) if with_shipping else None,
             )
-            for shop, order in by_shop(chosen).items()
+            for order in by_shop(chosen).values()
         ]
         return Split(sorted(orders, key=lambda order: -order.total))
 
@@ -136,25 +130,14 @@ def _living_products(quantities: Mapping[int, int]) -> dict[Product, int]:
 def _buyable_lines(wanted: dict[Product, int], rates: Rates) -> dict[int, Line]:
     """Every way to buy each product, by offer id."""
     now, lines = timezone.now(), {}
-    offers = Offer.objects.current().filter(product__in=wanted).select_related("shop", "product")
-    for offer in offers.order_by("product", "pk"):
-        priced = price_offer(offer, rates, now)
-        if offer.product and priced.price is not None and priced.exclusion is None:
-            quantity = wanted[offer.product]
-            lines[offer.pk] = Line(offer.product, priced, quantity, priced.price * quantity)
+    offers = offers_to_rank([product.pk for product in wanted])
+    for product, quantity in wanted.items():
+        for priced in rank_offers(offers.get(product.pk, []), rates, now).ranked:
+            if priced.price is not None:
+                lines[priced.offer.pk] = Line(product, priced, quantity, priced.price * quantity)
     return lines
 
 
 def _quote(line: Line, with_shipping: bool) -> Quote:
-    offer = line.priced.offer
-    own_shipping = line.priced.shipping if with_shipping and offer.shipping is not None else None
-    return Quote(offer.pk, line.product.pk, offer.shop_id, line.amount, own_shipping)
-
-
-def _rule(offer: Offer, rates: Rates) -> ShippingRule:
-    shop = offer.shop
-    flat, free_from = (
-        None if amount is None else rates.convert(amount, shop.currency or offer.currency)
-        for amount in (shop.shipping_flat, shop.free_shipping_from)
-    )
-    return ShippingRule(flat or FREE, free_from)
+    offer, rule = line.priced.offer, line.priced.shipping_rule if with_shipping else ShippingRule()
+    return Quote(offer.pk, line.product.pk, offer.shop_id, line.amount, rule)

@@ -1,11 +1,11 @@
 """What a choice of offers costs. Plain values, all in one currency."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-FREE = Decimal(0)
+from comparator.catalogue.shipping import FREE, ShippingRule
 
 
 @dataclass(frozen=True)
@@ -16,19 +16,11 @@ class Quote:
     product: int
     shop: int
     amount: Decimal
-    shipping: Decimal | None = None  # the offer's own; None leaves it to the shop's rule
+    rule: ShippingRule
 
-
-@dataclass(frozen=True)
-class ShippingRule:
-    flat: Decimal = FREE
-    free_from: Decimal | None = None
-
-    def charge(self, quotes: Sequence[Quote]) -> Decimal:
-        """An order ships as one parcel, at the highest rate that any of its lines needs."""
-        is_free = self.free_from is not None and subtotal(quotes) >= self.free_from
-        by_rule = FREE if is_free else self.flat
-        return max(by_rule if quote.shipping is None else quote.shipping for quote in quotes)
+    def shipping(self, order: Decimal) -> Decimal:
+        """What this line needs in an order of that value. An unknown rate adds nothing."""
+        return self.rule.charge(order) or FREE
 
 
 def subtotal(quotes: Iterable[Quote]) -> Decimal:
@@ -42,6 +34,11 @@ def by_shop(quotes: Iterable[Quote]) -> dict[int, list[Quote]]:
     return grouped
 
 
-def total_cost(chosen: Iterable[Quote], rules: Mapping[int, ShippingRule]) -> Decimal:
-    orders = by_shop(chosen).items()
-    return sum((subtotal(order) + rules[shop].charge(order) for shop, order in orders), FREE)
+def shipping(order: Sequence[Quote]) -> Decimal:
+    """An order ships as one parcel, at the highest rate that any of its lines needs."""
+    value = subtotal(order)
+    return max(quote.shipping(value) for quote in order)
+
+
+def total_cost(chosen: Iterable[Quote]) -> Decimal:
+    return sum((subtotal(order) + shipping(order) for order in by_shop(chosen).values()), FREE)

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from comparator.catalogue.loading import with_shops
 from comparator.catalogue.models import Offer, Product, ProductSummary
+from comparator.catalogue.shipping import FREE, stated_rule
 from comparator.reports.contents.common import SIZE_COLUMNS, category_names, product_link, rankings
 from comparator.reports.contents.offers import overview_of_wins
 from comparator.reports.selection import BATCH_SIZE, Selection
@@ -109,7 +110,7 @@ def _export_row(offer: Offer, family: int | None) -> Row:
         "shop": offer.shop.name,
         "price": money(offer.price, offer.currency),
         "old_price": money(offer.old_price, offer.currency),
-        "shipping": money(offer.shipping, offer.currency),
+        "shipping": money(stated_rule(offer).charge(offer.price or FREE), offer.currency),
         "category": offer.category_path,
         "product": offer.product_id,
         "image": offer.image_url,

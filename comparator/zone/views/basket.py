@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
@@ -37,7 +38,7 @@ Quantities = dict[int, int]
 def basket(request: HttpRequest) -> HttpResponse:
     """The shopper's own basket, or the one that `?items=12:2,15:1&shops=2` spells out."""
     if request.method == "POST":
-        return _save(request, _edited(request.POST), _shop_cap(request.POST))
+        return _edit(request)
     is_shared = "items" in request.GET
     source = request.GET if is_shared else read_cookie(request, COOKIE)
     quantities: Quantities = {}
@@ -75,32 +76,52 @@ def add_to_basket(request: HttpRequest, pk: int) -> HttpResponse:
     return _save(request, quantities, _shop_cap(saved))
 
 
-def _save(request: HttpRequest, quantities: Quantities | None, cap: int | None) -> HttpResponse:
+def _edit(request: HttpRequest) -> HttpResponse:
+    """Apply only what the form changed, so that another tab's changes stay."""
+    posted, saved = request.POST, read_cookie(request, COOKIE)
+    own, typed = _current(read_items(saved.get("items", ""))), _typed(posted)
+    if typed is None or len(typed) > MAX_LINES:
+        messages.error(request, _too_many_lines() if typed else _bad_quantity())
+        return redirect(_link(posted["shared"]) if "shared" in posted else "zone:basket")
+    if "shared" not in posted:
+        shown = dict(zip(typed, whole_numbers(posted.getlist("shown")), strict=False))
+        changed = {pk: quantity for pk, quantity in typed.items() if quantity != shown.get(pk)}
+        became = final_ids(changed)
+        own |= {became[pk]: quantity for pk, quantity in changed.items() if pk in became}
+        return _save(request, own, _shop_cap(posted))
+    if "adopt" in posted:
+        # The larger quantity rather than the sum, in case the form is sent twice.
+        return _save(request, dict(Counter(own) | Counter(_current(typed))), _shop_cap(saved))
+    return redirect(_link(urlencode(_spell(typed, _shop_cap(posted)), safe=":,")))
+
+
+def _save(request: HttpRequest, quantities: Quantities, cap: int | None) -> HttpResponse:
     response = redirect("zone:basket")
-    if quantities is None or any(quantity > MAX_QUANTITY for quantity in quantities.values()):
-        refusal = _("A quantity must be a whole number from 0 to %(most)s. Nothing was changed.")
-        messages.error(request, refusal % {"most": MAX_QUANTITY})
-    elif len(quantities) > MAX_LINES:
+    if any(quantity > MAX_QUANTITY for quantity in quantities.values()):
+        messages.error(request, _bad_quantity())
+    elif sum(map(bool, quantities.values())) > MAX_LINES:
         messages.error(request, _too_many_lines())
     else:
         write_cookie(response, COOKIE, _spell(quantities, cap), KEPT_FOR)
     return response
 
 
-def _edited(posted: QueryDict) -> Quantities | None:
-    """None when a line of the form is not two numbers."""
-    if "clear" in posted:
-        return {}
-    typed = zip(posted.getlist("product"), posted.getlist("quantity"), strict=False)
-    lines = [whole_numbers(line) for line in typed if line[0] != posted.get("remove")]
-    if any(len(line) != 2 for line in lines):
-        return None
-    return {pk: quantity for pk, quantity in lines if quantity}
+def _typed(posted: QueryDict) -> Quantities | None:
+    """The form's lines in order, with 0 for those it removes. None unless each is two numbers."""
+    lines = [
+        whole_numbers([pk, "0" if "clear" in posted or pk == posted.get("remove") else quantity])
+        for pk, quantity in zip(posted.getlist("product"), posted.getlist("quantity"), strict=False)
+    ]
+    return None if any(len(line) != 2 for line in lines) else {line[0]: line[1] for line in lines}
+
+
+def _link(query: str) -> str:
+    return reverse("zone:basket", query=QueryDict(query))
 
 
 def _spell(quantities: Quantities, cap: int | None) -> dict[str, str]:
     """The basket as its cookie and its link hold it."""
-    items = spell_items(quantities)
+    items = spell_items({pk: quantity for pk, quantity in quantities.items() if quantity})
     return {"items": items, "shops": str(cap)} if cap else {"items": items}
 
 
@@ -122,3 +143,8 @@ def _current(quantities: Quantities) -> Quantities:
 
 def _too_many_lines() -> str:
     return _("A basket holds at most %(most)s different products.") % {"most": MAX_LINES}
+
+
+def _bad_quantity() -> str:
+    refusal = _("A quantity must be a whole number from 0 to %(most)s. Nothing was changed.")
+    return refusal % {"most": MAX_QUANTITY}

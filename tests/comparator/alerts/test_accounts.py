@@ -153,3 +153,24 @@ def test_from_a_product_page_to_an_alert_and_out_again(tab, live_server, mailbox
     tab.get_by_role("button", name="Stop alerts for this product").click()
     tab.get_by_role("heading", name="You are unsubscribed").wait_for()
     assert not Watch.objects.exists()
+
+
+def test_a_reset_that_the_mail_server_refuses_is_not_called_sent(shopper, mailbox):
+    mailbox.is_refusing = True
+
+    page = Client().post("/account/reset/", {"email": ADDRESS}, follow=True)
+
+    assert "could not send" in page.text and "on its way" not in page.text
+
+
+def test_a_watch_asks_for_something_and_for_nothing_that_the_shopper_did_not_choose(
+    shopper, client
+):
+    path = f"/account/watch/{make_offer(make_product()).product_id}/"
+    untouched = {field.name: field.value() or "" for field in client.get(path).context["form"]}
+
+    assert "Say what you want to hear of" in client.post(path, untouched).text
+    client.post(path, untouched | {"target_price": "8"})
+
+    wishes = shopper.watches.values_list("target_price", "drop_percent", "back_in_stock")
+    assert list(wishes) == [(8, None, False)]

@@ -23,7 +23,7 @@ def listed(name, price, **fields):
         ({}, "100", "Ash shares the lowest price before shipping with Birch."),
         ({"availability": ""}, "103", "Ash is the cheapest of 2 shops"),
         ({"availability": ""}, "101", "Birch has it in stock for €1.00 more"),
-        ({"price_is_from": True}, "101", "Birch has it in stock at a firm price"),
+        ({"price_is_from": True}, "101", "Birch is the only shop with a current price that"),
         ({"is_held": True}, "500", "Birch is the only shop with a current price"),
     ],
 )

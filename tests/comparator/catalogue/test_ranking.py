@@ -28,6 +28,7 @@ offer_fields = st.fixed_dictionaries(
         "condition": st.sampled_from(["new"] * 5 + ["used"]),
         "availability": st.sampled_from(["", *Availability]),
         "is_held": mostly_false,
+        "is_price_confirmed": st.just(True),
         "price_checked_at": ages,
         "stock_checked_at": ages,
     }
@@ -100,9 +101,21 @@ def test_totals_add_tax_and_follow_the_shops_shipping_rule(db):
     product, rule = make_product(), {"shipping_flat": Decimal(5), "free_shipping_from": Decimal(50)}
     make_offer(product, "48", make_shop(**rule))
     make_offer(product, "42", make_shop(tax_rate=20, **rule))
-    make_offer(product, "40", make_shop(tax_rate=20, **rule), shipping=Decimal(10))
+    make_offer(product, "49", make_shop(**rule), shipping=Decimal(10))
+    make_offer(product, "40", make_shop(tax_rate=20), shipping=10, free_shipping_from=45)
 
-    assert [priced.total for priced in rank_product(product).ranked] == [Decimal("50.40"), 53, 60]
+    assert [priced.total for priced in rank_product(product).ranked] == [Decimal("50.40"), 53, 54, 60]
+
+
+def test_a_from_price_ranks_only_while_no_definite_price_does(db):
+    product = make_product()
+    ranged = make_offer(product, "10", price_is_from=True)
+    make_offer(product, "20", availability="out_of_stock")
+    assert rank_product(product).winner.offer == ranged
+
+    definite = make_offer(product, "30")
+
+    assert [priced.offer for priced in rank_product(product).ranked] == [definite]
 
 
 def test_an_offer_without_a_rate_is_listed_but_not_ranked(db):

@@ -104,3 +104,51 @@ def test_a_basket_that_a_merge_took_past_the_limit_can_still_be_edited(client, m
 
     assert "from 1 to 999" in text(page)
     assert tree(page).xpath("//input[@name='quantity']/@value") == ["1200"]
+
+
+@pytest.fixture
+def radio():
+    return make_product("Radio")
+
+
+def form_of(page):
+    """The basket's form as a browser would send it."""
+    fields = {}
+    for field in tree(page).xpath("//div[@class='basket']/form//input"):
+        fields.setdefault(field.name, []).append(field.value)
+    return fields
+
+
+def test_editing_a_shared_basket_leaves_the_shoppers_own(client, market, radio):
+    add(client, radio)
+    form = form_of(client.get(f"/basket/?items={market.kettle.pk}:2,{market.toaster.pk}:1"))
+
+    edited = client.post("/basket/", form | {"remove": market.toaster.pk}, follow=True)
+    refused = client.post("/basket/", form | {"quantity": ["x", "1"]}, follow=True)
+
+    assert dict(edited.context["lines"]) == {market.kettle: 2}
+    assert dict(refused.context["lines"]) == {market.kettle: 2, market.toaster: 1}
+    assert contents(client) == {radio: 1}
+
+
+def test_a_shared_basket_is_added_to_the_shoppers_own_once(client, market, radio):
+    add(client, radio)
+    form = form_of(client.get(f"/basket/?items={market.kettle.pk}:2"))
+
+    for _ in range(2):
+        client.post("/basket/", form | {"adopt": ""})
+
+    assert contents(client) == {radio: 1, market.kettle: 2}
+
+
+def test_a_stale_tab_changes_only_what_was_changed_in_it(client, market, radio):
+    add(client, market.kettle)
+    add(client, market.toaster)
+    stale = form_of(client.get("/basket/"))
+    add(client, radio)
+    add(client, market.toaster)
+
+    client.post("/basket/", stale | {"quantity": [4, 1]})
+    assert contents(client) == {market.kettle: 4, market.toaster: 2, radio: 1}
+    client.post("/basket/", stale | {"clear": ""})
+    assert contents(client) == {radio: 1}

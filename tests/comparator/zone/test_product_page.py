@@ -38,7 +38,8 @@ def test_uncertain_prices_are_labelled_and_a_held_one_is_hidden(client):
     page = text(client.get(product.get_absolute_url()))
 
     for expected in (
-        "from €10.00 before shipping",
+        "Price depends on the option",
+        "from €10.00",
         "€40.00 per kg",
         "Converted at the rates of Mar 5, 2024",
         "Price being checked",

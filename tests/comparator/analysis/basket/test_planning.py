@@ -94,3 +94,35 @@ def test_a_merged_product_is_bought_as_the_one_it_became(kettle):
 def test_a_bad_basket_is_refused_with_the_cause(basket, message):
     with pytest.raises(BasketError, match=message):
         plan_basket(basket)
+
+
+@pytest.mark.parametrize("threshold_by", ["page", "admin"])
+def test_a_threshold_is_met_by_the_order_and_not_by_each_item(kettle, toaster, threshold_by):
+    limit = {"free_shipping_from": Decimal(500)}
+    by_admin, by_page = (limit, {}) if threshold_by == "admin" else ({}, limit)
+    birch, alder = make_shop("Birch", **by_admin), make_shop("Alder", **by_admin)
+    for product, price, shop in [
+        (kettle, 400, birch),
+        (toaster, 300, birch),
+        (toaster, 295, alder),
+    ]:
+        make_offer(product, price, shop, shipping=Decimal("4.99"), **by_page)
+
+    plan = plan_basket({kettle.pk: 1, toaster.pk: 1})
+
+    assert (shops_of(plan.split), plan.split.total) == (["Birch"], 700)
+    assert plan_basket({kettle.pk: 1}).split.total == kettle.summary.total == Decimal("404.99")
+
+
+def test_a_quantity_that_passes_the_threshold_needs_no_rate(kettle):
+    make_offer(kettle, "30.00", free_shipping_from=Decimal(50))
+
+    assert not plan_basket({kettle.pk: 1}).includes_shipping
+    assert plan_basket({kettle.pk: 2}).split.orders[0].shipping == 0
+
+
+def test_a_fraction_of_every_rivals_price_is_not_bought(kettle):
+    make_offer(kettle, "299.00")
+    make_offer(kettle, "3.49")
+
+    assert plan_basket({kettle.pk: 1}).split.total == 299
