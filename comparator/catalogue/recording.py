@@ -173,7 +173,7 @@ def _lock_offers(shop: Shop, keys: Iterable[str]) -> dict[str, Offer]:
     if connection.features.has_select_for_update:
         # The shop's row stands for the offers that do not exist yet.
         list(Shop.objects.select_for_update(no_key=True).filter(pk=shop.pk).values_list("pk"))
-    offers = Offer.objects.select_for_update(no_key=True).filter(shop=shop, key__in=given)
+    offers = shop.offers.select_for_update(no_key=True).filter(key__in=given)
     return {given[offer.key]: offer for offer in offers.order_by("pk")}
 
 

@@ -21,7 +21,6 @@ from extraction.wrappers.product import TAUGHT
 
 _IDENTIFIERS = ("brand", "gtin", "mpn", "colour", "size")
 _SHIPPING = ("shipping", "free_shipping_from")
-_AMOUNTS = ("old_price", *_SHIPPING)
 _READING_NAMES = {"image_url": "image", "category_path": "category"}
 
 
@@ -36,7 +35,7 @@ class OfferUpdate:
     struck: set[Price | None] = field(default_factory=set)
     added: list[PriceObservation] = field(default_factory=list)
     released: PriceObservation | None = None
-    misread: Price | None = None  # the price that a lesson has just replaced
+    misread: Price | None = None  # the price that a lesson or a setting has just replaced
 
     @property
     def is_held(self) -> bool:
@@ -53,6 +52,7 @@ class OfferUpdate:
             offer.retired_at = None
         self._take_description(reading)
         self._take_stock(reading)
+        self._follow_shop_currency(reading)
         is_priced = self._take_price(reading, reading.currency or offer.currency or usual_currency)
         if self.origin != Origin.LISTING:
             offer.lacks_price, offer.is_missing = not is_priced, False
@@ -85,6 +85,8 @@ class OfferUpdate:
             # Listings shorten names and shrink pictures, so they only fill gaps.
             if value and (is_full or not getattr(offer, name)):
                 self._say(name, value, reading)
+            elif self.origin == Origin.PAGE and name != "name" and self._was_taught(name):
+                self._unsay(name)  # the lesson was forgotten, or finds nothing here now
         for name in ("rating", "review_count"):
             if getattr(reading, name) is not None:
                 self._say(name, getattr(reading, name), reading)
@@ -108,6 +110,13 @@ class OfferUpdate:
         elif self.origin != Origin.LISTING and reading.price and self._is_own("availability"):
             self._unsay("availability")
             self.offer.stock_checked_at = None
+
+    def _follow_shop_currency(self, reading: Reading) -> None:
+        """For a price that names no currency, the admin's setting replaces our guess."""
+        offer, currency = self.offer, self.offer.shop.currency
+        is_unnamed = self.origin != Origin.LISTING and reading.price and not reading.currency
+        if is_unnamed and currency and offer.currency != currency:
+            self.misread, offer.currency = Price.of(offer), currency
 
     def _take_price(self, reading: Reading, currency: str) -> bool:
         """Whether the reading had a price that an unchanged page may renew."""
@@ -222,8 +231,11 @@ class OfferUpdate:
             self.offer.sources[name] = {"origin": self.origin}
 
     def _unsay(self, name: str) -> None:
-        setattr(self.offer, name, None if name in _AMOUNTS else "")
+        setattr(self.offer, name, Offer._meta.get_field(name).get_default())
         self.offer.sources.pop(name, None)
+
+    def _was_taught(self, name: str) -> bool:
+        return self.offer.sources.get(name, {}).get("source") == TAUGHT
 
     def _is_own(self, name: str) -> bool:
         """A page's silence takes back what the page said, not what a listing or a feed did."""

@@ -18,6 +18,8 @@ OFFER_PARTS = (
     "shop", "title", "url", "price", "price_is_from", "shipping", "currency", "condition",
     "availability", "cheapest", "not_ranked", "checked_at",
 )  # fmt: skip
+# Version 1 has a closed list of reasons for not ranking an offer.
+NEAREST_REASONS = {"missing": "stale", "from_price": "no_price"}
 
 
 def catalogue_schema() -> bytes:
@@ -51,7 +53,8 @@ def _product(offers: list[Row]) -> etree._Element:
     product = etree.Element("product", id=_text(offers[0]["product"]))
     _add_parts(product, offers[0], PRODUCT_PARTS)
     for offer in offers:
-        _add_parts(etree.SubElement(product, "offer"), offer, OFFER_PARTS)
+        reason = NEAREST_REASONS.get(str(offer["not_ranked"]), offer["not_ranked"])
+        _add_parts(etree.SubElement(product, "offer"), {**offer, "not_ranked": reason}, OFFER_PARTS)
     return product
 
 

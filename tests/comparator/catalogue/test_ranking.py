@@ -104,7 +104,12 @@ def test_totals_add_tax_and_follow_the_shops_shipping_rule(db):
     make_offer(product, "49", make_shop(**rule), shipping=Decimal(10))
     make_offer(product, "40", make_shop(tax_rate=20), shipping=10, free_shipping_from=45)
 
-    assert [priced.total for priced in rank_product(product).ranked] == [Decimal("50.40"), 53, 54, 60]
+    assert [priced.total for priced in rank_product(product).ranked] == [
+        Decimal("50.40"),
+        53,
+        54,
+        60,
+    ]
 
 
 def test_a_from_price_ranks_only_while_no_definite_price_does(db):

@@ -12,6 +12,7 @@ from comparator.catalogue.models import (
 )
 from comparator.catalogue.recording import (
     Origin,
+    mark_missing,
     mark_seen,
     record_readings,
     record_reviews,
@@ -194,3 +195,39 @@ def test_a_listings_category_fills_or_deepens_the_offers_own(shop):
     settle()
 
     assert product_of(offer).category.name == "Kettles"
+
+
+def test_a_forgotten_lesson_leaves_no_values(shop):
+    see(shop, brand="Norvik", sku="K1", sources={"brand": Evidence("lesson", "Norvik")})
+
+    offer = see(shop)
+
+    assert (offer.brand, offer.sku) == ("", "K1")
+
+
+def test_the_shops_currency_setting_replaces_a_guess_and_is_no_change_of_price(shop):
+    see(shop, currency="USD")
+    shop.currency = "CAD"
+    shop.save()
+
+    offer = see(shop, currency=None)
+
+    assert (offer.currency, offer.is_held, history(offer)) == ("CAD", False, [30])
+
+
+def test_a_listing_does_not_bring_back_what_the_page_calls_sold_out(shop):
+    see(shop, availability=Availability.OUT_OF_STOCK)
+
+    for shown in (None, Availability.IN_STOCK):
+        assert summary_of(see(shop, availability=shown, origin=Origin.LISTING)).price is None
+
+
+def test_an_offer_that_its_page_no_longer_shows_stops_ranking_until_it_does_again(shop):
+    offer = see(shop)
+
+    mark_missing(shop, [offer.key])
+    assert summary_of(offer).price is None
+    mark_seen(shop, [offer.key])
+    assert summary_of(see(shop, origin=Origin.LISTING)).price is None
+
+    assert summary_of(see(shop)).price == 30
