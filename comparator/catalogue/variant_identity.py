@@ -14,7 +14,8 @@ Key = TypeVar("Key")
 class Marks(NamedTuple):
     """What tells a variant from the others of its page. An empty mark tells nothing."""
 
-    options: frozenset[str]
+    options: frozenset[tuple[str, str]]
+    values: frozenset[str]  # a page and a feed may label the options differently
     variant_id: str
     url_key: str
     name: str
@@ -26,7 +27,10 @@ class Marks(NamedTuple):
 def variant_key(page_key: str, variant: Reading) -> str:
     """The key for a new variant: that of its own URL, which a merchant feed would give it too."""
     own = _url_key(variant.url, page_key)
-    return own or f"{page_key}#{variant.variant_id or '/'.join(sorted(_values(variant.options)))}"
+    return (
+        own
+        or f"{page_key}#{variant.variant_id or '/'.join(map(_folded, variant.options.values()))}"
+    )
 
 
 def pair_variants(
@@ -50,6 +54,7 @@ def pair_variants(
                     pair(key, offer)
 
     pair_by(lambda marks: marks.options)
+    pair_by(lambda marks: marks.values)
     pair_by(lambda marks: marks.variant_id)
     pair_by(lambda marks: marks.url_key)
     pair_by(lambda marks: marks.name, is_loose=True)
@@ -76,7 +81,8 @@ def named_variant(reading: Reading, offers: Iterable[Offer], *, by_codes: bool) 
 
 def _marks(page_key: str, one: Reading | Offer) -> Marks:
     return Marks(
-        _values(one.options),
+        frozenset((_folded(label), _folded(value)) for label, value in one.options.items()),
+        frozenset(map(_folded, one.options.values())),
         one.variant_id or "",
         _url_key(one.url, page_key),
         one.name or "",
@@ -86,8 +92,8 @@ def _marks(page_key: str, one: Reading | Offer) -> Marks:
     )
 
 
-def _values(options: Mapping[str, str]) -> frozenset[str]:
-    return frozenset("".join(value.casefold().split()) for value in options.values())
+def _folded(text: str) -> str:
+    return "".join(text.casefold().split())
 
 
 def _url_key(url: str | None, page_key: str) -> str:

@@ -188,7 +188,9 @@ class _Plan:
             reading = replace(read, size=stated_size(read))
             offer = self._by_key.get(clean_key(key))
             if offer and feed_since and _is_priced(offer, Origin.FEED, feed_since):
-                gap_fillers[key] = replace(reading, price=None, availability=None)
+                has_stock = offer.sources.get("availability", {}).get("origin") == Origin.FEED
+                stock = None if has_stock else reading.availability
+                gap_fillers[key] = replace(reading, price=None, availability=stock)
                 continue
             readings[key] = reading
             if offer and (change := packs.pack_change(offer, reading, self._origin)):

@@ -36,3 +36,12 @@ def _pattern(name: str) -> re.Pattern[str]:
     phrases = (" ".join(phrase.split()) for phrase in fold(lists[name]).split(","))
     choices = "|".join(re.escape(phrase).replace(r"\*", r"\w*") for phrase in phrases)
     return re.compile(rf"\b(?:{choices})\b")
+
+
+def names_option(label: str) -> bool:
+    return any(mentions(name, label) for name in ("size", "look", "option"))
+
+
+def comparable(text: str) -> str:
+    """An option's value without its case, accents and spacing."""
+    return "".join(fold(text).split())

@@ -1,0 +1,120 @@
+"""Adds to a product page's reading its variants, its stated size and its printed unit price."""
+
+from dataclasses import replace
+
+from extraction.page import Page
+from extraction.values import Evidence, PageKind, Reading
+from extraction.variants import beside
+from extraction.variants.choices import variants_in_controls
+from extraction.variants.data import variants_in_data
+from extraction.variants.drafts import Draft, Found
+from extraction.variants.offers import MAX_VARIANTS, limit_notice, name_variant
+from extraction.variants.product_page import ProductPage
+from extraction.variants.sizes import first_size, stated_size
+from extraction.variants.tables import variants_in_tables
+from extraction.variants.words import comparable
+
+_CONFIDENCE = 0.9
+_OWN_FIELDS = ("price", "old_price", "availability", "sku", "gtin", "image")
+
+
+def with_variants(page: Page, reading: Reading, *, use_markup: bool = True) -> Reading:
+    """A copy of the reading. Its other fields stay those of the variant that the page shows."""
+    if reading.kind is not PageKind.PRODUCT or not reading.name:
+        return reading
+    seen = ProductPage(page, reading)
+    runs = beside.runs_after_title(seen)
+    product = replace(reading, printed_unit_price=beside.printed_unit_price(runs, seen))
+    found = _find(seen, use_markup)
+    if len(found.drafts) > 1:
+        return _with_drafts(product, found, page)
+    only = next(iter(found.drafts), None)
+    sizes = only.options.values() if only else filter(None, [found.shown_size])
+    product.variant_id = only.id if only else None
+    if found.has_unpriced_sizes:
+        product.price_is_from = product.price is not None
+    else:
+        product.size = first_size(seen.name, sizes) or beside.size_line(runs, seen.name)
+        product.size = stated_size(product)
+    return product
+
+
+def _find(seen: ProductPage, use_markup: bool) -> Found:
+    """The engine's own data is surer than what it prints, even where it lists one variant."""
+    in_data = variants_in_data(seen, use_markup)
+    if in_data and in_data.drafts:
+        return in_data
+    printed = variants_in_controls(seen)
+    if not (printed and printed.drafts):
+        printed = variants_in_tables(seen) or printed
+    if in_data and in_data.has_unpriced_sizes:
+        has_prices = printed and len({draft.price for draft in printed.drafts}) > 1
+        return printed if printed and has_prices else in_data
+    return printed or Found("")
+
+
+def _with_drafts(product: Reading, found: Found, page: Page) -> Reading:
+    drafts = [draft for draft in found.drafts if draft.price > 0]
+    name = _shared_name(product.name or "", drafts)
+    shown = [draft for draft in drafts if draft.price == product.price]
+    for draft in drafts[:MAX_VARIANTS]:
+        variant = _variant(product, draft, found, is_shown=shown == [draft])
+        variant.name, variant.page_url = name, page.url or None
+        name_variant(variant, draft.options)
+        product.variants = [*product.variants, variant]
+    product.variants_left_out = found.unread + len(drafts[MAX_VARIANTS:])
+    if notice := limit_notice(product):
+        for variant in product.variants:
+            variant.sources["options"] = Evidence(found.source, notice, _CONFIDENCE)
+    return product
+
+
+def _variant(product: Reading, draft: Draft, found: Found, is_shown: bool) -> Reading:
+    """Codes, sizes and unit prices on the page are those of one variant, so none is handed down."""
+    sources = {
+        name: evidence
+        for name, evidence in product.sources.items()
+        if name not in (*_OWN_FIELDS, "mpn", "colour")
+    }
+    for name in _OWN_FIELDS:
+        if (value := getattr(draft, name)) is not None:
+            sources[name] = Evidence(found.source, str(value), _CONFIDENCE)
+    # Free delivery that the page promises at its own price may not hold for a cheaper variant.
+    is_waived = product.shipping == 0 and draft.price < (product.price or 0)
+    return replace(
+        product,
+        url=draft.url or product.url,
+        price=draft.price,
+        currency=product.currency or found.currency,
+        old_price=draft.old_price or (product.old_price if is_shown else None),
+        price_is_from=False,
+        availability=draft.availability or (product.availability if is_shown else None),
+        shipping=None if is_waived else product.shipping,
+        sku=draft.sku,
+        gtin=draft.gtin,
+        mpn=None,
+        image=draft.image or product.image,
+        specs={
+            label: value
+            for label, value in product.specs.items()
+            if comparable(label) not in map(comparable, draft.options)
+        },
+        variant_id=draft.id,
+        printed_unit_price=product.printed_unit_price if is_shown else None,
+        sources=sources,
+        rivals=[],
+        disputed=False,
+        variants=[],
+    )
+
+
+def _shared_name(name: str, drafts: list[Draft]) -> str:
+    """The product's name without the shown variant's values, which some pages put after it."""
+    for draft in drafts:
+        for joint in (" / ", ", ", " - ", " "):
+            ending = joint.join(draft.options.values())
+            rest = name[: -len(ending)]
+            is_ending = name.casefold().endswith(ending.casefold())
+            if is_ending and rest.endswith((" - ", " – ", ", ", " / ")):
+                return rest.rstrip(" -–,/")
+    return name
