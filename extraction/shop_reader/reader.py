@@ -16,6 +16,7 @@ from extraction.shop_reader.products import Products
 from extraction.shop_reader.results import Expected, PageResult, SavedPage
 from extraction.shop_reader.templates import RECORD, Template, TemplateKind
 from extraction.values import PageKind, Reading
+from extraction.variants import with_variants
 from extraction.wrappers.interface import WrapperError
 from extraction.wrappers.lessons import Lesson
 from extraction.wrappers.lists import METHODS, learn_list, lesson_at, read_reviews
@@ -46,6 +47,7 @@ class ShopReader:
         self._groups = Groups(templates, since)
         self._products = Products(self._groups, use_markup)
         self._lists = Lists(self._groups)
+        self._use_markup = use_markup
         self._reads_lists = reads_lists
         self._find_review_urls = find_review_urls
         self._kinds_by_pattern: dict[str, Counter[PageKind]] = defaultdict(Counter)
@@ -74,6 +76,9 @@ class ShopReader:
         if result.kind is PageKind.PRODUCT:
             return self._product_result(result, expected)
         if result.kind is PageKind.OTHER:
+            reading = with_variants(page, result.reading, use_markup=self._use_markup)
+            if reading.kind is PageKind.PRODUCT:  # a script draws the page from its data
+                return replace(result, reading=reading)
             return self._unrecognised_result(result)
         if self._reads_lists and result.kind is PageKind.LISTING:
             return _listing_result(page, result.reading, self._lists.offers(page))
@@ -160,9 +165,11 @@ class ShopReader:
 
     def _product_result(self, result: PageResult, expected: Expected) -> PageResult:
         """Add what a product page holds beside its fields."""
-        if result.should_wait or not self._reads_lists:
+        if result.should_wait:
             return result
-        return self._with_reviews(result, expected)
+        reading = with_variants(result.page, result.reading, use_markup=self._use_markup)
+        result = replace(result, reading=reading)
+        return self._with_reviews(result, expected) if self._reads_lists else result
 
     def _with_reviews(self, result: PageResult, expected: Expected) -> PageResult:
         page, count = result.page, result.reading.review_count

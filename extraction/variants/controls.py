@@ -3,14 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from lxml.html import HtmlElement
 
 from extraction.flow import parent
 from extraction.page import Page
-from extraction.variants.words import mentions, opens_with
+from extraction.variants.words import mentions, names_option, opens_with
 
 _MOST_CONTROLS = 60
 _MOST_CHOICES = 2_000
@@ -85,6 +85,12 @@ def _drop_down(select: HtmlElement, labels: dict[str | None, HtmlElement]) -> Co
         is_prompt = not choices and (opens_with("prompt", text) or text.startswith("--"))
         if value and not is_prompt and _LETTER_OR_DIGIT.search(text):
             choices.append(Choice(option, value, text))
+    heads = {choice.text.partition(": ")[0] for choice in choices}
+    if (
+        len(heads) == 1 and ": " in choices[0].text and names_option(head := heads.pop())
+    ):  # each says "Size: M"
+        choices = [replace(choice, text=choice.text[len(head) + 2 :]) for choice in choices]
+        return Control(select, _name(select), _clean(head), choices)
     own = labels.get(select.get("id"))
     label = select.get("aria-label") or "" if own is None else short_text(own)
     return Control(select, _name(select), _clean(label or _label_before(select)), choices)

@@ -49,7 +49,8 @@ def variants_in_data(seen: ProductPage, use_markup: bool) -> Found | None:
             _fill_gaps(best.drafts, other.drafts)
     public = [d for d in best.drafts if not mentions("subscription", " ".join(d.options.values()))]
     currency = fields.stated_currency(best.listed.records[0])
-    return Found(best.listed.source, public or best.drafts, currency=currency)
+    name = first_text(best.listed.owner, *NAME_KEYS)
+    return Found(best.listed.source, public or best.drafts, name=name, currency=currency)
 
 
 def _merit(one: _Candidate) -> tuple[object, ...]:
@@ -86,7 +87,7 @@ def _candidate(listed: RecordList, seen: ProductPage) -> _Candidate | None:
         for record, key, chosen, each in zip(
             listed.records, listed.keys or [""] * len(options), options, prices, strict=False
         )
-        if each.current and each.current > 0 and not fields.is_withdrawn(record)
+        if each.current and each.current > 0 and fields.is_on_public_sale(record)
     ]
     if not drafts and evidence < 2:
         return None
@@ -118,10 +119,10 @@ def _evidence(
 def _ownership(listed: RecordList, seen: ProductPage) -> float:
     """Whether the object around the records is the page's product: from -1 to 2."""
     owner, first = listed.owner, listed.records[0]
-    slugs = {_slug(seen.page.url), _slug(seen.page.canonical or "")} - {""}
-    slug = _slug(first_text(owner, "handle", "slug", "urlpart", "url") or "")
+    slugs = {url_slug(seen.page.url), url_slug(seen.page.canonical or "")} - {""}
+    slug = url_slug(first_text(owner, "handle", "slug", "urlpart", "url") or "")
     name = first_text(owner, *NAME_KEYS)
-    alike = likeness(name, seen.name) if name else None
+    alike = likeness(name, seen.name) if name and seen.name else None
     if slug in slugs and (alike is None or alike > 0.5):
         return 2
     if alike is None or not listed.is_owned:
@@ -133,7 +134,7 @@ def _ownership(listed: RecordList, seen: ProductPage) -> float:
     return -1 if alike < _OTHER_NAME or is_elsewhere else 0
 
 
-def _slug(url: str) -> str:
+def url_slug(url: str) -> str:
     return unquote(re.split("[?#]", url)[0].rstrip("/").rpartition("/")[2]).casefold()
 
 

@@ -26,6 +26,7 @@ class Found:
     source: str
     drafts: list[Draft] = field(default_factory=list)
     unread: int = 0  # variants past the limit, which were not even drafted
+    name: str | None = None  # of the product that the data says they belong to
     currency: str | None = None
     has_unpriced_sizes: bool = False  # there are sizes, and no telling which has the shown price
     shown_size: str | None = None

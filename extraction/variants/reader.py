@@ -6,7 +6,7 @@ from extraction.page import Page
 from extraction.values import Evidence, PageKind, Reading
 from extraction.variants import beside
 from extraction.variants.choices import variants_in_controls
-from extraction.variants.data import variants_in_data
+from extraction.variants.data import url_slug, variants_in_data
 from extraction.variants.drafts import Draft, Found
 from extraction.variants.offers import MAX_VARIANTS, limit_notice, name_variant
 from extraction.variants.product_page import ProductPage
@@ -20,6 +20,8 @@ _OWN_FIELDS = ("price", "old_price", "availability", "sku", "gtin", "image")
 
 def with_variants(page: Page, reading: Reading, *, use_markup: bool = True) -> Reading:
     """A copy of the reading. Its other fields stay those of the variant that the page shows."""
+    if reading.kind is PageKind.OTHER:
+        return _from_data_alone(page, reading, use_markup)
     if reading.kind is not PageKind.PRODUCT or not reading.name:
         return reading
     seen = ProductPage(page, reading)
@@ -37,6 +39,22 @@ def with_variants(page: Page, reading: Reading, *, use_markup: bool = True) -> R
         product.size = first_size(seen.name, sizes) or beside.size_line(runs, seen.name)
         product.size = stated_size(product)
     return product
+
+
+def _from_data_alone(page: Page, reading: Reading, use_markup: bool) -> Reading:
+    """A page that a script draws is a product's if its data has variants under the page's slug."""
+    slug = url_slug(page.url)
+    if not slug or f'"{slug}' not in page.html:
+        return reading
+    found = variants_in_data(ProductPage(page, reading), use_markup)
+    if not (found and found.name and found.currency and len(found.drafts) > 1):
+        return reading
+    lowest = min(found.drafts, key=lambda draft: draft.price)
+    product = Reading(url=reading.url, name=found.name, price=lowest.price, currency=found.currency)
+    product.price_is_from = any(draft.price != lowest.price for draft in found.drafts)
+    for name in ("name", "price"):
+        product.sources[name] = Evidence(found.source, str(getattr(product, name)), _CONFIDENCE)
+    return _with_drafts(product, found, page)
 
 
 def _find(seen: ProductPage, use_markup: bool) -> Found:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from extraction.identifiers import read_gtin
 from extraction.money import Locale, find_amounts
+from extraction.reading.offers import is_on_terms
 from extraction.values import Availability
 from extraction.variants.records import Record, first_text, plain_key, plain_keys, scalar
 from extraction.words import read_availability
@@ -83,9 +84,7 @@ def _price_fields(record: Record, path: str, depth: int) -> Iterator[tuple[str, 
 
 
 def _is_conditional(price: Record) -> bool:
-    return not price.keys().isdisjoint(
-        ("referencequantity", "validformembertier", "billingduration")
-    )
+    return "referencequantity" in price or is_on_terms(price)
 
 
 def stated_currency(record: Record) -> str | None:
@@ -111,9 +110,9 @@ def stated_stock(record: Record) -> Availability | None:
     return None
 
 
-def is_withdrawn(record: Record) -> bool:
+def is_on_public_sale(record: Record) -> bool:
     flags = ("variationisactive", "variationisvisible", "isvisible", "visible")
-    return any(record.get(flag) is False for flag in flags)
+    return not is_on_terms(record) and all(record.get(flag) is not False for flag in flags)
 
 
 def stated_sku(record: Record) -> str | None:

@@ -78,6 +78,10 @@ class OfferSerializer(serializers.Serializer):
     availability = serializers.ChoiceField([a.value for a in Availability], allow_blank=True)
     condition = serializers.ChoiceField([c.value for c in Condition], source="offer.condition")
     colour = serializers.CharField(source="offer.colour", allow_blank=True)
+    variant = serializers.CharField(
+        source="offer.variant", allow_blank=True, help_text="Its option values, as `1 kg / Beans`."
+    )
+    options = serializers.DictField(source="offer.options", child=serializers.CharField())
     not_ranked = serializers.ChoiceField(
         [e.value for e in Exclusion],
         source="exclusion",

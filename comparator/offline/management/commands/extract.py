@@ -1,6 +1,6 @@
 import json
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,8 +16,10 @@ from comparator.offline.saved_pages import (
     by_folder,
     find_pages,
 )
+from extraction.page import Page
 from extraction.reading import read_page
 from extraction.values import Reading, Review
+from extraction.variants import limit_notice, with_variants
 from extraction.wrappers.interface import WrapperError
 from extraction.wrappers.lists import METHODS, extract_records
 from extraction.wrappers.product import ProductWrapper
@@ -26,6 +28,9 @@ from extraction.wrappers.shop import read_shop
 Row = dict[str, Any]
 _RECORD_FIELDS = (
     "name", "price", "currency", "old_price", "url", "image", "availability", "category", "rating"
+)  # fmt: skip
+_VARIANT_FIELDS = (
+    "options", "price", "old_price", "availability", "sku", "gtin", "url", "image", "variant_id"
 )  # fmt: skip
 
 
@@ -76,7 +81,7 @@ class Command(FileCommand):
         if wrapper:
             return (_row(wrapper.apply(page)) for page in pages)
         if options["each"]:
-            return (_row(read_page(page, use_markup=use_markup)) for page in pages)
+            return (_row(_read_alone(page, use_markup)) for page in pages)
         loaders = [partial(self.loader.load, saved) for saved in folder]
         return map(_row, read_shop(loaders, use_markup=use_markup))
 
@@ -90,8 +95,17 @@ def _open_wrapper(path: Path) -> ProductWrapper:
         raise CommandError(f"{path} is damaged or is not a wrapper: it is not JSON.") from error
 
 
+def _read_alone(page: Page, use_markup: bool) -> Reading:
+    return with_variants(page, read_page(page, use_markup=use_markup), use_markup=use_markup)
+
+
 def _row(reading: Reading) -> Row:
-    row = asdict(reading)
+    row = asdict(replace(reading, variants=[]))
+    row["variants"] = [
+        {field: getattr(variant, field) for field in _VARIANT_FIELDS}
+        for variant in reading.variants
+    ]
+    row["notice"] = limit_notice(reading)
     return row | {"category": " > ".join(reading.category) or None, "specs": reading.specs or None}
 
 
