@@ -1,20 +1,21 @@
-"""A slot's local anchor: a short path of tags above it, and the traits that single it out.
+"""An anchor: a path of tags above a value, and the traits that tell it from its neighbours.
 
-Nothing outside the path matters, so a new banner or a moved block costs nothing.
+Tree merging takes the path from its merged tree. The DOM learner and lessons take a short one from
+the examples themselves.
 """
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 from lxml.html import HtmlElement
 
 from extraction.wrappers.interface import Json, expect, expect_strings
 from extraction.wrappers.places import RUN, WHOLE, PageIndex, Place, classes_of, lineage, places_in
 from extraction.wrappers.tokens import stable_names
-from extraction.wrappers.traits import OF_THE_PLACE, TRAITS
+from extraction.wrappers.traits import BY_POSITION, OF_THE_PLACE, TRAITS
 
 ENOUGH_OTHERS = 100  # counter-examples, past which more pages tell nothing new
 SHORT_PATH = 3
@@ -45,6 +46,9 @@ class Condition(NamedTuple):
     def holds(self, place: Place) -> bool:
         return self.value in _trait_values(self.trait, self.level, place)
 
+    def __str__(self) -> str:
+        return f" [{self.trait}{'^' * self.level}: {self.value}]"
+
 
 def _trait_values(trait: str, level: int, place: Place) -> Collection[str]:
     element = lineage(place.element, level + 1)[-1] if level else place.element
@@ -56,6 +60,10 @@ class Anchor:
     path: tuple[Step, ...]  # from the place's element upwards
     part: str
     conditions: tuple[Condition, ...] = ()
+
+    @property
+    def fragility(self) -> int:
+        return sum(condition.trait in BY_POSITION for condition in self.conditions)
 
     def find(self, index: PageIndex) -> list[Place]:
         found = _follow(self.path, index)
@@ -76,8 +84,7 @@ class Anchor:
 
     def __str__(self) -> str:
         path = " > ".join(".".join((s.tag, *s.classes[:1])) for s in reversed(self.path))
-        traits = "".join(f" [{c.trait}{'^' * c.level}: {c.value}]" for c in self.conditions)
-        return f"{path} {self.part}{traits}"
+        return f"{path} {self.part}{''.join(map(str, self.conditions))}"
 
     def to_json(self) -> Json:
         return {
@@ -89,17 +96,25 @@ class Anchor:
     @classmethod
     def from_json(cls, data: Json) -> Self:
         path = tuple(Step(expect(str, tag), expect_strings(names)) for tag, names in data["path"])
-        conditions = tuple(
-            Condition(trait, expect(int, level), expect(str, value))
-            for trait, level, value in data["conditions"]
-        )
-        known = all(c.trait in TRAITS and 0 <= c.level < len(path) for c in conditions)
-        part = expect(str, data["part"])
-        if not (path and known and _PART.fullmatch(part)):
-            raise ValueError("an anchor has no path, or an unknown part or condition")
-        if not all(step.tag[:1].isalpha() for step in path):
-            raise ValueError("an anchor's path has something other than a tag")
-        return cls(path, part, conditions)
+        if not (path and all(step.tag[:1].isalpha() for step in path)):
+            raise ValueError("an anchor's path is empty, or has something other than a tag")
+        conditions = conditions_from_json(data["conditions"], len(path))
+        return cls(path, part_from_json(data["part"]), conditions)
+
+
+def conditions_from_json(data: Any, levels: int) -> tuple[Condition, ...]:
+    conditions = tuple(
+        Condition(trait, expect(int, level), expect(str, value)) for trait, level, value in data
+    )
+    if not all(c.trait in TRAITS and 0 <= c.level < levels for c in conditions):
+        raise ValueError("a rule has an unknown condition")
+    return conditions
+
+
+def part_from_json(data: object) -> str:
+    if not _PART.fullmatch(part := expect(str, data)):
+        raise ValueError("a rule reads an unknown part of an element")
+    return part
 
 
 def _follow(path: Sequence[Step], index: PageIndex) -> list[HtmlElement]:
@@ -124,36 +139,74 @@ class Example(NamedTuple):
     place: Place
 
 
-def learn_anchor(examples: Sequence[Example], traits: Sequence[str], keep: Sequence[str]) -> Anchor:
-    """An anchor that finds the examples and as little else on their pages as `traits` allow.
+class Narrowing(NamedTuple):
+    """The traits that may tell a field's place from others, best first."""
 
-    The traits in `keep` are required wherever the examples share them, needed or not.
+    traits: tuple[str, ...]
+    kept: tuple[str, ...]  # required wherever the examples share them, needed or not
+
+
+class Finder(Protocol):
+    def find(self, index: PageIndex) -> list[Place]: ...
+
+
+class PlaceTest(Protocol):
+    def holds(self, place: Place) -> bool: ...
+
+
+_Test = TypeVar("_Test", bound=PlaceTest)
+
+
+def learn_anchor(
+    examples: Sequence[Example],
+    narrowing: Narrowing,
+    rank: Callable[[Anchor, Condition], float] | None = None,
+) -> Anchor:
+    """The DOM rule: a short path that finds the examples, and as little else as traits allow.
+
+    `rank` puts some conditions before others, lowest first.
     """
     places = [example.place for example in examples]
     attempts = []
     for length in PATH_LENGTHS:
         path = _shared_path(places, length)
-        anchor = Anchor(path, places[0].part, _nearest(places, keep, len(path)))
-        others = _other_places(anchor, examples)
-        needed, left = _separate(_shared_conditions(places, traits, len(path)), others)
-        attempts.append((left, replace(anchor, conditions=anchor.conditions + needed)))
-        if not left or len(path) < length:
+        attempts.append(narrow_path(path, examples, narrowing, rank))
+        if not attempts[-1][1] or len(path) < length:
             break
-    return min(attempts, key=lambda attempt: attempt[0])[1]
+    return min(attempts, key=lambda attempt: attempt[1])[0]
 
 
-def _other_places(anchor: Anchor, examples: Sequence[Example]) -> set[Place]:
+def narrow_path(
+    path: tuple[Step, ...],
+    examples: Sequence[Example],
+    narrowing: Narrowing,
+    rank: Callable[[Anchor, Condition], float] | None = None,
+) -> tuple[Anchor, int]:
+    """Add the conditions that leave only the examples. Also counts the other places left."""
+    places = [example.place for example in examples]
+    anchor = Anchor(path, places[0].part, kept_conditions(places, narrowing.kept, len(path)))
+    offered = shared_conditions(places, narrowing.traits, len(path))
+    if rank:
+        offered = iter(sorted(offered, key=lambda condition: rank(anchor, condition)))
+    needed, left = separate(offered, other_places(anchor, examples))
+    return replace(anchor, conditions=anchor.conditions + needed), left
+
+
+def other_places(finder: Finder, examples: Sequence[Example]) -> set[Place]:
     wanted = {example.place for example in examples}
     others: set[Place] = set()
     for index in dict.fromkeys(example.page for example in examples):
-        others.update(place for place in anchor.find(index) if place not in wanted)
+        others.update(place for place in finder.find(index) if place not in wanted)
         if len(others) >= ENOUGH_OTHERS:
             break
     return others
 
 
-def _nearest(places: Sequence[Place], traits: Sequence[str], levels: int) -> tuple[Condition, ...]:
-    found = (next(_shared_conditions(places, [trait], levels), None) for trait in traits)
+def kept_conditions(
+    places: Sequence[Place], traits: Sequence[str], levels: int
+) -> tuple[Condition, ...]:
+    levels = min(levels, PATH_LENGTHS[0])
+    found = (next(shared_conditions(places, [trait], levels), None) for trait in traits)
     return tuple(filter(None, found))
 
 
@@ -168,7 +221,7 @@ def _shared_path(places: Sequence[Place], length: int) -> tuple[Step, ...]:
     return tuple(path)
 
 
-def _shared_conditions(
+def shared_conditions(
     places: Sequence[Place], traits: Sequence[str], levels: int
 ) -> Iterator[Condition]:
     for trait in traits:
@@ -179,11 +232,9 @@ def _shared_conditions(
                     yield condition
 
 
-def _separate(
-    offered: Iterator[Condition], others: set[Place]
-) -> tuple[tuple[Condition, ...], int]:
+def separate(offered: Iterator[_Test], others: set[Place]) -> tuple[tuple[_Test, ...], int]:
     """The first conditions that rule out the other places, and how many of those are left."""
-    ruled_out: dict[Condition, set[Place]] = {}
+    ruled_out: dict[_Test, set[Place]] = {}
     left = set(others)
     while left and (condition := next(offered, None)):
         if not all(map(condition.holds, left)):

@@ -9,7 +9,7 @@ from extraction.reading.claims import product_claims, read_markup
 from extraction.reading.facts import labelled_facts
 from extraction.values import Availability, Evidence, PageKind, PriceCandidate, Reading
 from extraction.wrappers.fields import FIELDS
-from extraction.wrappers.product import LEARNED, TAUGHT, UNSURE, ProductWrapper
+from extraction.wrappers.product import TAUGHT, UNSURE, ProductWrapper
 from extraction.wrappers.samples import locale_for, stated
 
 RELEARN_BELOW = 0.6
@@ -89,7 +89,7 @@ def _take_wrapper_price(wrapped: Reading, single: Reading, combined: Reading) ->
         page_knows = getattr(single, field) and (field == "currency" or not getattr(wrapped, field))
         if not (agreed and page_knows):
             _copy(field, wrapped, combined)
-    is_learned = wrapped.sources["price"].source == LEARNED
+    is_learned = wrapped.sources["price"].source != TAUGHT
     combined.disputed = is_learned and (single.disputed if agreed else _is_marked_up(single))
     if not agreed and single.price is not None and "price" in single.sources:
         loser = PriceCandidate(single.price, single.currency, single.sources["price"])

@@ -6,7 +6,6 @@ from typing import Any, Protocol, Self, TypeVar
 
 from extraction.page import Page
 
-VERSION = 1
 _FORMAT = "trinity-comparator/{kind}"
 
 Json = dict[str, Any]
@@ -35,22 +34,22 @@ class Wrapper(Protocol[Result]):
         """Raises WrapperError if the data is damaged or from a newer version."""
 
 
-def stamp(kind: str, body: Json) -> Json:
-    return {"format": _FORMAT.format(kind=kind), "version": VERSION, **body}
+def stamp(kind: str, body: Json, version: int = 1) -> Json:
+    return {"format": _FORMAT.format(kind=kind), "version": version, **body}
 
 
 @contextmanager
-def opened(data: object, kind: str) -> Iterator[Json]:
+def opened(data: object, kind: str, newest: int = 1) -> Iterator[Json]:
     """Check what `stamp` wrote, and report a failure to decode the rest as damage."""
     if not isinstance(data, dict) or data.get("format") != _FORMAT.format(kind=kind):
         raise WrapperError(f"This is not a saved {kind}.")
     version = data.get("version")
     if not isinstance(version, int) or version < 1:
         raise WrapperError(f"The saved {kind} is damaged: it has no version number.")
-    if version > VERSION:
+    if version > newest:
         raise WrapperError(
             f"The {kind} was saved in format {version}, and this program reads up to format "
-            f"{VERSION}. Upgrade the program, or learn it again."
+            f"{newest}. Upgrade the program, or learn it again."
         )
     try:
         yield data

@@ -1,8 +1,9 @@
 """Learning a product wrapper from sample pages and their weak labels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from extraction.values import PageKind, Reading
 from extraction.wrappers.building import build_wrapper
@@ -10,12 +11,13 @@ from extraction.wrappers.combining import agreement
 from extraction.wrappers.fields import FIELDS
 from extraction.wrappers.grouping import similarity, template_fingerprint
 from extraction.wrappers.interface import WrapperError
-from extraction.wrappers.learners import LEARNERS, Slot
+from extraction.wrappers.learners import LEARNERS, Dom, Learner, SlotKey, TreeMerging, Trinity
 from extraction.wrappers.lessons import Lesson, take_lesson
-from extraction.wrappers.naming import elect
+from extraction.wrappers.naming import Candidate, elect
 from extraction.wrappers.product import ProductWrapper
 from extraction.wrappers.rules import Rule
-from extraction.wrappers.samples import Sample, Study, stated, usual_currency
+from extraction.wrappers.samples import TEASER_FIELDS, Sample, Study, stated, usual_currency
+from extraction.wrappers.slots import find_slots
 
 __all__ = [
     "MAX_SAMPLES",
@@ -27,7 +29,7 @@ __all__ = [
     "learn_wrapper",
 ]
 
-METHODS = tuple(LEARNERS)
+METHODS = (Trinity.name, TreeMerging.name)  # those that learn a template; `LEARNERS` has all
 MIN_SAMPLES = 4
 MAX_SAMPLES = 20
 HOLD_OUT_EVERY = 3
@@ -49,7 +51,7 @@ class Learned:
 
     @property
     def agreement(self) -> float:
-        return self.scores[self.method]
+        return self.scores.get(self.method, 1.0)
 
 
 def learn_wrapper(
@@ -61,13 +63,13 @@ def learn_wrapper(
 ) -> ProductWrapper:
     """Raises WrapperError if the samples do not show a template with a name or a price."""
     if method not in LEARNERS:
-        raise WrapperError(f"The method must be one of: {', '.join(METHODS)}.")
+        raise WrapperError(f"The method must be one of: {', '.join(LEARNERS)}.")
     studies, taught = _prepare(samples, lessons, use_markup)
     if len(studies) < 2:
         raise WrapperError(
             f"Learning needs at least 2 product pages of one template, and found {len(studies)}."
         )
-    wrapper = _learn(studies, method, taught)
+    wrapper = _learn(studies, dict.fromkeys(FIELDS, (method,)), taught)
     if not {"name", "price"}.intersection(wrapper.fields):
         raise WrapperError("These pages share no slot that holds a name or a price.")
     return wrapper
@@ -76,20 +78,19 @@ def learn_wrapper(
 def learn_best(
     samples: Sequence[Sample], lessons: Sequence[Lesson] = (), *, use_markup: bool = True
 ) -> Learned | None:
-    """The wrapper of the learner that does best on held-out samples, learned from all of them.
+    """A wrapper that takes each field from the learner that does best on held-out samples.
 
     None means that there are too few samples or too little agreement: read pages alone.
+    With a lesson that fits, one sample is enough.
     """
     studies, taught = _prepare(samples, lessons, use_markup)
-    if len(studies) < MIN_SAMPLES:
+    if len(studies) >= MIN_SAMPLES:
+        scores, ranking = _compete(studies, taught)
+    else:  # too few to tell template from data, so only the tags above a value can find it
+        scores, ranking = {}, dict.fromkeys(FIELDS, (Dom.name,))
+    if not taught and max(scores.values(), default=0) < LEAST_AGREEMENT:
         return None
-    held_out = studies[HOLD_OUT_EVERY - 1 :: HOLD_OUT_EVERY]
-    seen = [study for study in studies if study not in held_out]
-    scores = {method: _score(_learn(seen, method, taught), held_out) for method in METHODS}
-    best = max(METHODS, key=scores.__getitem__)
-    if scores[best] < LEAST_AGREEMENT:
-        return None
-    wrapper = _learn(studies, best, taught)
+    wrapper = _learn(studies, ranking, taught)
     values = [_shown(wrapper.apply(study.sample.page)) for study in studies[:SHOWN_SAMPLES]]
     return Learned(wrapper, scores, values, [lesson for lesson in lessons if lesson not in taught])
 
@@ -119,24 +120,72 @@ def _of_one_template(samples: list[Sample]) -> list[Sample]:
     return [sample for sample, score in typical if score >= STRANGER_BELOW][:MAX_SAMPLES]
 
 
-def _learn(studies: list[Study], method: str, taught: dict[Lesson, Rule]) -> ProductWrapper:
-    data = {
-        (number, sighting.position)
-        for number, study in enumerate(studies)
-        for sightings in study.sightings.values()
-        for sighting in sightings
-    }
-    template = LEARNERS[method]([study.tokens for study in studies], data)
-    elected = [winner for field in FIELDS for winner in elect(field, studies, template.slots)]
-    names = _slot_names([(winner.slot, winner.rule.field) for winner in elected])
+def _compete(
+    studies: list[Study], taught: dict[Lesson, Rule]
+) -> tuple[dict[str, float], dict[str, tuple[str, ...]]]:
+    """Each learner's agreement on samples that it did not see, and each field's ranking."""
+    held_out = studies[HOLD_OUT_EVERY - 1 :: HOLD_OUT_EVERY]
+    seen = [study for study in studies if study not in held_out]
+    learners = {name: learner_type(seen) for name, learner_type in LEARNERS.items()}
+
+    @cache
+    def rules(name: str, field: str) -> list[Rule]:
+        return [winner.rule for winner in elect(field, seen, learners[name])]
+
+    def score(name: str) -> float:
+        own = (*reversed(taught.values()), *rules(name, "name"), *rules(name, "price"))
+        return _score(build_wrapper(seen, name, "", own), held_out)
+
+    def rank(field: str) -> tuple[str, ...]:
+        perfect = [sum(bool(study.sightings[field]) for study in part) for part in (held_out, seen)]
+        merits = {}
+        for name in by_score:
+            merits[name] = [_net_right(field, rules(name, field), p) for p in (held_out, seen)]
+            if merits[name] >= perfect:
+                break  # the others could only tie
+        return tuple(sorted(by_score, key=lambda name: merits.get(name, []), reverse=True))
+
+    scores = {name: score(name) for name in learners}
+    by_score = sorted(scores, key=scores.__getitem__, reverse=True)
+    return scores, {field: rank(field) for field in FIELDS}
+
+
+def _net_right(field: str, rules: Sequence[Rule], studies: Sequence[Study]) -> int:
+    """The samples that the rules read rightly, less those that they read wrongly."""
+    net = 0
+    for study in studies:
+        found = next(filter(None, map(study.read, rules)), None)
+        if found and found.value is not None and (study.labels[field] or field in TEASER_FIELDS):
+            net += 1 if study.support(field, found.value) else -1
+    return net
+
+
+def _learn(
+    studies: list[Study], ranking: Mapping[str, Sequence[str]], taught: dict[Lesson, Rule]
+) -> ProductWrapper:
+    """Give each field the rules of the first learner in its ranking that finds any."""
+    learners: dict[str, Learner] = {}
+
+    def learner(name: str) -> Learner:
+        if name not in learners:
+            learners[name] = LEARNERS[name](studies)
+        return learners[name]
+
+    elected: list[Candidate] = []
+    for field, names in ranking.items():
+        if any(study.sightings[field] for study in studies):
+            elected += next(filter(None, (elect(field, studies, learner(n)) for n in names)), [])
+    main = learner(ranking["price"][0])
+    named = _slot_names([(c.slot, c.rule.field) for c in elected if c.rule.learner == main.name])
     rules = (*reversed(taught.values()), *(winner.rule for winner in elected))
-    return build_wrapper(studies, method, template.describe(names), rules)
+    wrapper = build_wrapper(studies, main.name, main.describe(named), rules)
+    return replace(wrapper, slots=find_slots(studies, main, rules))
 
 
-def _slot_names(named: list[tuple[Slot, str]]) -> dict[Slot, str]:
+def _slot_names(named: list[tuple[SlotKey, str]]) -> dict[SlotKey, str]:
     """Such as `price`, `price2` for another layout, and `brand__sku` for a slot with both."""
     counts: Counter[str] = Counter()
-    names: dict[Slot, list[str]] = defaultdict(list)
+    names: dict[SlotKey, list[str]] = defaultdict(list)
     for slot, field in dict.fromkeys(named):
         counts[field] += 1
         names[slot].append(f"{field}{counts[field]}" if counts[field] > 1 else field)

@@ -9,12 +9,12 @@ from typing import Any
 from extraction.words import is_hidden
 from extraction.wrappers.anchors import Example
 from extraction.wrappers.fields import FIELDS, LABELLED_FIELDS, ListField, amounts_in
-from extraction.wrappers.learners import Slot, Spot
+from extraction.wrappers.learners import Learner, SlotKey
 from extraction.wrappers.places import WHOLE, lineage
-from extraction.wrappers.rules import Found, Rule, learn_rule
+from extraction.wrappers.rules import Found, Rule, narrowing_for
 from extraction.wrappers.samples import TEASER_FIELDS, Sighting, Study
 from extraction.wrappers.tokens import tag_name
-from extraction.wrappers.traits import BY_POSITION, TRAITS, lead_words
+from extraction.wrappers.traits import TRAITS, lead_words
 
 MOST_CANDIDATES = {"price": 48, "name": 16, "category": 24}
 MOST_OTHER_CANDIDATES = 10
@@ -31,7 +31,7 @@ class Candidate:
     """A rule for a slot, with how it fares on all the samples."""
 
     rule: Rule
-    slot: Slot
+    slot: SlotKey
     found: dict[Study, Found]
 
     @cached_property
@@ -48,7 +48,7 @@ class Candidate:
 
     @property
     def is_button(self) -> bool:
-        return self.rule.anchor.path[0].tag == "button"
+        return all(found.place.element.tag == "button" for found in self.found.values())
 
     def encloses(self, other: "Candidate") -> bool:
         """Whether this reads the same values from the parent of the other's element."""
@@ -59,13 +59,13 @@ class Candidate:
 
     def is_credible(self, share: float) -> bool:
         """One agreeing page may be chance, unless a label backs it or the slot is as rare."""
-        labelled = any(condition.trait == "label" for condition in self.rule.anchor.conditions)
+        labelled = any(condition.trait == "label" for condition in self.rule.locator.conditions)
         by_chance = len(self.right) < 2 and len(self.found) > 2 and not labelled
         judged = len(self.right) + len(self.wrong)
         return bool(self.right) and len(self.right) >= share * judged and not by_chance
 
     def merit(self) -> tuple[float, ...]:
-        field, anchor = self.rule.field, self.rule.anchor
+        field = self.rule.field
         votes = sum(study.support(field, found.value) for study, found in self.found.items())
         place = next(iter(self.found.values())).place
         shows_one_amount = "price" in field and all(
@@ -75,19 +75,19 @@ class Candidate:
         )
         return (
             round(votes * len(self.right) / (len(self.right) + len(self.wrong)), 1),
-            all(step.tag != "head" for step in anchor.path),
+            next(place.element.iterancestors("head"), None) is None,
             not is_hidden(place.element),
             shows_one_amount,
-            field == "name" and any(step.tag == "h1" for step in anchor.path[:2]),
-            -sum(condition.trait in BY_POSITION for condition in anchor.conditions),
+            field == "name" and any(element.tag == "h1" for element in lineage(place.element, 2)),
+            -self.rule.locator.fragility,
             -len(place.text),
-            anchor.part == WHOLE,
+            place.part == WHOLE,
         )
 
 
-def elect(field: str, studies: Sequence[Study], slots: Mapping[Spot, Slot]) -> list[Candidate]:
+def elect(field: str, studies: Sequence[Study], learner: Learner) -> list[Candidate]:
     """The rules for a field, in the order to try them: the winner, and any for other layouts."""
-    candidates = [c for c in _candidates(field, studies, slots) if c.is_credible(PLURALITY)]
+    candidates = [c for c in _candidates(field, studies, learner) if c.is_credible(PLURALITY)]
     candidates.sort(key=Candidate.merit, reverse=True)
     elected = candidates[:1]
     for candidate in candidates[1:]:
@@ -112,14 +112,14 @@ def _fallbacks(elected: Sequence[Candidate], studies: Sequence[Study]) -> list[C
     """The same slots on a shorter path, where the samples show that to be as good."""
     fallbacks = []
     for winner in elected:
-        rule = winner.rule._replace(anchor=winner.rule.anchor.shortened())
+        rule = winner.rule._replace(locator=winner.rule.locator.shortened())
         fallback = _try(rule, winner.slot, studies)
         if fallback.right >= winner.right and fallback.wrong <= winner.wrong:
             fallbacks.append(fallback)
     return fallbacks
 
 
-def _try(rule: Rule, slot: Slot, studies: Sequence[Study]) -> Candidate:
+def _try(rule: Rule, slot: SlotKey, studies: Sequence[Study]) -> Candidate:
     read = ((study, study.read(rule)) for study in studies)
     found = {study: one for study, one in read if one}
     if rule.field == "old_price":  # its slot may hold the price itself when there is no sale
@@ -139,17 +139,15 @@ def _corrects(candidate: Candidate, answers: Mapping[Study, Candidate]) -> bool:
     return not candidate.wrong and (len(fixed) > 1 or explained)
 
 
-def _candidates(
-    field: str, studies: Sequence[Study], slots: Mapping[Spot, Slot]
-) -> Iterator[Candidate]:
+def _candidates(field: str, studies: Sequence[Study], learner: Learner) -> Iterator[Candidate]:
     tried: set[Rule] = set()
     settled: set[Study] = set()  # the pages read by a rule that is never wrong
-    for slot, group in _groups(field, studies, slots):
+    for slot, group in _groups(field, studies, learner):
         voters = {study for study, _ in group}
         if voters <= settled and 2 * len(voters) < len(settled):
             continue
-        rule = _rule_for(field, group)
-        if rule not in tried:
+        rule = _learn_rule(field, group, learner)
+        if rule and rule not in tried:
             tried.add(rule)
             yield (candidate := _try(rule, slot, studies))
             if not candidate.wrong:
@@ -158,16 +156,14 @@ def _candidates(
             return
 
 
-def _groups(
-    field: str, studies: Sequence[Study], slots: Mapping[Spot, Slot]
-) -> list[tuple[Slot, _Group]]:
+def _groups(field: str, studies: Sequence[Study], learner: Learner) -> list[tuple[SlotKey, _Group]]:
     """The sightings by slot, most votes first. A slot that holds several things is divided."""
-    groups: dict[tuple[Slot, Hashable], _Group] = defaultdict(list)
-    list_slots: dict[Hashable, Slot] = {}  # Trinity often cuts one list into several slots
+    groups: dict[tuple[SlotKey, Hashable], _Group] = defaultdict(list)
+    list_slots: dict[Hashable, SlotKey] = {}  # Trinity often cuts one list into several slots
     is_list = FIELDS[field].is_list
     for number, study in enumerate(studies):
         for sighting in study.sightings[field]:
-            slot = slots.get((number, sighting.position))
+            slot = learner.slot_at(number, sighting.position)
             for look in _looks(field, sighting) if slot else ():
                 group = groups[list_slots.setdefault(look, slot) if is_list else slot, look]
                 if is_list or not group or group[-1][0] is not study:
@@ -191,22 +187,16 @@ def _looks(field: str, sighting: Sighting) -> Iterator[Hashable]:
         yield look, lead_words(place.text), place.label if place.label.endswith(":") else ""
 
 
-def _rule_for(name: str, group: _Group) -> Rule:
-    known = group[0][0].rules
-    key = name, *((sighting.place, sighting.cut) for _, sighting in group)
-    if key not in known:
-        known[key] = _learn_from(name, group)
-    return known[key]
-
-
-def _learn_from(name: str, group: _Group) -> Rule:
+def _learn_rule(name: str, group: _Group, learner: Learner) -> Rule | None:
     field = FIELDS[name]
     examples = [Example(study.index, sighting.place) for study, sighting in group]
     # A brand that never changes and needs counting to be found is an entry in a menu.
     by_position = name not in LABELLED_FIELDS or len({e.place.text for e in examples}) > 1
-    study, sighting = group[0]
-    rule = learn_rule(name, examples, sighting.cut, by_position=by_position)
+    study, (_, place, cut) = group[0]
+    locator = learner.locate(examples, narrowing_for(name, place, cut, by_position=by_position))
+    if locator is None:
+        return None
     if isinstance(field, ListField):
         value: Any = study.labels[name][0].value
-        return rule._replace(cut=field.list_cut(rule.anchor.find(study.index), value))
-    return rule
+        cut = field.list_cut(locator.find(study.index), value)
+    return Rule(name, locator, cut, learner.name)

@@ -83,6 +83,8 @@ class Peers:
     def _role(self, node: Node, models: dict[str, list[Shape]]) -> Hashable:
         """A class says what a node is for. Without one, its id or else its subtree decides."""
         name = node.name
+        if name.startswith("body."):
+            return "body"  # its class often names the product or its category
         if name == TEXT or "." in name:
             return name
         if ids := stable_names(node.token.element.get("id", "")):

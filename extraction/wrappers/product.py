@@ -9,8 +9,9 @@ from extraction.page import Page
 from extraction.values import Availability, Evidence, PageKind, PriceCandidate, Reading
 from extraction.wrappers.fields import STATED_FIELDS, Setting, amounts_in
 from extraction.wrappers.interface import Json, expect, expect_strings, opened, stamp
+from extraction.wrappers.learners import LEARNERS
 from extraction.wrappers.places import PageIndex, is_larger
-from extraction.wrappers.rules import Found, Rule
+from extraction.wrappers.rules import TAUGHT, UNNAMED_LEARNER, Found, Rule
 from extraction.wrappers.samples import locale_for
 from extraction.wrappers.slots import Slot
 from extraction.wrappers.surroundings import (
@@ -20,15 +21,14 @@ from extraction.wrappers.surroundings import (
     amounts_within,
     doubted_fields,
 )
-from extraction.wrappers.traits import lead_words
+from extraction.wrappers.traits import BY_CAPTION, lead_words
 
-LEARNED = "wrapper"
-TAUGHT = "lesson"
-LEARNED_SOURCES = frozenset({"trinity", "tree", "dom", LEARNED})
+LEARNED_SOURCES = frozenset({*LEARNERS, UNNAMED_LEARNER})
 UNSURE = 0.0  # the confidence of a slot that shows something new; its field is left empty
 LANDMARKS_NEEDED = 0.6
 EVIDENCE_LENGTH = 200
 _KIND = "product wrapper"
+_VERSION = 2  # version 1 has only anchors, and no slots
 
 FilledSlots = dict[str, tuple[Rule, Found]]
 
@@ -49,29 +49,39 @@ class ProductWrapper:
     @property
     def learners(self) -> dict[str, str]:
         """The learner of each field's first rule, or "lesson"."""
-        return {rule.field: _source(rule) for rule in reversed(self.rules)}
+        return {rule.field: rule.learner for rule in reversed(self.rules)}
 
     @property
     def fields(self) -> list[str]:
         return list(dict.fromkeys(rule.field for rule in self.rules))
 
     def describe(self) -> str:
-        anchors = (f"{rule.field}: {rule.anchor}" for rule in self.rules)
-        return "\n".join([self.template, "", *anchors])
+        rules = (f"{rule.field} ({rule.learner}): {rule.locator}" for rule in self.rules)
+        return "\n".join([self.template, "", *rules])
+
+    def slot_texts(self, page: Page) -> dict[str, str | list[str] | None]:
+        """Every slot's text by its id; a list for a repeated slot. None where it is missing."""
+        index = PageIndex(page)
+        fits = self._has_landmarks(index)
+        return {slot.id: slot.read(index) if fits else None for slot in self.slots}
+
+    def _has_landmarks(self, index: PageIndex) -> bool:
+        return len(self.landmarks & index.classes) >= LANDMARKS_NEEDED * len(self.landmarks)
 
     def apply(self, page: Page) -> Reading:
         index = PageIndex(page)
         setting = Setting(page, locale_for(self.currency))
-        if len(self.landmarks & index.classes) < LANDMARKS_NEEDED * len(self.landmarks):
+        if not self._has_landmarks(index):
             return Reading(kind=PageKind.OTHER)
         found = read_slots(self.rules, index, setting)
         if "name" in self.fields and "name" not in found:
             return Reading(kind=PageKind.OTHER)
         reading = Reading(url=page.canonical or page.url or None)
         for field, (rule, (value, place)) in found.items():
-            reading.sources[field] = Evidence(_source(rule), place.text[:EVIDENCE_LENGTH])
+            reading.sources[field] = Evidence(rule.learner, place.text[:EVIDENCE_LENGTH])
             if value is not None:
                 setattr(reading, field, value)
+        self._add_table_rows(reading, index)
         doubted = {field for field, (_, slot) in found.items() if slot.value is None}
         hinted = {field for field, hint in self.lacks.items() if hint in page.html}
         doubted |= hinted - found.keys()
@@ -81,6 +91,13 @@ class ProductWrapper:
             reading.rivals = _candidates(self._amounts_near_missing_price(index, setting))
         self._withhold(reading, doubted)
         return reading
+
+    def _add_table_rows(self, reading: Reading, index: PageIndex) -> None:
+        for slot in self.slots:
+            if rows := slot.table_rows(index):
+                reading.specs = rows | reading.specs
+                text = ", ".join(rows)[:EVIDENCE_LENGTH]
+                reading.sources.setdefault("specs", Evidence(self.method, text))
 
     def _complete_price(self, reading: Reading, around: Surroundings, rule: Rule) -> set[str]:
         """Add what goes with the price, and say which fields its surroundings put in doubt."""
@@ -94,25 +111,26 @@ class ProductWrapper:
         if reading.old_price is not None and reading.old_price <= around.price:
             reading.old_price = None
             del reading.sources["old_price"]
+        if rule.taught and any(c.trait in BY_CAPTION for c in rule.locator.conditions):
+            doubted.discard("price")  # the admin chose the amount by its caption, in any layout
         if "price" in doubted:
             reading.rivals = _candidates(amount for amount, _ in around.amounts)
         return doubted
 
     def _amounts_near_missing_price(self, index: PageIndex, setting: Setting) -> list[Amount]:
-        anchors = [rule.anchor for rule in self.rules if rule.field == "price"]
-        boxes = [box for anchor in anchors for box in anchor.remains(index)[:1]]
+        locators = [rule.locator for rule in self.rules if rule.field == "price"]
+        boxes = [box for locator in locators for box in locator.remains(index)[:1]]
         small = [box for box in boxes if not is_larger(box, PRICE_BOX[1])]
         return [amount for box in small for amount, _ in amounts_within(box, setting.locale)]
 
     def _withhold(self, reading: Reading, doubted: set[str]) -> None:
         if "price" in doubted or reading.price is None:
             doubted = doubted | {"price", "old_price", "currency"}
-        blank = Reading()
+        blank, learners = Reading(), self.learners
         for field in sorted(doubted):
             setattr(reading, field, getattr(blank, field))
-            taught = any(rule.taught and rule.field == field for rule in self.rules)
             text = reading.sources[field].text if field in reading.sources else ""
-            reading.sources[field] = Evidence(TAUGHT if taught else LEARNED, text, UNSURE)
+            reading.sources[field] = Evidence(learners.get(field, UNNAMED_LEARNER), text, UNSURE)
 
     def to_json(self) -> Json:
         body = {
@@ -124,12 +142,13 @@ class ProductWrapper:
             "familiar": {aspect: sorted(known) for aspect, known in self.familiar.items()},
             "landmarks": sorted(self.landmarks),
             "template": self.template,
+            "slots": [slot.to_json() for slot in self.slots],
         }
-        return stamp(_KIND, body)
+        return stamp(_KIND, body, _VERSION)
 
     @classmethod
     def from_json(cls, data: object) -> Self:
-        with opened(data, _KIND) as body:
+        with opened(data, _KIND, _VERSION) as body:
             return cls(
                 method=expect(str, body["method"]),
                 template=expect(str, body["template"]),
@@ -139,6 +158,7 @@ class ProductWrapper:
                 currency=None if body["currency"] is None else expect(str, body["currency"]),
                 range_wordings=_strings(body["range_wordings"]),
                 lacks={_field(name): expect(str, hint) for name, hint in body["lacks"].items()},
+                slots=tuple(map(Slot.from_json, expect(list, body.get("slots", [])))),
             )
 
 
@@ -165,12 +185,8 @@ def surroundings_of(found: FilledSlots, setting: Setting) -> Surroundings | None
     return Surroundings(price, place, title, setting.locale)
 
 
-def _source(rule: Rule) -> str:
-    return TAUGHT if rule.taught else LEARNED
-
-
 def _candidates(amounts: Iterable[Amount]) -> list[PriceCandidate]:
-    evidence = Evidence(LEARNED, "near the price slot", UNSURE)
+    evidence = Evidence(UNNAMED_LEARNER, "near the price slot", UNSURE)
     return list(dict.fromkeys(PriceCandidate(a.value, a.currency, evidence) for a in amounts))
 
 

@@ -1,13 +1,18 @@
-"""A rule reads one field: an anchor finds the slot, and a cut takes the value from its text."""
+"""A rule reads one field: a locator finds the slot, and a cut takes the value from its text."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
-from extraction.wrappers.anchors import Anchor, Example, learn_anchor
+from extraction.wrappers.anchors import Anchor, Narrowing
+from extraction.wrappers.contexts import Context
 from extraction.wrappers.fields import FIELDS, LABELLED_FIELDS, Cut, ListField, Setting
 from extraction.wrappers.interface import Json, expect
 from extraction.wrappers.places import PageIndex, Place
 from extraction.wrappers.traits import BY_MEANING, BY_POSITION, BY_WORDING
+
+TAUGHT = "lesson"
+UNNAMED_LEARNER = "wrapper"  # of the rules in version 1, which did not record theirs
+
+Locator = Anchor | Context
 
 
 class Found(NamedTuple):
@@ -17,13 +22,17 @@ class Found(NamedTuple):
 
 class Rule(NamedTuple):
     field: str
-    anchor: Anchor
+    locator: Locator
     cut: Cut
-    taught: bool = False
+    learner: str  # or TAUGHT
+
+    @property
+    def taught(self) -> bool:
+        return self.learner == TAUGHT
 
     def read(self, index: PageIndex, setting: Setting) -> Found | None:
         field = FIELDS[self.field]
-        places = self.anchor.find(index)
+        places = self.locator.find(index)
         if isinstance(field, ListField):
             value = field.gather(places, self.cut)
             return Found(value, places[0]) if value else None
@@ -35,7 +44,13 @@ class Rule(NamedTuple):
         return first
 
     def to_json(self) -> Json:
-        return self._asdict() | {"anchor": self.anchor.to_json(), "cut": self.cut._asdict()}
+        return {
+            "field": self.field,
+            "anchor": self.locator.to_json(),
+            "cut": self.cut._asdict(),
+            "taught": self.taught,
+            "learner": self.learner,
+        }
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
@@ -46,16 +61,19 @@ class Rule(NamedTuple):
         )
         if min(cut.start, cut.dropped) < 0:
             raise ValueError("a cut has a negative position")
-        return cls(data["field"], Anchor.from_json(data["anchor"]), cut, bool(data["taught"]))
+        learner = TAUGHT if data["taught"] else expect(str, data.get("learner", UNNAMED_LEARNER))
+        return cls(data["field"], locator_from_json(data["anchor"]), cut, learner)
 
 
-def learn_rule(field: str, examples: Sequence[Example], cut: Cut, *, by_position: bool) -> Rule:
+def locator_from_json(data: Json) -> Locator:
+    return Context.from_json(data) if "left" in data else Anchor.from_json(data)
+
+
+def narrowing_for(field: str, place: Place, cut: Cut, *, by_position: bool) -> Narrowing:
     """A label is kept even if the samples need none, since other pages have other rows."""
-    keep = ["id", "named"] if examples[0].place.part.startswith("@") else ["id"]
+    kept = ("id", "named") if place.part.startswith("@") else ("id",)
     if FIELDS[field].is_list:
-        return Rule(field, learn_anchor(examples, (*BY_MEANING, "follows", "after"), keep), cut)
-    traits = [*BY_MEANING, *BY_WORDING, *(BY_POSITION if by_position else ())]
-    has_label = field in LABELLED_FIELDS or examples[0].place.label.endswith(":")
-    if has_label and not cut.prefix:
-        keep.append("label")
-    return Rule(field, learn_anchor(examples, traits, keep), cut)
+        return Narrowing((*BY_MEANING, "follows", "after"), kept)
+    traits = (*BY_MEANING, *BY_WORDING, *(BY_POSITION if by_position else ()))
+    has_label = field in LABELLED_FIELDS or place.label.endswith(":")
+    return Narrowing(traits, (*kept, "label") if has_label and not cut.prefix else kept)

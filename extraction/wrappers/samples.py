@@ -1,7 +1,7 @@
 """Sample pages with their weak labels, and the places where each label's value stands."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -72,8 +72,6 @@ class Study:
         self.tokens = tokenise(sample.page.root)
         self.labels = {field: list(_labels(sample, field)) for field in FIELDS}
         self._use_markup = use_markup
-        # The learners mostly propose the same slots, so each rule is learned and tried once.
-        self.rules: dict[Hashable, Rule] = {}
         self._found: dict[Rule, Found | None] = {}
 
     def read(self, rule: Rule) -> Found | None:
@@ -114,10 +112,10 @@ class Study:
             for place in (place for place in places if place not in tried):
                 tried.add(place)
                 cut = field.cut_for(place, value, self.setting)
-                if cut is not None and not (name in TEASER_FIELDS and self._in_teaser(place)):
+                if cut is not None and not (name in TEASER_FIELDS and self.in_teaser(place)):
                     yield Sighting(position, place, cut)
 
-    def _in_teaser(self, place: Place) -> bool:
+    def in_teaser(self, place: Place) -> bool:
         """Whether the place is in one of a row of like cards that link to other products."""
         name = self.sample.reading.name or ""
         for card in lineage(place.element, TEASER_LEVELS):

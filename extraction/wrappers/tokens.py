@@ -1,7 +1,7 @@
 """The token stream that every learner reads: opening tags, closing tags and runs of text."""
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
@@ -77,3 +77,66 @@ def encode(sequences: Iterable[Iterable[Hashable]]) -> list[list[int]]:
     """Number the keys of several sequences from 0, so that equal keys get equal numbers."""
     numbers: dict[Hashable, int] = {}
     return [[numbers.setdefault(key, len(numbers)) for key in keys] for keys in sequences]
+
+
+def tokens_before(element: HtmlElement) -> Iterator[Token]:
+    """What `tokenise` gives before the element's opening tag, backwards and only on demand."""
+    while (parent := element.getparent()) is not None:
+        for sibling in element.itersiblings(preceding=True):
+            yield from _text(sibling, is_tail=True)
+            yield from tokens_back_through(sibling)
+        yield from _text(parent)
+        yield opening(parent)
+        element = parent
+
+
+def tokens_after(element: HtmlElement) -> Iterator[Token]:
+    """What `tokenise` gives after the element's closing tag, only on demand."""
+    while (parent := element.getparent()) is not None:
+        yield from _text(element, is_tail=True)
+        for sibling in element.itersiblings():
+            yield from _tokens_through(sibling)
+            yield from _text(sibling, is_tail=True)
+        yield closing(parent)
+        element = parent
+
+
+def tokens_back_through(element: HtmlElement) -> Iterator[Token]:
+    if _is_read(element):
+        yield closing(element)
+        for child in element.iterchildren(reversed=True):
+            yield from _text(child, is_tail=True)
+            yield from tokens_back_through(child)
+        yield from _text(element)
+        yield opening(element)
+
+
+def _tokens_through(element: HtmlElement) -> Iterator[Token]:
+    if _is_read(element):
+        yield opening(element)
+        yield from tokens_inside(element)
+        yield closing(element)
+
+
+def tokens_inside(element: HtmlElement) -> Iterator[Token]:
+    yield from _text(element)
+    for child in element:
+        yield from _tokens_through(child)
+        yield from _text(child, is_tail=True)
+
+
+def opening(element: HtmlElement) -> Token:
+    return Token(Kind.OPEN, f"<{tag_name(element)}>", element)
+
+
+def closing(element: HtmlElement) -> Token:
+    return Token(Kind.CLOSE, f"</{element.tag!s}>", element)
+
+
+def _text(element: HtmlElement, *, is_tail: bool = False) -> list[Token]:
+    text = squeeze(element.tail if is_tail else element.text)
+    return [Token(Kind.TEXT, text, element, is_tail)] if text else []
+
+
+def _is_read(element: HtmlElement) -> bool:
+    return isinstance(element.tag, str) and element.tag not in UNREAD_TAGS

@@ -23,6 +23,12 @@ def lead_words(text: str) -> str:
     return " ".join(_WORD.findall(_LEAD.findall(text)[0].casefold())[:3])
 
 
+def own_caption(text: str) -> str:
+    """The words before a colon inside a text: `product code` in `Product Code: AB-1`."""
+    caption, _, value = text.partition(":")
+    return lead_words(caption) if value.strip() else ""
+
+
 def _names(element: HtmlElement) -> list[str]:
     return [f"{name}={value}" for name in _NAMING_ATTRIBUTES if (value := element.get(name))]
 
@@ -47,6 +53,7 @@ def _from_end(element: HtmlElement) -> int:
 # Each gives the values that hold for a place, looking at one element of its path.
 TRAITS: dict[str, Trait] = {
     "label": lambda place, _: [place.label.casefold()],
+    "caption": lambda place, _: [own_caption(place.text)],
     "lead": lambda place, _: [lead_words(place.text)],
     "struck": lambda _, element: ["yes" if is_struck(element) else "no"],
     "follows": lambda place, _: ["" if place.after is None else tag_name(place.after)],
@@ -60,9 +67,12 @@ TRAITS: dict[str, Trait] = {
     "nth": lambda _, element: [str(_from_start(element))],
     "nth_last": lambda _, element: [str(_from_end(element))],
 }
-OF_THE_PLACE = frozenset({"label", "lead", "struck", "follows"})  # the others exist at each level
+OF_THE_PLACE = frozenset(
+    {"label", "caption", "lead", "struck", "follows"}
+)  # the others exist at each level
 
 # From the most to the least dependable.
 BY_MEANING = ("id", "named", "class", "struck", "classes")
+BY_CAPTION = ("caption", "label")
 BY_WORDING = ("label", "lead")
 BY_POSITION = ("follows", "after", "before", "between", "nth", "nth_last")

@@ -44,7 +44,7 @@ def test_every_field_of_an_unseen_page_is_read(method, item):
     reading = learn_wrapper(samples_of(VARIED), method).apply(page_of(item))
 
     assert values(reading) == values(item)
-    assert reading.sources["price"].source == "wrapper"
+    assert reading.sources["price"].source == method
     assert not needs_reading(reading)
 
 
@@ -186,10 +186,10 @@ def test_a_field_outside_the_slots_calls_for_a_reading_only_where_it_shows():
     assert not needs_reading(wrapper.apply(page_of(goods(30))))
 
 
-def test_the_best_learner_is_chosen_on_held_out_samples():
+def test_trinity_wins_a_tie_on_held_out_samples():
     learned = learn_best(samples_of(PLAIN))
 
-    assert (learned.method, learned.scores) == ("trinity", {"trinity": 1.0, "tree": 1.0})
+    assert (learned.method, learned.scores) == ("trinity", {"trinity": 1.0, "tree": 1.0, "dom": 1.0})
     assert learned.sample_values[0]["price"] == "20.95"
     assert learned.sample_values[0]["category"] == "Household > Kettles"
 
@@ -217,7 +217,7 @@ def saved():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "Upgrade the program"),
+        ({"version": 3}, "Upgrade the program"),
         ({"version": "1"}, "no version number"),
         ({"format": "other"}, "not a saved product wrapper"),
         ({"rules": [{"field": "price"}]}, "damaged: 'cut' is missing"),
