@@ -24,10 +24,11 @@ _MARKUP_CONFIDENCE = 0.9
 _LONGEST_EVIDENCE = 200
 
 
-def read_page(page: Page, *, use_markup: bool = True) -> Reading:
+def read_page(page: Page, *, use_markup: bool = True, is_product: bool = False) -> Reading:
     """What the page says by itself. A listing gives only its category, and other kinds nothing.
 
-    Without `use_markup`, JSON-LD, microdata, RDFa and OpenGraph are ignored.
+    Without `use_markup`, JSON-LD, microdata, RDFa and OpenGraph are ignored. With `is_product`,
+    the caller knows the page's kind.
     """
     url = page.url or None
     if is_block_page(page):
@@ -41,7 +42,7 @@ def read_page(page: Page, *, use_markup: bool = True) -> Reading:
         reading.availability, reading.sources["availability"] = stock
     if reading.price or reading.availability:
         _set_facts(reading, seen)
-    kind = page_kind(seen, reading, price_position)
+    kind = PageKind.PRODUCT if is_product else page_kind(seen, reading, price_position)
     if kind is not PageKind.PRODUCT:
         return Reading(kind, url, category=_trail(seen)[0] if kind is PageKind.LISTING else ())
     if not (reading.price or reading.availability):

@@ -11,7 +11,7 @@ from extraction.shop_reader.groups import Groups
 from extraction.shop_reader.results import Expected, PageResult, SavedPage
 from extraction.shop_reader.templates import Template, TemplateKind
 from extraction.shop_reader.trust import Trust, ratings_conflict
-from extraction.values import PageKind, Reading
+from extraction.values import Availability, PageKind, Reading
 from extraction.wrappers.combining import agreement, combine, supplemented
 from extraction.wrappers.grouping import content_fingerprint
 from extraction.wrappers.learning import Sample, learn_best
@@ -50,11 +50,14 @@ class Products:
             reading = self.reread(template, Sample(page, reading, expected.listed))
         return replace(result, reading=reading, sample_of=(template.key,) if is_sample else ())
 
-    def samples(self, saved: Sequence[SavedPage]) -> list[Sample]:
-        return [
-            Sample(one.page, self._read_alone(one.page, one.expected), one.expected.listed)
-            for one in saved
-        ]
+    def samples(self, template: Template, saved: Sequence[SavedPage]) -> list[Sample]:
+        samples = []
+        for one in saved:
+            single = self._read_alone(one.page, one.expected)
+            if single.kind in template.mistaken_kinds:
+                single = self._read_as_product(one.page)
+            samples.append(Sample(one.page, single, one.expected.listed))
+        return samples
 
     def learn(self, template: Template, samples: Sequence[Sample]) -> None:
         """Replace the template's wrapper. It gets none if its pages are better read alone."""
@@ -99,6 +102,9 @@ class Products:
             return replace(single, kind=PageKind.PRODUCT)
         return single
 
+    def _read_as_product(self, page: Page) -> Reading:
+        return read_page(page, use_markup=self._use_markup, is_product=True)
+
     def _wrap(self, page: Page, expected: Expected) -> tuple[Template | None, Reading | None]:
         """The page's product template, and what its wrapper reads if it has one."""
         templates = self._groups.of_kind(TemplateKind.PRODUCT)
@@ -124,9 +130,12 @@ class Products:
             trust.clean_pages += 1
             return PageResult(page, completed)
         single = self._read_alone(page, expected)
+        if single.kind in template.mistaken_kinds and wrapped.kind is PageKind.PRODUCT:
+            forced = self._read_as_product(page)
+            if wrapped.price or forced.availability is Availability.OUT_OF_STOCK:
+                single = forced
         if single.kind is not PageKind.PRODUCT:
-            is_confirmed = expected.price == wrapped.price or is_taught(wrapped, "price")
-            is_product = single.kind is PageKind.OTHER or is_confirmed
+            is_product = single.kind is PageKind.OTHER or expected.price == wrapped.price
             return PageResult(page, combine(wrapped, single) if is_product else single)
         reading = _weigh(wrapped, single, expected.price)
         if wrapped.price and wrapped.price == expected.price:

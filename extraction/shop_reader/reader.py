@@ -90,7 +90,8 @@ class ShopReader:
 
     def learn(self, key: str, saved: Sequence[SavedPage]) -> list[PageResult]:
         """Learn a product template that has no wrapper, and give each page's final result."""
-        template, samples = self.template(key), self._products.samples(saved)
+        template = self.template(key)
+        samples = self._products.samples(template, saved)
         if template.wrapper is None:
             self._products.learn(template, samples)
         results = []
@@ -106,12 +107,12 @@ class ShopReader:
         if template.kind in (TemplateKind.LISTING, TemplateKind.REVIEWS):
             return self._lists.learn(template, [one.page for one in saved])
         if template.kind is TemplateKind.PRODUCT:
-            self._products.learn(template, self._products.samples(saved))
+            self._products.learn(template, self._products.samples(template, saved))
         return template.wrapper is not None
 
     def preview(self, lesson: Lesson, saved: Sequence[SavedPage]) -> list[str | None]:
         """What a lesson would read on each page."""
-        return teaching.preview(lesson, self._products.samples(saved))
+        return teaching.preview(lesson, [one.page for one in saved])
 
     def teach(self, key: str, lesson: Lesson, saved: Sequence[SavedPage]) -> None:
         """Learn with the lesson, which also says that these are product pages.
@@ -119,11 +120,13 @@ class ShopReader:
         Raises WrapperError, and changes nothing, if the lesson fits none of the pages.
         """
         template = self.template(key)
+        lesson = teaching.generalise(lesson, [one.page for one in saved])
         lessons = template.lessons | {lesson.field: lesson}
         self._replace(template, saved, kind=TemplateKind.PRODUCT, lessons=lessons)
         if self.template(key).learners.get(lesson.field) != TAUGHT:
             self._groups.by_key[key] = template
             raise WrapperError("That lesson reads nothing on the saved pages. Pick another value.")
+        self._relearn_later(each for each in self.templates if each.key != key)
 
     def teach_record(self, key: str, element: HtmlElement, saved: Sequence[SavedPage]) -> None:
         """Learn the list that the element is a record of. Raises WrapperError if there is none."""
@@ -142,15 +145,19 @@ class ShopReader:
             template.record_lesson = None
         self._groups.mark_changed(template)
         self.relearn(key, saved)
-        # Other templates may have taken the lesson over, and are learned at their next pages.
-        for other in self.templates:
-            if other is not template and other.learners.get(field) == TAUGHT:
-                other.wrapper = other.learned_at = None
-                self._groups.mark_changed(other)
+        others = (each for each in self.templates if each is not template)
+        self._relearn_later(each for each in others if each.learners.get(field) == TAUGHT)
 
     def slot_lesson(self, key: str, slot: str, field: str, saved: Sequence[SavedPage]) -> Lesson:
         """The lesson that a slot holds this field. Raises WrapperError if it cannot."""
         return teaching.slot_lesson(self.template(key), slot, field, [one.page for one in saved])
+
+    def _relearn_later(self, templates: Iterable[Template]) -> None:
+        """A lesson counts for the whole shop, so other templates are learned when next read."""
+        for template in templates:
+            if template.kind is TemplateKind.PRODUCT:
+                template.wrapper = template.learned_at = None
+                self._groups.mark_changed(template)
 
     def _replace(self, template: Template, saved: Sequence[SavedPage], **changes: Any) -> bool:
         self._groups.by_key[template.key] = replace(template, **changes)

@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import Any, Self, TypeVar
 
 from extraction.shop_reader.trust import Trust
+from extraction.values import PageKind
 from extraction.wrappers.grouping import Fingerprint
 from extraction.wrappers.interface import Json, WrapperError
 from extraction.wrappers.lessons import Lesson
@@ -59,6 +60,11 @@ class Template:
         """How many of its newest pages are worth keeping, to learn from and to teach on."""
         is_list = self.kind in (TemplateKind.LISTING, TemplateKind.REVIEWS)
         return _KEPT_OTHER_PAGES if is_list else _KEPT_PRODUCT_PAGES
+
+    @property
+    def mistaken_kinds(self) -> set[PageKind]:
+        """What its pages are taken for when read alone, although a lesson shows a product."""
+        return {lesson.page_kind for lesson in self.lessons.values()} - {PageKind.PRODUCT}
 
     @property
     def slots(self) -> list[Slot]:

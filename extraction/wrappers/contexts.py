@@ -37,7 +37,7 @@ from extraction.wrappers.tokens import (
 
 ANY_TEXT = ""  # stands for a capture's text; no token has this key
 SHORT_LEFT, LONGEST_LEFT, LONGEST_RIGHT = 4, 16, 4
-ENCLOSING_LEVELS = 10
+NEAR_LEVELS, ENCLOSING_LEVELS = 3, 10
 # A pattern cannot tell one row of a list from the next, nor one `<meta>` from another.
 _TRAITS = ("named", "struck", "label", "lead")
 
@@ -195,23 +195,22 @@ def learn_context(
     places = [example.place for example in examples]
     left = _shared(examples, map(_left_of, places), patterns, LONGEST_LEFT)
     right = _shared(examples, map(_right_of, places), patterns, LONGEST_RIGHT)
-    if not left.reach:
+    # Deep in a capture, such as a row that few pages have, a pattern that encloses it must do.
+    is_deep = not 0 < left.reach <= SHORT_LEFT
+    near = _enclosing_patterns(examples, patterns, NEAR_LEVELS) if is_deep else ()
+    within = tuple(side.keys for side in islice(near, 1))
+    if not (left.keys and (left.reach or within)):
         return None
     # A bare `<span>` may be unique on the samples, but will not be on other pages.
     telling = (n for n, key in enumerate(left.keys[:SHORT_LEFT], 1) if _is_telling(key))
-    length = max(left.reach, next(telling, min(SHORT_LEFT, len(left.keys))))
-    kept = kept_conditions(places, [trait for trait in narrowing.kept if trait in _TRAITS], 1)
-    context = Context(
-        tag_name(places[0].element),
-        places[0].part,
-        left.keys[:length],
-        right.keys[: right.reach],
-        conditions=kept,
-    )
-    if not any(map(_is_classed, _still_open(context.left))):
+    length = next(telling, min(SHORT_LEFT, len(left.keys)))
+    length = min(length, 2) if within else max(length, left.reach)
+    if not (within or any(map(_is_classed, _still_open(left.keys[:length])))):
         around = (side.keys for side in _enclosing_patterns(examples, patterns))
-        within = islice((keys for keys in around if _is_classed(keys[0])), 1)
-        context = replace(context, within=tuple(within))
+        within = tuple(islice((keys for keys in around if _is_classed(keys[0])), 1))
+    holder, part = tag_name(places[0].element), places[0].part
+    kept = kept_conditions(places, [trait for trait in narrowing.kept if trait in _TRAITS], 1)
+    context = Context(holder, part, left.keys[:length], right.keys[: right.reach], within, kept)
     traits = [trait for trait in narrowing.traits if trait in _TRAITS]
     offered: Iterator[_Side | Condition] = chain(
         (_Side("left", left.keys[:n]) for n in range(length + 1, SHORT_LEFT + 1)),
@@ -254,11 +253,13 @@ def _shared(
     return _Shared(tuple(keys), reach)
 
 
-def _enclosing_patterns(examples: Sequence[Example], patterns: Patterns) -> Iterator[_Side]:
+def _enclosing_patterns(
+    examples: Sequence[Example], patterns: Patterns, most_levels: int = ENCLOSING_LEVELS
+) -> Iterator[_Side]:
     """The patterns that open an element around every example: first one tag, then longer runs."""
     levels = zip(*(_enclosing(example.place) for example in examples), strict=False)
     runs = []
-    for elements in levels:
+    for elements in islice(levels, most_levels):
         sides = (_left_of(Place(element)) for element in elements)
         keys, reach = _shared(examples, sides, patterns, SHORT_LEFT)
         if reach == 1:

@@ -13,7 +13,7 @@ from extraction.wrappers.learners import LEARNERS
 from extraction.wrappers.places import PageIndex, is_larger
 from extraction.wrappers.rules import TAUGHT, UNNAMED_LEARNER, Found, Rule
 from extraction.wrappers.samples import locale_for
-from extraction.wrappers.slots import Slot
+from extraction.wrappers.slots import Slot, rule_slot
 from extraction.wrappers.surroundings import (
     PRICE_BOX,
     Familiar,
@@ -63,7 +63,9 @@ class ProductWrapper:
         """Every slot's text by its id; a list for a repeated slot. None where it is missing."""
         index = PageIndex(page)
         fits = self._has_landmarks(index)
-        return {slot.id: slot.read(index) if fits else None for slot in self.slots}
+        # Version 1 kept no slots but those of its rules.
+        slots = self.slots or [rule_slot(rule.field, rule) for rule in reversed(self.rules)]
+        return {slot.id: slot.read(index) if fits else None for slot in slots}
 
     def _has_landmarks(self, index: PageIndex) -> bool:
         return len(self.landmarks & index.classes) >= LANDMARKS_NEEDED * len(self.landmarks)

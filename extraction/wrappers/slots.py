@@ -72,6 +72,10 @@ class Slot:
         )
 
 
+def rule_slot(name: str, rule: Rule, label: str = "", values: tuple[str, ...] = ()) -> Slot:
+    return Slot(name, rule.locator, label, values, rule.field, FIELDS[rule.field].is_list)
+
+
 def find_slots(
     studies: Sequence[Study], learner: Learner, rules: Sequence[Rule]
 ) -> tuple[Slot, ...]:
@@ -86,8 +90,7 @@ def find_slots(
             taken |= places
             counts[rule.field] += 1
             name = rule.field + (str(counts[rule.field]) if counts[rule.field] > 1 else "")
-            is_list = FIELDS[rule.field].is_list
-            slots.append(Slot(name, rule.locator, *_shown(found), rule.field, is_list))
+            slots.append(rule_slot(name, rule, *_shown(found)))
     return (*slots, *_unnamed_slots(studies, learner, taken))
 
 
@@ -102,7 +105,9 @@ def _unnamed_slots(studies: Sequence[Study], learner: Learner, taken: set[Place]
             unnamed.setdefault(locator, _found(locator, studies))
     varying = ((locator, found) for locator, found in unnamed.items() if _varies(found))
     for number, (locator, found) in enumerate(varying, 1):
-        yield Slot(f"slot{number}", locator, *_shown(found), None, _repeats(found), _is_table(found))
+        yield Slot(
+            f"slot{number}", locator, *_shown(found), None, _repeats(found), _is_table(found)
+        )
 
 
 def _found(locator: Locator, studies: Sequence[Study]) -> _Group:
@@ -166,7 +171,9 @@ def _is_table(group: _Group) -> bool:
             return False
         for key, value in rows:
             values[key].append(value)
-    usual = [texts for key, texts in values.items() if key[:1].isalpha() and 2 * len(texts) > len(group)]
+    usual = [
+        texts for key, texts in values.items() if key[:1].isalpha() and 2 * len(texts) > len(group)
+    ]
     is_vocabulary = 2 * sum(map(len, usual)) > sum(map(len, values.values()))
     return is_vocabulary and len(usual) > 1 and any(len(set(texts)) > 1 for texts in usual)
 

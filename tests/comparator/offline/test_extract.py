@@ -34,7 +34,7 @@ def test_a_folder_is_learned_first_unless_each_is_given(shop, extract):
 
     assert [row["price"] for row in learned] == [f"{goods(n).price:.2f}" for n in range(6)]
     assert (learned[0]["file"], learned[0]["mpn"]) == (str(shop / "0.html"), None)
-    assert set(price_sources(learned)) == {"wrapper"}
+    assert set(price_sources(learned)) == {"trinity"}
     assert set(price_sources(alone)) == {"text"}
 
 
@@ -47,7 +47,7 @@ def test_each_template_in_a_folder_gets_its_wrapper(shop, extract):
         html = render(goods(number)).replace('class="', 'class="new-')
         (shop / f"new{number}.html").write_text(html, encoding="utf-8")
 
-    assert price_sources(extract(shop)) == ["wrapper"] * 11
+    assert price_sources(extract(shop)) == ["trinity"] * 11
 
 
 @pytest.mark.parametrize("method", ["trinity", "tree"])
@@ -111,3 +111,13 @@ def test_bad_calls_are_explained(shop, extract, monkeypatch, arguments, message,
         extract(*arguments)
 
     assert refusal.value.returncode == status
+
+
+def test_slots_are_printed_whether_named_or_not(shop, extract, tmp_path):
+    call_command("learn", str(shop), "-o", str(tmp_path / "wrapper.json"))
+
+    (row,) = extract(shop / "1.html", "--wrapper", tmp_path / "wrapper.json", "--slots")
+
+    assert (row["slots"]["price"], row["slots"]["slot1"]) == ("€28.08", "Toaster B1 | Corner Shop")
+    with pytest.raises(CommandError, match="--slots goes with --wrapper"):
+        extract(shop, "--slots")

@@ -21,7 +21,7 @@ def test_every_product_is_read_once_through_a_learned_wrapper(site):
     assert prices(shop) == site.prices
     assert len(site.targets) == len(set(site.targets)) == visit.requests
     assert site.asked_for("cart") == site.asked_for("basket") == site.asked_for("/reviews") == []
-    assert {offer.sources["price"]["source"] for offer in shop.offers.all()} == {"wrapper"}
+    assert {offer.sources["price"]["source"] for offer in shop.offers.all()} == {"trinity"}
     assert {offer.category_path for offer in shop.offers.all()} == {"Kettles", "Lamps"}
     assert shop.templates.get(kind="product").pages == 12
     assert shop.state.home_keywords == ["kettles", "lamps"]

@@ -189,7 +189,10 @@ def test_a_field_outside_the_slots_calls_for_a_reading_only_where_it_shows():
 def test_trinity_wins_a_tie_on_held_out_samples():
     learned = learn_best(samples_of(PLAIN))
 
-    assert (learned.method, learned.scores) == ("trinity", {"trinity": 1.0, "tree": 1.0, "dom": 1.0})
+    assert (learned.method, learned.scores) == (
+        "trinity",
+        {"trinity": 1.0, "tree": 1.0, "dom": 1.0},
+    )
     assert learned.sample_values[0]["price"] == "20.95"
     assert learned.sample_values[0]["category"] == "Household > Kettles"
 

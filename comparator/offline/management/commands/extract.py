@@ -45,6 +45,9 @@ class Command(FileCommand):
             "--wrapper", type=Path, metavar="FILE", help="take values from this wrapper alone"
         )
         mode.add_argument("--records", choices=("offers", "reviews"), help="read each page's list")
+        parser.add_argument(
+            "--slots", action="store_true", help="with --wrapper, add every slot's text"
+        )
         parser.add_argument("--method", choices=METHODS, help="the learner for --records")
         parser.add_argument(
             "--ignore-markup",
@@ -56,6 +59,8 @@ class Command(FileCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if options["method"] and not options["records"]:
             raise WrongCall("--method goes with --records.")
+        if options["slots"] and not options["wrapper"]:
+            raise WrongCall("--slots goes with --wrapper.")
         if options["ignore_markup"] and (options["wrapper"] or options["records"]):
             raise WrongCall("--ignore-markup does not go with --wrapper or --records.")
         self.loader = PatientLoader(self.warn)
@@ -78,6 +83,8 @@ class Command(FileCommand):
                 {"method": one.method, "pattern": one.pattern, "records": _records(one.records)}
                 for one in extract_records(list(pages), options["records"], options["method"])
             )
+        if wrapper and options["slots"]:
+            return (_row(wrapper.apply(p)) | {"slots": wrapper.slot_texts(p)} for p in pages)
         if wrapper:
             return (_row(wrapper.apply(page)) for page in pages)
         if options["each"]:

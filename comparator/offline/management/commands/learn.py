@@ -7,6 +7,7 @@ from comparator.core.commands import FileCommand, add_output_option, open_output
 from comparator.offline.saved_pages import add_page_arguments, find_pages
 from extraction.reading import read_page
 from extraction.wrappers.interface import WrapperError
+from extraction.wrappers.learners import LEARNERS
 from extraction.wrappers.learning import METHODS, Sample, learn_wrapper
 from extraction.wrappers.shop import spread
 
@@ -16,7 +17,7 @@ class Command(FileCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         add_page_arguments(parser)
-        parser.add_argument("--method", choices=METHODS, default=METHODS[0], help="the learner")
+        parser.add_argument("--method", choices=LEARNERS, default=METHODS[0], help="the learner")
         parser.add_argument(
             "--show", action="store_true", help="print the expression or schema on standard error"
         )
