@@ -17,15 +17,16 @@ from comparator.catalogue.models import (
     ProductAttribute,
     ProductSummary,
 )
-from comparator.visits.models import Address
+from comparator.shops.models import ShopPage
+from comparator.visits.models import ListedProduct, QueueEntry
 
 _COPIED: tuple[type[Model], ...] = (
     Product, Offer, PriceObservation, ProductAttribute, ProductSummary, SearchEntry, Contribution,
-    Address,
+    ShopPage, QueueEntry, ListedProduct,
 )  # fmt: skip
-_ID_STEPS = {"product_id": PRODUCTS, "offer_id": OFFERS, "best_offer_id": OFFERS}
+_ID_STEPS = {"product_id": PRODUCTS, "offer_id": OFFERS, "best_offer_id": OFFERS, "page_id": OFFERS}
 _WITH_CODE = {
-    "name", "listed_name", "mpn", "model_code", "key", "url", "image_url", "terms", "headline",
+    "name", "mpn", "model_code", "key", "url", "image_url", "terms", "headline",
     "word",
 }  # fmt: skip
 

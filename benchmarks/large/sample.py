@@ -23,8 +23,8 @@ from comparator.catalogue.products.describing import describe_products
 from comparator.catalogue.products.index import catch_up_index
 from comparator.catalogue.recording import Origin, record_readings
 from comparator.catalogue.summaries import choose_site_currency
-from comparator.shops.models import Shop
-from comparator.visits.models.addresses import Address, digest, key_of
+from comparator.shops.models import Shop, ShopPage, digest, key_of
+from comparator.visits.models import ListedProduct, QueueEntry
 from extraction.values import Availability, Evidence, Reading
 
 PRODUCTS, OFFERS, SHOPS = 2500, 10_000, 200
@@ -73,7 +73,7 @@ def store_sample() -> None:
         record_readings(shop, own, Origin.PAGE)
     offers = list(Offer.objects.order_by("pk"))
     _place(offers, product_ids, leaves)
-    Address.objects.bulk_create(map(_address, offers), 500)
+    _add_pages(offers)
     _add_history(dice, offers)
     choose_site_currency()
     catch_up_index()
@@ -164,21 +164,35 @@ def _place(
     PendingOffer.objects.all().delete()
 
 
-def _address(offer: Offer) -> Address:
-    return Address(
+def _add_pages(offers: list[Offer]) -> None:
+    pages = ShopPage.objects.bulk_create(map(_page, offers), 500)
+    for offer, page in zip(offers, pages, strict=True):
+        offer.page = page
+    Offer.objects.bulk_create(
+        offers, 500, update_conflicts=True, unique_fields=["id"], update_fields=["page"]
+    )
+    QueueEntry.objects.bulk_create(QueueEntry(page=page, pattern="/products/*") for page in pages)
+    ListedProduct.objects.bulk_create(
+        ListedProduct(
+            page_id=offer.page_id,
+            category=offer.category_path.split(PATH_SEPARATOR),
+            name=offer.name,
+            price=offer.price,
+        )
+        for offer in offers
+    )
+
+
+def _page(offer: Offer) -> ShopPage:
+    return ShopPage(
         shop_id=offer.shop_id,
         key=f"{key_of(offer.url)[:27]}{SERIES}",
         url=offer.url,
-        pattern="/products/*",
         kind="product",
         read_at=offer.last_seen_at,
         etag=digest(offer.description),
         content_key=digest(offer.name),
         slug_key=digest(offer.key),
-        offer=offer,
-        listed_category=offer.category_path.split(PATH_SEPARATOR),
-        listed_name=offer.name,
-        listed_price=offer.price,
     )
 
 

@@ -13,6 +13,7 @@ from comparator.catalogue.models import Offer
 from comparator.console import page_views, shop_views, template_views
 from comparator.console.forms import ShopForm
 from comparator.shops.models import Shop
+from comparator.visits.due import offer_pages
 from comparator.visits.models import Visit
 from comparator.visits.scheduling import request_visit
 
@@ -27,9 +28,11 @@ VIEWS: dict[str, tuple[str, Callable[..., HttpResponseBase]]] = {
     "start": ("<int:pk>/start/", shop_views.start),
     "stop": ("<int:pk>/stop/", shop_views.stop),
     "read_page": ("read-page/", page_views.read_page),
+    "page_request": ("read-page/<int:pk>/", page_views.page_request),
     "unfollow": ("pages/<int:pk>/unfollow/", page_views.unfollow),
     "template": ("templates/<int:pk>/", template_views.template),
     "relearn": ("templates/<int:pk>/relearn/", template_views.relearn),
+    "name_slot": ("templates/<int:pk>/slots/", template_views.name_slot),
     "teach": ("samples/<int:pk>/", template_views.teach),
     "saved_page": ("samples/<int:pk>/page/", template_views.saved_page),
     "forget": ("lessons/<int:pk>/forget/", template_views.forget),
@@ -65,6 +68,11 @@ class ShopAdmin(admin.ModelAdmin):
     def get_readonly_fields(self, request: HttpRequest, obj: Shop | None = None) -> list[str]:
         # Offers and templates belong to the address, so another address is another shop.
         return ["url"] if obj and obj.url else []
+
+    def save_model(self, request: HttpRequest, obj: Shop, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if "currency" in form.changed_data:
+            offer_pages(obj).read_again()
 
     def response_post_save_add(self, request: HttpRequest, obj: Shop) -> HttpResponseRedirect:
         if obj.is_active:

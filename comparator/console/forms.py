@@ -11,6 +11,7 @@ from comparator.shops.models import MAX_URL_LENGTH
 from comparator.shops.registering import (
     default_name,
     known_from_feeds,
+    registered_at,
     shop_address,
     unregistered_address,
 )
@@ -50,6 +51,11 @@ class ShopForm(forms.ModelForm):
             self.fields["url"].help_text = "Its home page, or the part of a site that you want."
 
     def clean_url(self) -> str:
+        known = self.cleaned_data["url"] and registered_at(shop_address(self.cleaned_data["url"]))
+        if known and known.followed_pages_only:
+            advice = 'You follow single pages of this shop. <a href="{}">Crawl the whole shop</a>.'
+            overview = reverse("admin:console_shop", args=[known.pk])
+            raise forms.ValidationError(format_html(advice, overview))
         address = self.cleaned_data["url"] and unregistered_address(self.cleaned_data["url"])
         if address and not self.instance.pk and (fed := known_from_feeds(address)):
             advice = 'This shop is known from a feed. Add the address to <a href="{}">{}</a>.'

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from comparator.console.pages import page
 from comparator.shops.models import Shop
-from comparator.visits.models import Address, ShopState, Visit
+from comparator.visits.models import QueueEntry, ShopState, Visit
 from comparator.visits.scheduling import request_visit, stop_visit
 
 VISITS_SHOWN = 10
@@ -17,7 +17,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
     shop = get_object_or_404(Shop, pk=pk)
     visits = list(shop.visits.all()[:VISITS_SHOWN])
     state = ShopState.objects.filter(shop=shop).first()
-    troubled = (Address.State.FAILED, Address.State.SET_ASIDE)
+    troubled = (QueueEntry.State.FAILED, QueueEntry.State.SET_ASIDE)
     return page(
         request,
         "shop",
@@ -29,8 +29,8 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         visit=visits[0] if visits else None,
         offers=shop.offers.current().count(),
         templates=shop.templates.defer("wrapper", "fingerprint", "expression"),
-        troubled=visits[0].addresses.filter(state__in=troubled)[:ADDRESSES_SHOWN] if visits else [],
-        followed=shop.addresses.filter(is_followed=True).select_related("offer"),
+        troubled=visits[0].queue.filter(state__in=troubled)[:ADDRESSES_SHOWN] if visits else [],
+        followed=shop.pages.filter(is_followed=True),
     )
 
 
@@ -42,7 +42,10 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def start(request: HttpRequest, pk: int) -> HttpResponse:
     kind = Visit.Kind.REFRESH if "refresh" in request.POST else Visit.Kind.CRAWL
-    request_visit(get_object_or_404(Shop.objects.exclude(url="", feed_url=""), pk=pk), kind)
+    shop = get_object_or_404(Shop.objects.exclude(url="", feed_url=""), pk=pk)
+    if "whole_shop" in request.POST:
+        Shop.objects.filter(pk=pk).update(followed_pages_only=False)
+    request_visit(shop, kind)
     return redirect("admin:console_shop", pk)
 
 

@@ -1,10 +1,13 @@
-from datetime import timedelta
+import hashlib
+from collections.abc import Iterable
+from datetime import datetime, timedelta
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
 from comparator.core.money import AmountField, validate_currency
+from crawling.addresses import address_key
 
 MAX_URL_LENGTH = 2000
 FRESH_FOR_VISITS = 3
@@ -85,3 +88,63 @@ class Shop(models.Model):
     @property
     def fresh_for(self) -> timedelta:
         return self.visit_interval * FRESH_FOR_VISITS
+
+
+def digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=16).hexdigest()
+
+
+def key_of(url: str) -> str:
+    """Equal for all spellings of one URL in a shop."""
+    return digest(address_key(url))
+
+
+class ShopPageQuerySet(models.QuerySet["ShopPage"]):
+    def read_again(self) -> None:
+        """Ask for these pages to be read in full, as soon as their shop is free."""
+        self.update(is_requested=True)
+
+    def at(self, shop: Shop, urls: Iterable[str]) -> dict[str, "ShopPage"]:
+        """The shop's page at each URL, made if it is new. Only the lease's holder may call it."""
+        keys = {url: key_of(url) for url in urls}
+        pages = {page.key: page for page in self.filter(shop=shop, key__in=keys.values())}
+        new = {key: url for url, key in keys.items() if key not in pages}
+        made = self.bulk_create(ShopPage(shop=shop, key=key, url=url) for key, url in new.items())
+        pages |= {page.key: page for page in made}
+        return {url: pages[key] for url, key in keys.items()}
+
+
+class ShopPage(models.Model):
+    """A page of a shop, and what it was when it was last read. Its offers point to it."""
+
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="pages", db_index=False)
+    key = models.CharField(max_length=32)
+    url = models.CharField("address", max_length=MAX_URL_LENGTH)
+    is_followed = models.BooleanField("added by an admin", default=False)
+    is_requested = models.BooleanField(default=False)  # until a visit queues it
+
+    kind = models.CharField(max_length=10, blank=True)  # extraction.values.PageKind
+    read_at = models.DateTimeField(null=True)
+    etag = models.CharField(max_length=200, blank=True)
+    last_modified = models.CharField(max_length=200, blank=True)
+    content_key = models.CharField(max_length=32, blank=True)  # equal for pages that say the same
+    slug_key = models.CharField(max_length=32, blank=True)  # of a product's last path segment
+    misses = models.PositiveSmallIntegerField(default=0)  # complete visits without its offers
+
+    objects = ShopPageQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["shop", "key"], name="one_row_per_page")]
+        indexes = [
+            models.Index(fields=["shop", "content_key"]),
+            models.Index(fields=["shop", "slug_key"]),
+            models.Index(
+                fields=["shop"], condition=models.Q(is_requested=True), name="requested_pages"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.url
+
+    def was_read(self, since: datetime) -> bool:
+        return self.read_at is not None and self.read_at >= since

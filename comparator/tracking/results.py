@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
+from django.db.models import Q
+
 from comparator.catalogue.models import Offer
 from comparator.catalogue.recording import Origin, record_readings
 from comparator.matching import Record, is_product
+from comparator.shops.models import ShopPage
 from comparator.visits.holding import HeldShop
 from comparator.visits.lookup import Lookup, Seen
-from comparator.visits.models import Address
 from crawling.addresses import address_key, normalise
 from crawling.failures import FetchError
 from crawling.patterns import page_number, series_of
@@ -80,11 +82,12 @@ class Results:
     def _store_listed(self, hits: dict[str, Reading]) -> Iterator[Offer]:
         """Only new offers, each with its address, so that the next visit opens its page."""
         for url, hit in hits.items():
-            address, key = Address.of(self._shop, url), address_key(url)
-            offer = (address.alias_of or address).offer or self._shop.offers.filter(key=key).first()
+            page, key = ShopPage.objects.at(self._shop, [url])[url], address_key(url)
+            own_page = page.alias.target if hasattr(page, "alias") else page
+            offer = self._shop.offers.filter(Q(page=own_page) | Q(key=key)).order_by("pk").first()
             if offer is None:
                 offer = record_readings(self._shop, {key: hit}, Origin.LISTING).offers.get(key)
-                address.change(offer=offer)
+                self._shop.offers.filter(key=key).update(page=page)
             if offer:
                 yield offer
 

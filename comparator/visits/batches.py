@@ -13,9 +13,13 @@ from comparator.visits.endings import complete, finish
 from comparator.visits.faults import is_pages_fault
 from comparator.visits.frontier import Frontier
 from comparator.visits.holding import HeldShop, hold_shop
-from comparator.visits.models import Visit
+from comparator.visits.models import SamplePage, Visit
 from comparator.visits.planning import plan_visit
-from comparator.visits.steps import Interrupted, Steps
+from comparator.visits.run import Run
+from comparator.visits.steps import read_feed, take_step
+from comparator.visits.storing import store_waiting
+from comparator.visits.templates import Templates
+from comparator.visits.trouble import Interrupted
 from comparator.visits.turns import one_at_a_time
 from crawling.folders import FolderFetcher
 from crawling.links import Lead, Role
@@ -66,21 +70,23 @@ class _Batch:
         visit.status = Visit.Status.RUNNING
         if visit.started_at is None:
             self._begin(folder)
-        steps = Steps(self._held, visit, self._frontier)
+        run = Run(self._held, visit, self._frontier, Templates(self._held.shop, visit.since))
         self._frontier.recount()
-        if self._held.was_abandoned:
-            steps.blame_next()
+        # The last batch died. A page that kills the process must not do so for ever.
+        suspect = self._frontier.next() if self._held.was_abandoned else None
+        if suspect and suspect.role != Role.START:
+            self._frontier.retry_later(suspect)
         try:
-            self._work(steps)
+            self._work(run)
         except Interrupted as interruption:
-            self._interrupt(steps, interruption)
+            self._interrupt(run, interruption)
         except Exception as error:
             if not is_pages_fault(error):
                 raise
             # Left unfinished, the visit would be sent to a worker again every few seconds.
             logger.exception("%s broke off", visit)
-            finish(visit, Visit.Status.FAILED, f"The visit broke off: {error!r}. See the log.")
-        steps.pages.products.templates.save_counts()
+            finish(visit, Visit.Status.FAILED, "An internal error ended the visit. See the log.")
+        run.templates.save()
 
     def _begin(self, folder: FolderFetcher | None) -> None:
         self._held.client.known_robots.clear()
@@ -93,27 +99,32 @@ class _Batch:
                 self._frontier.add(Lead(url, Role.PRODUCT, 0) for url in folder.addresses())
             self._save_progress()
 
-    def _work(self, steps: Steps) -> None:
+    def _work(self, run: Run) -> None:
         visit, shop = self._visit, self._held.shop
         while time.time() < self._save_at or self._save_progress():
-            row = self._frontier.next() if visit.pages_read < shop.max_pages else None
-            if row is None:
+            entry = self._frontier.next() if visit.pages_read < shop.max_pages else None
+            if entry is None:
                 with one_at_a_time():
-                    steps.pages.products.release_waiting()  # which may queue review pages
+                    self._store_waiting(run)  # which may queue review pages
                 if visit.pages_read >= shop.max_pages or self._frontier.next() is None:
-                    self._complete(steps)
+                    self._complete(run)
                     return
             elif self._must_yield():
                 return
             else:
-                steps.take(row)
+                take_step(run, entry)
         raise Interrupted(Visit.Status.STOPPED, "Stopped on request.")
 
-    def _complete(self, steps: Steps) -> None:
+    def _store_waiting(self, run: Run) -> None:
+        waiting = SamplePage.objects.filter(template__shop=self._held.shop, is_waiting=True)
+        for key in sorted(set(waiting.values_list("template__key", flat=True))):
+            store_waiting(run, key)
+
+    def _complete(self, run: Run) -> None:
         shop = self._held.shop
         has_no_start_page = not shop.url or shop.followed_pages_only
         if shop.feed_url and has_no_start_page and self._visit.kind != Visit.Kind.CHECK:
-            steps.read_feed(None)
+            read_feed(run, None)
         with one_at_a_time():
             self._save_progress()
             complete(self._held, self._visit)
@@ -130,10 +141,10 @@ class _Batch:
         self._save_progress()
         return True
 
-    def _interrupt(self, steps: Steps, interruption: Interrupted) -> None:
+    def _interrupt(self, run: Run, interruption: Interrupted) -> None:
         visit, status = self._visit, interruption.status
         with one_at_a_time():
-            steps.pages.products.release_waiting()
+            self._store_waiting(run)
             self._save_progress()
             if status != Visit.Status.PAUSED:
                 finish(visit, status, str(interruption))

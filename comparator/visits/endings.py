@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from comparator.catalogue.recording import retire
@@ -11,8 +11,9 @@ from comparator.shops.models import Shop
 from comparator.visits.due import URGENT_AFTER, has_seen_offers, offer_pages
 from comparator.visits.faults import CRASHED
 from comparator.visits.holding import HeldShop
-from comparator.visits.models import Address, SamplePage, ShopState, Visit
+from comparator.visits.models import QueueEntry, SamplePage, ShopState, Visit
 from crawling.failures import Cause
+from extraction.values import PageKind
 
 MISSES_TO_RETIRE = 3
 KEPT_VISITS = 50
@@ -46,10 +47,10 @@ def finish(visit: Visit, status: Visit.Status, cause: str = "") -> None:
 def complete(held: HeldShop, visit: Visit) -> None:
     """The queue is empty, or the page limit is reached."""
     remarks = [visit.cause]
-    if left := visit.addresses.filter(state=Address.State.QUEUED).count():
+    if left := visit.queue.filter(state=QueueEntry.State.QUEUED).count():
         visit.count_skip("past the page limit", left)
         remarks.append(f"The limit of {held.shop.max_pages:,} pages left {left:,} unread.")
-    elif visit.kind != Visit.Kind.CHECK and has_seen_offers(visit):
+    elif visit.kind != Visit.Kind.CHECK:
         _retire_missing(visit)
     if crashed := visit.skipped.get(CRASHED):
         remarks.append(f"Pages set aside because they crashed the extractor: {crashed}.")
@@ -62,30 +63,33 @@ def complete(held: HeldShop, visit: Visit) -> None:
     status = Visit.Status.FAILED if failure else Visit.Status.DONE
     finish(visit, status, " ".join(filter(None, [failure, *remarks])))
     if visit.kind == Visit.Kind.CRAWL and not (left or failure):
-        unlinked = held.shop.addresses.filter(offer=None, is_followed=False).exclude(visit=visit)
-        unlinked.filter(alias_of=None).delete()
+        unlinked = held.shop.pages.filter(offers=None, alias=None, is_followed=False)
+        unlinked.exclude(entry__visit=visit).delete()
 
 
 def _retire_missing(visit: Visit) -> None:
-    """A page that failed says nothing. One that answered without its offer counts against it."""
-    asked = offer_pages(visit.shop).filter(
-        visit=visit, state__in=(Address.State.DONE, Address.State.SKIPPED)
-    )
-    asked.filter(offer__last_seen_at__gte=visit.started_at).exclude(misses=0).update(misses=0)
-    asked.filter(offer__last_seen_at__lt=visit.started_at).update(misses=F("misses") + 1)
-    missing = asked.filter(misses__gte=MISSES_TO_RETIRE)
-    retire(visit.shop, list(missing.values_list("offer__key", flat=True)))
+    """A page that failed says nothing. One that answered without its offers counts against them."""
+    shop, answered = visit.shop, (QueueEntry.State.DONE, QueueEntry.State.SKIPPED)
+    asked = offer_pages(shop).filter(entry__visit=visit, entry__state__in=answered)
+    seen = offer_pages(shop, Q(last_seen_at__gte=visit.since, is_missing=False))
+    asked.filter(pk__in=seen).exclude(misses=0).update(misses=0)
+    missed = asked.exclude(pk__in=seen)
+    if not seen.exists():  # the shop may be closed, so only a page that says so counts
+        missed = missed.filter(kind=PageKind.NOT_FOUND)
+    missed.update(misses=F("misses") + 1)
+    gone = shop.offers.current().filter(page__in=missed.filter(misses__gte=MISSES_TO_RETIRE))
+    retire(shop, list(gone.values_list("key", flat=True)))
 
 
 def _failure(held: HeldShop, visit: Visit) -> str:
     """Why the visit gave nothing, if it should have given something."""
     shop = held.shop
     if not visit.pages_read and (
-        failed := visit.addresses.filter(state=Address.State.FAILED).first()
+        failed := visit.queue.filter(state=QueueEntry.State.FAILED).first()
     ):
         return f"No page could be read. {failed.note}"
     is_search = visit.kind == Visit.Kind.CRAWL and shop.depth and not shop.followed_pages_only
-    expects_offers = is_search or offer_pages(shop).filter(visit=visit).exists()
+    expects_offers = is_search or offer_pages(shop).filter(entry__visit=visit).exists()
     if not expects_offers or has_seen_offers(visit):
         return ""
     causes = (Cause.ROBOTS.value, Cause.OUTSIDE.value, "past the depth limit", "blocked")

@@ -5,6 +5,7 @@ from django.db import DataError, Error
 from comparator.visits.leases import ShopBusy
 
 CRASHED = "crashed the extractor"
+CRASH_NOTE = "Reading it failed with an internal error. The log has the details."
 
 
 def is_pages_fault(error: Exception) -> bool:

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
+from datetime import timedelta
 
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 
 from comparator.catalogue.models import Offer
 from comparator.catalogue.recording import retire
 from comparator.catalogue.settling import settle
-from comparator.shops.models import Shop
+from comparator.shops.models import Shop, ShopPage
 from comparator.shops.registering import register_shop, shop_address
 from comparator.visits.holding import ShopBusy, hold_shop
+from comparator.visits.known import update_page
 from comparator.visits.lookup import Lookup, PageProblem, Seen
-from comparator.visits.models import Address
+from comparator.visits.models import PageRequest
 from crawling.addresses import Scope, normalise, origin_of
 from crawling.browser import BrowserMissing
 from crawling.failures import FetchError
@@ -21,7 +25,8 @@ from extraction.values import Reading
 
 __all__ = ["PageProblem", "follow_page", "preview_page", "unfollow_page"]
 
-_WAIT_SECONDS = 45
+_WAIT_SECONDS = 120
+_REQUESTS_KEPT_FOR = timedelta(days=1)
 
 
 def preview_page(pasted: str, allow_private: bool = False) -> Reading:
@@ -42,11 +47,24 @@ def follow_page(pasted: str, allow_private: bool = False) -> Offer:
     return offer
 
 
-def unfollow_page(address: Address) -> None:
-    """In a shop that is crawled, the offer stays for as long as the shop has it."""
-    address.change(is_followed=False)
-    if address.offer and address.shop.followed_pages_only:
-        retire(address.shop, [address.offer.key])
+def unfollow_page(address: ShopPage) -> None:
+    """In a shop that is crawled, the page's offers stay for as long as the shop has them."""
+    update_page(address, is_followed=False)
+    if address.shop.followed_pages_only:
+        retire(address.shop, list(address.offers.values_list("key", flat=True)))
+
+
+def answer_request(request: PageRequest) -> None:
+    """Read or follow the page that an admin asked for. The worker calls this."""
+    try:
+        if request.follow:
+            offer = follow_page(request.url, request.allow_private)
+            request.finish(f"Following {offer}.", shop=offer.shop)
+        else:
+            request.finish("", reading=asdict(preview_page(request.url, request.allow_private)))
+    except PageProblem as problem:
+        request.finish(str(problem), failed=True)
+    PageRequest.objects.filter(created_at__lt=timezone.now() - _REQUESTS_KEPT_FOR).delete()
 
 
 @contextmanager

@@ -1,90 +1,95 @@
-"""Which address owns a product's offer, so that its aliases never make a second one."""
+"""Which page owns a product's offers, so that its aliases never make more of them."""
 
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from urllib.parse import urlsplit
 
 from django.db.models import Q
 from django.utils import timezone
 
+from comparator.catalogue.models import Offer
 from comparator.catalogue.recording import retire
 from comparator.core.batches import batched
+from comparator.shops.models import ShopPage, digest, key_of
 from comparator.visits.holding import HeldShop
-from comparator.visits.models import Address
-from comparator.visits.models.addresses import digest, key_of
-from crawling.addresses import normalise
+from comparator.visits.known import Known, known_at, load_known, update_page
+from comparator.visits.models import Alias, ListedProduct
+from comparator.visits.templates import expected_of
+from comparator.visits.turns import one_at_a_time
+from crawling.addresses import address_key, normalise
+from crawling.failures import FetchError
 from crawling.patterns import route_of, slug_of
 from extraction.page import Page
+from extraction.shop_reader import PageResult, ShopReader
 from extraction.values import PageKind, Reading
 
 ALIAS_LIFETIME = timedelta(days=30)
 
 
+@dataclass(frozen=True, slots=True)
+class Product:
+    """A product's own page, what it shows, and the aliases that led to it."""
+
+    known: Known
+    result: PageResult | None  # None if its own page is read apart from this one
+    aliases: tuple[Known, ...] = ()
+
+
+def find_product(
+    held: HeldShop, reader: ShopReader, since: datetime, known: Known, result: PageResult
+) -> Product:
+    """Follow redirects and the canonical link. This may fetch, so keep it out of atomic()."""
+    product = Product(known, result)
+    if address_key(result.page.url) != address_key(known.page.url):
+        product = Product(known_at(held.shop, result.page.url), result, (known,))
+    is_own_offer = known.is_followed and known.offers  # an admin added it as a variant
+    if not is_own_offer and (url := _canonical_url(held, result.page)):
+        canonical = known_at(held.shop, url)
+        if found := _follow_canonical(held, reader, since, canonical, result, known.is_followed):
+            passed = (*product.aliases, product.known)
+            return replace(found, aliases=tuple(a for a in passed if a.page != canonical.page))
+    if owner := _product_behind(held, known, result):
+        return Product(owner, None, (known,))
+    return product
+
+
 def content_key(reading: Reading) -> str:
     """Equal for two pages of one product. Without a code, the name alone says too little."""
+    if reading.variants:  # whichever of them the page shows first
+        return digest(repr(sorted(f"{v.name} {v.variant_id or v.sku}" for v in reading.variants)))
     is_sku_stated = "sku" in reading.sources and reading.sources["sku"].source != "address"
     code = reading.gtin or (is_sku_stated and reading.sku) or f"{reading.image} {reading.price}"
     return digest(f"{reading.name}\n{reading.condition}\n{code}".casefold())
-
-
-def listing_key(title: str, records: list[Reading]) -> str:
-    """Equal for listings that show the same, whatever their links carry along."""
-    return digest(repr([title, *((one.name, one.price, one.category) for one in records)]))
 
 
 def slug_key(url: str) -> str:
     return digest(slug) if (slug := slug_of(url)) else ""
 
 
-def was_read(row: Address, since: datetime) -> bool:
-    return row.read_at is not None and row.read_at >= since
+def is_live_product(page: ShopPage, since: datetime) -> bool:
+    """Whether the visit that began at `since` found a product there."""
+    return page.kind == PageKind.PRODUCT and page.was_read(since)
 
 
-def is_own_offer(row: Address) -> bool:
-    """An admin added this address as a variant of its own, so it is nobody's alias."""
-    return row.is_followed and row.offer_id is not None
+def find_twin(page: ShopPage, key: str) -> ShopPage | None:
+    """Another page that showed the same when it was last read."""
+    twins = ShopPage.objects.filter(shop=page.shop_id, content_key=key)[:2]
+    return next((twin for twin in twins if twin != page), None)
 
 
-def known_owner(held: HeldShop, row: Address) -> Address | None:
-    """The product page of which this address is an alias, as far as is known without fetching."""
-    if row.offer_id or row.is_followed:
-        return None
-    if row.alias_of and was_read(row, timezone.now() - ALIAS_LIFETIME):
-        return row.alias_of if row.alias_of.kind == PageKind.PRODUCT else None
-    if held.aliases.slug_names_product and (slug := slug_key(row.url)):
-        products = held.shop.addresses.filter(slug_key=slug, kind=PageKind.PRODUCT, alias_of=None)
-        return products.exclude(pk=row.pk).first()
-    return None
-
-
-def product_behind(held: HeldShop, row: Address, page: Page, reading: Reading) -> Address | None:
-    """The product whose name and price a side page repeats, as a quick view or a review does.
-
-    No listing shows such a page. It is in another part of the site, and links to the product.
-    """
-    if row.offer_id or row.is_followed or row.listed_name or not (reading.name and reading.price):
-        return None
-    linked = filter(None, {normalise(link.url) for link in page.links})
-    products = held.shop.addresses.filter(kind=PageKind.PRODUCT, alias_of=None).filter(
-        Q(offer__price=reading.price) | Q(offer=None, listed_price=reading.price)
-    )
-    for keys in batched((key_of(held.aliases.plain(url)) for url in linked), 500):
-        for other in products.filter(key__in=keys).select_related("offer"):
-            name = other.offer.name if other.offer else other.listed_name
-            if name and name in reading.name and route_of(other.url) != route_of(page.url):
-                return other
-    return None
-
-
-def find_twin(row: Address, key: str) -> Address | None:
-    """Another address that showed the same when it was last read."""
-    twins = Address.objects.filter(shop=row.shop_id, content_key=key, alias_of=None)
-    return twins.exclude(pk=row.pk).first()
-
-
-def are_kept_apart(row: Address, reading: Reading, twin: Address) -> bool:
-    """Variants may share a name and a code. One that an admin added differs by its price."""
-    if twin.offer is None or not (row.is_followed or twin.is_followed):
-        return False
-    return row.offer_id is not None or twin.offer.price != reading.price
+def alias_targets(held: HeldShop, pages: list[Known]) -> dict[ShopPage, ShopPage]:
+    """The product page behind each of these that is known, without fetching, to be an alias."""
+    unsure = [known.page for known in pages if not (known.offers or known.is_followed)]
+    since = timezone.now() - ALIAS_LIFETIME
+    recent = {page.pk: page for page in unsure if page.was_read(since)}
+    aliases = Alias.objects.filter(page__in=recent).select_related("target") if recent else ()
+    targets = {recent[alias.pk]: alias.target for alias in aliases}
+    if held.aliases.slug_names_product:
+        slugs = {page: slug_key(page.url) for page in unsure if page not in targets}
+        for other in held.shop.pages.filter(slug_key__in=filter(None, slugs.values())):
+            same = (page for page, slug in slugs.items() if slug == other.slug_key)
+            targets |= {page: other for page in same if not page.slug_key}
+    return {page: target for page, target in targets.items() if target.kind == PageKind.PRODUCT}
 
 
 def learn_same_product(held: HeldShop, one: str, other: str) -> str | None:
@@ -92,35 +97,118 @@ def learn_same_product(held: HeldShop, one: str, other: str) -> str | None:
     rules, proven = held.aliases, held.aliases.proven_rules
     proof = rules.note_same_page(one, other, is_product=True)
     if rules.proven_rules > proven:
-        products = held.shop.addresses.filter(kind=PageKind.PRODUCT, alias_of=None)
-        for pk, url in products.filter(url__contains="?", is_followed=False).values_list(
-            "pk", "url"
-        ):
-            if (plain := rules.plain(url)) != url and not (
-                row := Address.of(held.shop, plain)
-            ).kind:
-                row.change(alias_of_id=pk, read_at=timezone.now())
+        products = held.shop.pages.filter(kind=PageKind.PRODUCT, alias=None, is_followed=False)
+        for product in products.filter(url__contains="?"):
+            url = rules.plain(product.url)
+            if not (plain := ShopPage.objects.at(held.shop, [url])[url]).kind:
+                Alias(page=plain, target=product).save()
+                update_page(plain, read_at=timezone.now())
     return proof
 
 
-def make_alias(alias: Address, owner: Address, name: str | None) -> None:
-    """The owner shows the product called `name`. If that is the alias's offer, it moves over."""
-    offer = alias.offer
-    owner.stage(alias_of=None, is_followed=owner.is_followed or alias.is_followed)
-    alias.stage(alias_of=owner, offer=None, is_followed=False, content_key="")
-    alias.stage(kind=PageKind.PRODUCT, read_at=timezone.now())
+def make_alias(alias: Known, owner: Known, name: str | None) -> None:
+    """The owner shows the product called `name`. If the alias has its offers, they move over."""
+    Alias(page=alias.page, target=owner.page).save()
+    cleared = dict.fromkeys(("content_key", "slug_key", "etag", "last_modified"), "")
+    update_page(
+        alias.page, kind=PageKind.PRODUCT, read_at=timezone.now(), is_followed=False, **cleared
+    )
+    if alias.is_followed:
+        update_page(owner.page, is_followed=True)
     hand_over_listing(alias, owner)
-    if offer and owner.offer_id is None and offer.name == name:
-        owner.change(offer=offer)
-    elif offer:
-        retire(offer.shop, [offer.key])
+    if not alias.offers:
+        return
+    is_same = any(offer.name == name or _is_variant_of(offer, name) for offer in alias.offers)
+    moves = is_same and not owner.offers
+    Offer.objects.filter(page=alias.page).update(page=owner.page if moves else None)
+    if not moves:
+        retire(alias.page.shop, alias.current_keys)
 
 
-def hand_over_listing(alias: Address, owner: Address) -> None:
+def hand_over_listing(alias: Known, owner: Known) -> None:
     """What a listing said of an alias, it said of the product."""
-    is_deeper = len(alias.listed_category) > len(owner.listed_category)
-    if alias.listed_on_id and (owner.listed_on_id is None or is_deeper):
-        fields = ("listed_on_id", "listed_category", "listed_name", "listed_price")
-        owner.stage(**{name: getattr(alias, name) for name in fields})
-    alias.change(listed_on_id=None)
-    owner.change()
+    said, own = alias.listed, owner.listed
+    if said is None or said.listing_id is None:
+        return
+    if own is None or own.listing_id is None or len(said.category) > len(own.category):
+        fields = ("listing_id", "category", "name", "price", "currency")
+        ListedProduct(page=owner.page, **{name: getattr(said, name) for name in fields}).save()
+    ListedProduct.objects.filter(page=alias.page).update(listing=None)
+
+
+def _is_variant_of(offer: Offer, name: str | None) -> bool:
+    return bool(offer.options and name and offer.name.startswith(name))
+
+
+def _canonical_url(held: HeldShop, page: Page) -> str | None:
+    url = normalise(page.canonical or "")
+    if url is None or held.aliases.ignores_canonicals:
+        return None
+    url = held.client.scope.adopt(url)
+    is_elsewhere = address_key(url) != address_key(page.url)
+    return url if is_elsewhere and not held.client.refusal(url) else None
+
+
+def _follow_canonical(
+    held: HeldShop,
+    reader: ShopReader,
+    since: datetime,
+    canonical: Known,
+    result: PageResult,
+    is_followed: bool,
+) -> Product | None:
+    """A canonical link may name another variant, or no product, until the shop's are proven."""
+    rules, page = held.aliases, canonical.page
+    if page.was_read(since):
+        return Product(canonical, None) if page.kind == PageKind.PRODUCT else None
+    has_other_path = urlsplit(page.url).path != urlsplit(result.page.url).path
+    if rules.trusts_canonicals and has_other_path and not is_followed:
+        return Product(canonical, result)
+    other = _read(held, reader, canonical, may_wait=result.should_wait)
+    if other is None or other.kind is not PageKind.PRODUCT:
+        rules.canonicals_broken += 1
+        update_page(page, kind=other.kind if other else "", read_at=timezone.now())
+        return None
+    if _names_and_prices(other) == _names_and_prices(result):
+        rules.canonicals_equal += 1
+        return Product(canonical, other)
+    rules.canonicals_different += 1
+    return None if is_followed else Product(canonical, other)
+
+
+def _names_and_prices(result: PageResult) -> set[object]:
+    return {(offer.name, offer.price) for offer in result.offers}
+
+
+def _read(held: HeldShop, reader: ShopReader, known: Known, may_wait: bool) -> PageResult | None:
+    try:
+        reply = held.fetch(known.page.url)
+    except FetchError as error:
+        if error.may_pass:
+            raise
+        return None
+    if not reply.ok:
+        return None
+    with one_at_a_time():
+        return reader.read(reply.page(), expected_of(known, may_wait=may_wait))
+
+
+def _product_behind(held: HeldShop, known: Known, result: PageResult) -> Known | None:
+    """The product whose name and price a side page repeats, as a quick view or a review does.
+
+    No listing shows such a page. It is in another part of the site, and links to the product.
+    """
+    shown, price = result.reading.name, result.reading.price
+    if known.offers or known.is_followed or known.listed or not (shown and price):
+        return None
+    linked = filter(None, {normalise(link.url) for link in result.links})
+    products = held.shop.pages.filter(kind=PageKind.PRODUCT, alias=None).filter(
+        Q(offers__price=price) | Q(offers=None, listed__price=price)
+    )
+    for keys in batched((key_of(held.aliases.plain(url)) for url in linked), 500):
+        for other in load_known(products.filter(key__in=keys)):
+            names = [offer.name for offer in other.offers] or [str(other.listed)]
+            is_elsewhere = route_of(other.page.url) != route_of(result.page.url)
+            if is_elsewhere and any(name and name in shown for name in names):
+                return other
+    return None

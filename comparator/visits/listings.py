@@ -4,31 +4,25 @@ A listing never changes a price. It confirms the one we have, or has the product
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
-from operator import attrgetter
 from typing import NamedTuple
-
-from django.db.models import F
 
 from comparator.catalogue.cleaning import PATH_SEPARATOR, clean_amount, clean_path, clean_text
 from comparator.catalogue.models import Offer
 from comparator.catalogue.recording import Origin, record_readings, set_category_path
-from comparator.core.batches import batched
-from comparator.visits.frontier import Frontier
+from comparator.catalogue.variants import listed_offer
+from comparator.shops.models import Shop, ShopPage, digest
 from comparator.visits.holding import HeldShop
-from comparator.visits.identity import known_owner
-from comparator.visits.models import Address, Visit
-from comparator.visits.models.addresses import key_of
-from comparator.visits.templates import Seen
+from comparator.visits.identity import alias_targets
+from comparator.visits.known import Known, load_known
+from comparator.visits.models import ListedProduct, QueueEntry, Visit
+from comparator.visits.run import Run
 from crawling.addresses import normalise
 from crawling.categories import Path, listing_category, product_category, with_menu_parents
 from crawling.links import Lead, Role
+from extraction.shop_reader import PageResult
 from extraction.values import PageKind, Reading
 
-_LISTED_FIELDS = [
-    "listed_on_id", "listed_category", "listed_name", "listed_price", "etag", "last_modified",
-]  # fmt: skip
-_listed_state = attrgetter(*_LISTED_FIELDS)
+Shown = list[tuple[Known, Reading]]  # each product's page, with the listing's record of it
 
 
 class Harvest(NamedTuple):
@@ -36,106 +30,109 @@ class Harvest(NamedTuple):
     is_best_for_some: bool = False  # no other listing gives those products a deeper category
 
 
-class Listings:
-    def __init__(self, held: HeldShop, visit: Visit, frontier: Frontier) -> None:
-        self._held = held
-        self._visit = visit
-        self._frontier = frontier
-
-    def store(self, listing: Address, seen: Seen) -> Harvest:
-        records = self._by_address(seen.records)
-        if not records:
-            return Harvest()
-        is_crawl = self._visit.kind == Visit.Kind.CRAWL
-        stored = self._rows(records)
-        unsettled = {
-            url for url in records
-            if is_crawl or url not in stored or not _confirms(records[url], stored[url].offer)
-        }  # fmt: skip
-        wanted = (stored[url].url if url in stored else url for url in records if url in unsettled)
-        leads = [Lead(url, Role.PRODUCT, listing.depth + 1) for url in wanted]
-        new_products = self._frontier.add(leads, listing.pattern)
-        trail = with_menu_parents(seen.page, seen.records[0].category)
-        category = clean_path(listing_category(seen.page.url, trail))
-        stored |= self._rows(records.keys() - stored.keys())
-        shown = {row: records[url] for url, row in stored.items()}
-        is_best = self._note_shown(listing, shown, category)
-        if not is_crawl:
-            settled = ((stored[url].offer, records[url]) for url in records.keys() - unsettled)
-            readings = {offer.key: _confirmation(record) for offer, record in settled if offer}
-            record_readings(self._held.shop, readings, Origin.LISTING)
-        return Harvest(new_products > 0, is_best)
-
-    def confirm_unchanged(self, listing: Address) -> None:
-        """The listing answered 304, so the prices that it confirmed before still stand."""
-        offers = Offer.objects.current().filter(
-            page__listed_on=listing, page__listed_price=F("price"), is_held=False, lacks_price=False
-        )
-        readings = {offer.key: Reading(price=offer.price) for offer in offers}
-        record_readings(self._held.shop, readings, Origin.LISTING)
-
-    def _by_address(self, records: list[Reading]) -> dict[str, Reading]:
-        scope, found = self._held.client.scope, {}
-        for record in records:
-            if (url := normalise(record.url or "")) and scope.contains(url):
-                found[self._held.aliases.plain(scope.adopt(url))] = record
-        return found
-
-    def _rows(self, addresses: Iterable[str]) -> dict[str, Address]:
-        """The stored address for each record: its product's own, where it links to an alias."""
-        stored: dict[str, Address] = {}
-        for urls in batched(addresses, 500):
-            by_key = {key_of(url): url for url in urls}
-            found = Address.with_keys(self._held.shop, by_key).values()
-            _load_offers([row for row in found if row.offer_id])
-            stored |= {by_key[row.key]: known_owner(self._held, row) or row for row in found}
-        return stored
-
-    def _note_shown(self, listing: Address, shown: dict[Address, Reading], category: Path) -> bool:
-        _unlist_others(listing, shown)
-        moved: dict[tuple[Path, bool], list[str]] = defaultdict(list)
-        changed, is_best = [], False
-        for row, record in shown.items():
-            before = _listed_state(row)
-            if row.offer and not _confirms(record, row.offer):
-                row.etag = row.last_modified = ""  # whatever the server's validators say
-            if row.listed_on_id in (None, listing.pk) or len(category) > len(row.listed_category):
-                is_best |= row.kind == PageKind.PRODUCT
-                if row.offer and list(category) != row.listed_category:
-                    was_listed = row.offer.category_path == PATH_SEPARATOR.join(row.listed_category)
-                    path = product_category((), category, row.offer.brand)
-                    moved[path, was_listed].append(row.offer.key)
-                row.listed_on, row.listed_category = listing, list(category)
-            row.listed_name = clean_text(record.name, 500)
-            row.listed_price = clean_amount(record.price)
-            if before != _listed_state(row):
-                changed.append(row)
-        Address.objects.bulk_update(changed, _LISTED_FIELDS)
-        for (path, overwrite), keys in moved.items():
-            set_category_path(self._held.shop, keys, path, overwrite)
-        return is_best
+def store_listing(run: Run, entry: QueueEntry, result: PageResult) -> Harvest:
+    """Queue the products' pages: in a refresh, only those whose price is not confirmed."""
+    if not (shown := _shown(run.held, result.records)):
+        return Harvest()
+    unconfirmed = [(known, record) for known, record in shown if not _confirmed(record, known)]
+    is_crawl = run.visit.kind == Visit.Kind.CRAWL
+    opened = (known.page.url for known, _ in (shown if is_crawl else unconfirmed))
+    leads = [Lead(url, Role.PRODUCT, entry.depth + 1) for url in opened]
+    has_new_links = run.frontier.add(leads, entry.pattern) > 0
+    if changed := [known.page.pk for known, _ in unconfirmed if known.offers]:
+        # Whatever the server's validators say.
+        ShopPage.objects.filter(pk__in=changed).update(etag="", last_modified="")
+    if not is_crawl:
+        _confirm(run.held.shop, shown)
+    trail = with_menu_parents(result.page, result.records[0].category)
+    category = clean_path(listing_category(result.page.url, trail))
+    return Harvest(has_new_links, _remember(run.held.shop, entry.page, shown, category))
 
 
-def _unlist_others(listing: Address, shown: Iterable[Address]) -> None:
-    listing.listed.exclude(pk__in=[listing.pk, *(row.pk for row in shown)]).update(listed_on=None)
+def confirm_unchanged(shop: Shop, listing: ShopPage) -> None:
+    """The listing answered 304, so the prices that it confirmed before still stand."""
+    products = load_known(ShopPage.objects.filter(listed__listing=listing))
+    _confirm(shop, [(known, known.listed.reading) for known in products if known.listed])
 
 
-def _load_offers(pages: list[Address]) -> None:
-    by_offer = {row.offer_id: row for row in pages}
-    for offer in Offer.objects.filter(pk__in=by_offer):
-        by_offer[offer.pk].offer = offer
+def listing_key(result: PageResult) -> str:
+    """Equal for listings that show the same, whatever their links carry along."""
+    records = ((one.name, one.price, one.category) for one in result.records)
+    return digest(repr([result.page.title, *records]))
 
 
-def _confirms(record: Reading, offer: Offer | None) -> bool:
-    if offer is None or offer.retired_at or offer.is_held or offer.lacks_price:
-        return False
-    return (
+def _shown(held: HeldShop, records: list[Reading]) -> Shown:
+    """A record that links to an alias counts for the product's own page."""
+    scope, by_url = held.client.scope, {}
+    for record in records:
+        if (url := normalise(record.url or "")) and scope.contains(url):
+            by_url[held.aliases.plain(scope.adopt(url))] = record
+    if not by_url:
+        return []
+    pages = ShopPage.objects.at(held.shop, by_url)
+    known = load_known(ShopPage.objects.filter(pk__in=[page.pk for page in pages.values()]))
+    if targets := alias_targets(held, known):
+        known += load_known(ShopPage.objects.filter(pk__in=[t.pk for t in targets.values()]))
+    by_page = {one.page: one for one in known}
+    own = {targets.get(page, page): by_url[url] for url, page in pages.items()}
+    return [(by_page[page], record) for page, record in own.items()]
+
+
+def _confirmed(record: Reading, known: Known) -> Offer | None:
+    """The page's offer that the record agrees with."""
+    offer = listed_offer(record, known.offers)
+    if offer is None or offer.is_held or offer.lacks_price or offer.is_missing:
+        return None
+    agrees = (
         record.price == offer.price
         and record.currency in (None, offer.currency)
         and record.old_price in (None, offer.old_price)
         and (not record.availability or offer.availability in ("", record.availability))
     )
+    return offer if agrees else None
 
 
-def _confirmation(record: Reading) -> Reading:
-    return Reading(price=record.price, availability=record.availability, sources=record.sources)
+def _confirm(shop: Shop, shown: Shown) -> None:
+    readings = {
+        offer.key: Reading(
+            price=record.price,
+            currency=record.currency,
+            # "In stock" on a listing may be true of any one variant.
+            availability=record.availability if len(known.current_offers) == 1 else None,
+            sources=record.sources,
+        )
+        for known, record in shown
+        if (offer := _confirmed(record, known))
+    }
+    record_readings(shop, readings, Origin.LISTING)
+
+
+def _remember(shop: Shop, listing: ShopPage, shown: Shown, category: Path) -> bool:
+    """Store the records and their category. Returns whether some product has no better listing."""
+    moved: dict[tuple[Path, bool], list[str]] = defaultdict(list)
+    rows, is_best = [], False
+    for known, record in shown:
+        before = known.listed or ListedProduct()
+        row = ListedProduct(
+            page=known.page,
+            listing_id=before.listing_id,
+            category=before.category,
+            name=clean_text(record.name, 500),
+            price=clean_amount(record.price),
+            currency=(record.currency or "")[:3],
+        )
+        rows.append(row)
+        if before.listing_id in (None, listing.pk) or len(category) > len(before.category):
+            row.listing, row.category = listing, list(category)
+            is_best |= known.page.kind == PageKind.PRODUCT
+        for offer in known.offers if row.category != before.category else ():
+            was_listed = offer.category_path == PATH_SEPARATOR.join(before.category)
+            moved[product_category((), category, offer.brand), was_listed].append(offer.key)
+    listing.shown.exclude(page__in=[row.pk for row in rows]).update(listing=None)
+    fields = ["listing", "category", "name", "price", "currency"]
+    ListedProduct.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=["page"], update_fields=fields
+    )
+    for (path, overwrite), keys in moved.items():
+        set_category_path(shop, keys, path, overwrite)
+    return is_best

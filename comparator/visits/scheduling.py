@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from comparator.shops.models import Shop
+from comparator.shops.models import Shop, ShopPage
 from comparator.visits.due import URGENT_AFTER, urgent_pages
 from comparator.visits.endings import finish
 from comparator.visits.leases import has_died
@@ -36,9 +36,13 @@ def stop_visit(visit: Visit) -> None:
 
 def request_due_visits(now: datetime) -> None:
     busy = Visit.objects.unfinished().values("shop")
-    idle = Shop.objects.filter(is_active=True).exclude(url="", feed_url="").exclude(pk__in=busy)
+    free = Shop.objects.exclude(url="", feed_url="").exclude(pk__in=busy)
+    idle = free.filter(is_active=True)
     for shop in idle.filter(Q(state=None) | Q(state__next_visit_at__lte=now)):
         request_visit(shop, _due_kind(shop, now))
+    # An admin's request counts even where scheduled visits are off.
+    for shop in free.filter(pk__in=ShopPage.objects.filter(is_requested=True).values("shop")):
+        request_visit(shop, Visit.Kind.CHECK)
     for shop in idle.filter(state__next_check_at__lte=now):
         next_check_at = now + shop.visit_interval * URGENT_AFTER
         ShopState.objects.filter(shop=shop).update(next_check_at=next_check_at)

@@ -9,9 +9,12 @@ from django.utils import timezone
 
 from comparator.catalogue.settling import settle
 from comparator.celery import app, every
+from comparator.core.locks import exclusive
 from comparator.shops.models import Shop
 from comparator.visits.batches import run_batch
+from comparator.visits.following import answer_request
 from comparator.visits.holding import ShopBusy
+from comparator.visits.models import PageRequest
 from comparator.visits.scheduling import request_due_visits, shops_ready_for_a_batch
 
 _DISPATCH_EVERY = timedelta(seconds=2)
@@ -35,6 +38,14 @@ def dispatch_visits() -> None:
     for shop_id in shops_ready_for_a_batch(timezone.now())[:_MOST_DISPATCHED]:
         # A message that is lost, late or doubled does no harm: the next tick sends another.
         run_visit_batch.apply_async([shop_id], expires=5 * _DISPATCH_EVERY.total_seconds())
+
+
+@every(_DISPATCH_EVERY)
+def answer_page_request() -> None:
+    # It may wait for a shop's lease, which must not tie up one more thread at every tick.
+    with exclusive("page-requests", wait=False) as is_ours:
+        while is_ours and PageRequest.run_next(answer_request):
+            pass
 
 
 @app.task

@@ -1,50 +1,102 @@
-"""An admin's lessons. Each takes effect at once, and on the offers at the shop's next visit."""
+"""An admin's lessons. Each is previewed, then saved, and the shop's pages are read again."""
+
+from dataclasses import dataclass
 
 from django.db import transaction
+from django.utils import timezone
 from lxml.html import HtmlElement
 
+from comparator.catalogue.recording import reset_taught_prices
+from comparator.shops.models import digest
 from comparator.visits.due import offer_pages
-from comparator.visits.learning import learn_list_template, learn_product_template, load_samples
 from comparator.visits.models import Lesson, SamplePage, Template
+from comparator.visits.scheduling import request_visit
+from comparator.visits.templates import Templates
 from extraction.page import Page
-from extraction.wrappers.interface import WrapperError
-from extraction.wrappers.learning import MIN_SAMPLES
-from extraction.wrappers.lessons import teach
-from extraction.wrappers.lists import lesson_at
+from extraction.values import Reading, Review
+from extraction.wrappers import lessons
 
 
-@transaction.atomic
-def teach_lesson(sample: SamplePage, page: Page, element: HtmlElement, field: str) -> Lesson:
-    """Raises WrapperError, and changes nothing, if no wrapper can be learned with the lesson."""
-    template = sample.template
-    is_product = template.kind == Template.Kind.PRODUCT
-    if is_product:
-        data: object = teach(page, element, field).to_json()
-    else:
-        data, field = lesson_at(element), Lesson.RECORD
-    text = page.flow.text_of(element, 200)
-    lesson, _ = Lesson.objects.update_or_create(
-        template=template, field=field, defaults={"text": text, "data": data}
-    )
-    if not relearn(template):
-        raise WrapperError(
-            f"No wrapper could be learned. That takes {MIN_SAMPLES} saved pages that agree."
-            if is_product
-            else "That element is not part of a list. Pick one of the list's records."
-        )
-    return lesson
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A lesson that is not saved yet, and what it reads on each saved page."""
+
+    field: str
+    text: str
+    data: object
+    values: dict[SamplePage, str | None]
+
+    @property
+    def fingerprint(self) -> str:
+        return digest(repr((self.field, self.text, self.data)))
 
 
-def forget_lesson(lesson: Lesson) -> None:
-    lesson.delete()
-    relearn(lesson.template)
+class Teacher:
+    """Makes one change to a template. A lesson that cannot be used raises WrapperError."""
+
+    def __init__(self, template: Template) -> None:
+        self._template = template
+        self._key = template.key
+        self._templates = Templates(template.shop, timezone.now())
+        self._reader = self._templates.reader
+        self._by_sample = self._templates.saved_pages(template.key)
+        self._saved = list(self._by_sample.values())
+
+    def page_of(self, sample: SamplePage) -> Page:
+        return self._by_sample[sample].page
+
+    def draft(self, page: Page, element: HtmlElement, field: str) -> Draft:
+        if field != Lesson.RECORD:
+            return self._draft(lessons.teach(page, element, field))
+        self._reader.teach_record(self._key, element, self._saved)
+        taught = self._reader.template(self._key)
+        wrapper = taught.list_wrapper
+        values = {
+            sample: _summary(wrapper.apply(one.page)) if wrapper else None
+            for sample, one in self._by_sample.items()
+        }
+        return Draft(field, page.flow.text_of(element, 200), taught.record_lesson, values)
+
+    def draft_from_slot(self, slot: str, field: str) -> Draft:
+        return self._draft(self._reader.slot_lesson(self._key, slot, field, self._saved))
+
+    @transaction.atomic
+    def save(self, draft: Draft) -> None:
+        """Store the draft that this teacher made."""
+        said = {"text": draft.text[:200], "data": draft.data}
+        self._template.lessons.update_or_create(field=draft.field, defaults=said)
+        self._store(draft.field)
+        # Only a crawl finds the pages that gave no offer before.
+        without_offers = self._template.samples.filter(address__offers=None, address__alias=None)
+        if self._template.shop.url and without_offers.exists():
+            request_visit(self._template.shop)
+
+    def forget(self, field: str) -> None:
+        self._reader.forget(self._key, field, self._saved)
+        with transaction.atomic():
+            self._template.lessons.filter(field=field).delete()
+            self._store(field)
+
+    def relearn(self) -> bool:
+        """Learn again from the saved pages. Returns whether that gave a wrapper."""
+        has_wrapper = self._reader.relearn(self._key, self._saved)
+        self._store()
+        return has_wrapper
+
+    def _draft(self, lesson: lessons.Lesson) -> Draft:
+        values = dict(zip(self._by_sample, self._reader.preview(lesson, self._saved), strict=True))
+        self._reader.teach(self._key, lesson, self._saved)
+        return Draft(lesson.field, lesson.text, lesson.to_json(), values)
+
+    @transaction.atomic
+    def _store(self, changed_field: str = "") -> None:
+        self._templates.save(by_admin=True)
+        if changed_field == "price":
+            reset_taught_prices(self._template.shop)
+        if self._reader.template(self._key).kind == Template.Kind.PRODUCT:
+            offer_pages(self._template.shop).read_again()
 
 
-def relearn(template: Template) -> bool:
-    """Learn again from the saved pages. Returns whether that gave a wrapper."""
-    if template.kind == Template.Kind.PRODUCT:
-        # Its pages are due again, and must be read in full although they have not changed.
-        offer_pages(template.shop).update(etag="", last_modified="", read_at=None)
-        return learn_product_template(template, list(load_samples(template).values())) is not None
-    pages = [sample.page() for sample in template.samples.all()]
-    return bool(pages) and learn_list_template(template, pages) is not None
+def _summary(records: list[Reading] | list[Review]) -> str | None:
+    names = [(one.name if isinstance(one, Reading) else one.text) or "" for one in records]
+    return f"{len(names)} in all: {'; '.join(names)}" if names else None

@@ -5,7 +5,7 @@ from django.utils import timezone
 from comparator.catalogue.models.categories import ShopCategory
 from comparator.catalogue.models.products import Product
 from comparator.core.money import AmountField
-from comparator.shops.models import MAX_URL_LENGTH, Shop
+from comparator.shops.models import MAX_URL_LENGTH, Shop, ShopPage
 from extraction.values import Availability, Condition
 
 
@@ -20,6 +20,9 @@ class Offer(models.Model):
     shop = models.ForeignKey(Shop, models.CASCADE, related_name="offers", db_index=False)
     key = models.CharField(max_length=MAX_URL_LENGTH)  # the page's address, or the feed's id
     url = models.CharField("address", max_length=MAX_URL_LENGTH, blank=True, db_index=True)
+    page = models.ForeignKey(  # None for one that only a feed has shown
+        ShopPage, models.SET_NULL, null=True, editable=False, related_name="offers"
+    )
     product = models.ForeignKey(Product, models.PROTECT, null=True, related_name="offers")
     is_pinned = models.BooleanField("placed by an admin", default=False)  # in its product
     shop_category = models.ForeignKey(

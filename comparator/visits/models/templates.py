@@ -2,8 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from comparator.core.models import Blob, delete_blob_with
-from comparator.shops.models import MAX_URL_LENGTH, Shop
-from comparator.visits.models.addresses import Address
+from comparator.shops.models import MAX_URL_LENGTH, Shop, ShopPage
 from extraction.page import Page, parse_page
 
 
@@ -14,14 +13,18 @@ class Template(models.Model):
         PRODUCT = "product"
         LISTING = "listing"
         REVIEWS = "reviews"
+        OTHER = "other", "Unrecognised"
 
     shop = models.ForeignKey(Shop, models.CASCADE, related_name="templates")
+    key = models.CharField(max_length=40)  # by which the shop's reader knows it
+    revision = models.PositiveIntegerField(default=0)  # counts an admin's changes
     kind = models.CharField(max_length=10, choices=Kind)
     fingerprint = models.JSONField()
     pages = models.PositiveIntegerField(default=0)  # read so far, over all visits
     learner = models.CharField(max_length=20, blank=True)  # empty: each page is read alone
     wrapper = models.JSONField(null=True, blank=True)
     expression = models.TextField("schema or expression", blank=True)
+    trust = models.JSONField(default=dict, blank=True)  # how the wrapper's checks have gone
     agreement = models.FloatField(null=True, blank=True)
     scores = models.JSONField(default=dict, blank=True)  # learner: agreement on unseen samples
     sample_values = models.JSONField(default=list, blank=True)  # one {field: text} per sample
@@ -42,7 +45,7 @@ class SamplePage(models.Model):
     url = models.CharField("address", max_length=MAX_URL_LENGTH)
     blob = models.OneToOneField(Blob, models.DO_NOTHING, related_name="+")
     saved_at = models.DateTimeField(default=timezone.now)
-    address = models.ForeignKey(Address, models.SET_NULL, null=True, related_name="+")
+    address = models.ForeignKey(ShopPage, models.SET_NULL, null=True, related_name="+")
     is_waiting = models.BooleanField(default=False)  # its offer is recorded after learning
 
     class Meta:

@@ -1,7 +1,11 @@
+from datetime import datetime
+
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils import timezone
 
 from comparator.catalogue.models import Product
+from comparator.imports.jobs import Job
 from comparator.shops.models import MAX_URL_LENGTH, Shop
 
 
@@ -23,6 +27,7 @@ class ShopState(models.Model):
     aliases = models.JSONField(default=dict, blank=True)  # crawling.aliases.AliasRules
     patterns = models.JSONField(default=dict, blank=True)  # crawling.yields.Yields
     needs_javascript = models.BooleanField(default=False)
+    currency = models.CharField(max_length=3, blank=True)  # the setting that pages were read with
 
     home_link_count = models.PositiveIntegerField(null=True, blank=True)
     home_meta_tags = models.JSONField(default=dict, blank=True)  # name: content
@@ -39,6 +44,19 @@ class WatchedProduct(models.Model):
 
     def __str__(self) -> str:
         return str(self.product)
+
+
+class PageRequest(Job):
+    """An admin's request to read one page, and perhaps to follow it."""
+
+    url = models.CharField("address", max_length=MAX_URL_LENGTH)
+    allow_private = models.BooleanField(default=False)
+    follow = models.BooleanField(default=False)
+    reading = models.JSONField(null=True, encoder=DjangoJSONEncoder)  # the fields of a `Reading`
+    shop = models.ForeignKey(Shop, models.CASCADE, null=True, related_name="+")  # once followed
+
+    def __str__(self) -> str:
+        return self.url
 
 
 class VisitQuerySet(models.QuerySet["Visit"]):
@@ -99,6 +117,10 @@ class Visit(models.Model):
     @property
     def is_finished(self) -> bool:
         return self.finished_at is not None
+
+    @property
+    def since(self) -> datetime:
+        return self.started_at or self.created_at
 
     @property
     def percent_done(self) -> int:

@@ -5,6 +5,8 @@ import pytest
 from comparator.catalogue.models import Offer, ProductSummary
 from comparator.shops.models import Shop
 from comparator.visits.batches import run_batch
+from comparator.visits.following import answer_request
+from comparator.visits.models import PageRequest
 from tests.factories import make_offer, make_product, make_shop
 from tests.support.ports import free_port
 from tests.support.server import Site
@@ -90,24 +92,45 @@ def test_a_deleted_shop_is_no_longer_the_cheapest(admin_client):
     assert ProductSummary.objects.get().best_offer == dear
 
 
+def ask_for_page(client, site, **fields):
+    """The web request only leaves a row for the worker."""
+    site.requests.clear()
+    waiting = client.post(
+        f"{SHOPS}/read-page/", {"url": f"{site.url}kettle", **fields}, follow=True
+    )
+    assert "Reading the page" in waiting.text and site.requests == []
+    PageRequest.run_next(answer_request)
+    return client.get(waiting.redirect_chain[-1][0], follow=True)
+
+
 @pytest.mark.django_db(transaction=True)
 def test_one_page_is_read_with_its_evidence_and_then_followed(admin_client):
     with Site({"/kettle": KETTLE}) as site:
-        asked = {"url": f"{site.url}kettle", "allow_private": "on"}
-        shown = admin_client.post(f"{SHOPS}/read-page/", asked).text
+        shown = ask_for_page(admin_client, site, allow_private="on").text
         assert "€39.00" in shown and "kettle &lt;script&gt;" in shown
         assert not Shop.objects.exists()
 
-        overview = admin_client.post(f"{SHOPS}/read-page/", asked | {"follow": ""}, follow=True)
+        overview = ask_for_page(admin_client, site, allow_private="on", follow="")
 
     assert Offer.objects.get().price == 39
     assert "Unfollow" in overview.text
 
 
+def test_a_shop_with_followed_pages_can_be_crawled_whole(admin_client):
+    shop = make_shop(url="https://known.example/", followed_pages_only=True)
+    overview = f"{SHOPS}/{shop.pk}/overview/"
+    assert f'href="{overview}">Crawl the whole' in add_shop(admin_client, "known.example").text
+    assert 'name="whole_shop"' in admin_client.get(overview).text
+
+    admin_client.post(f"{SHOPS}/{shop.pk}/start/", {"whole_shop": ""})
+
+    assert Shop.objects.filter(followed_pages_only=False, visits__kind="crawl").exists()
+
+
 @pytest.mark.django_db(transaction=True)
 def test_a_private_page_is_not_read_unless_allowed(admin_client):
     with Site({"/kettle": KETTLE}) as site:
-        shown = admin_client.post(f"{SHOPS}/read-page/", {"url": f"{site.url}kettle"}).text
+        shown = ask_for_page(admin_client, site).text
 
     assert site.requests == [] and "errorlist" in shown
 

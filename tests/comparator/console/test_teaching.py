@@ -41,7 +41,8 @@ def test_a_click_teaches_the_whole_template_and_outlasts_relearning(tab, live_se
 
         tab.frame_locator("#saved-page").locator("td:text-is('Model') + td").click()
         tab.select_option("[name=field]", "sku")
-        tab.get_by_role("button", name="Teach").click()
+        tab.get_by_role("button", name="Preview").click()
+        tab.get_by_role("button", name="Save the lesson").click()
         tab.get_by_role("button", name="Learn again").click()
         tab.get_by_text("Learned again").wait_for()
         call_command("crawl", corner_shop.url)

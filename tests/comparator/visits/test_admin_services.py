@@ -1,3 +1,4 @@
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -5,11 +6,7 @@ import pytest
 from comparator.core.models import Blob
 from comparator.shops.models import Shop
 from comparator.visits.following import PageProblem, follow_page, preview_page, unfollow_page
-from comparator.visits.learning import KEPT_PRODUCT_PAGES, save_sample
 from comparator.visits.models import SamplePage
-from comparator.visits.teaching import relearn, teach_lesson
-from extraction.page import parse_page
-from extraction.wrappers.interface import WrapperError
 from tests.comparator.visits.visiting import crawl, prices, refresh
 
 
@@ -58,29 +55,11 @@ def test_a_page_without_an_offer_cannot_be_followed(site, no_delay, path, cause)
     assert not Shop.objects.exists()
 
 
-def test_a_lesson_applies_to_the_whole_template_and_outlasts_relearning(site, shop):
-    template = shop.templates.get(kind="product")
-    sample = template.samples.first()
-    page = sample.page()
-    teach_lesson(sample, page, page.root.find_class("code")[0], "mpn")
-    assert relearn(template)
-    refresh(shop)
-    assert {offer.mpn for offer in shop.offers.all()} == {f"H-{n:04}" for n in range(1, 13)}
-
-
-def test_a_lesson_that_makes_no_sense_is_refused(shop):
-    sample = shop.templates.get(kind="product").samples.first()
-    page = sample.page()
-    with pytest.raises(WrapperError):
-        teach_lesson(sample, page, page.root.find_class("stock")[0], "price")
-    assert not sample.template.lessons.exists()
-
-
-def test_saved_pages_are_limited_and_go_with_their_shop(shop):
-    template = shop.templates.get(kind="product")
-    for number in range(KEPT_PRODUCT_PAGES):
-        save_sample(template, parse_page("<p>more", f"{shop.url}{number}"))
-    assert template.samples.count() == KEPT_PRODUCT_PAGES
+def test_saved_pages_are_limited_and_go_with_their_shop(site, shop):
+    shop.templates.update(wrapper=None)
+    site.items = [replace(item, name=f"{item.name}X") for item in site.items]
+    crawl(shop)
+    assert shop.templates.get(kind="product").samples.count() == 12
     assert Blob.objects.count() == SamplePage.objects.count()
     shop.delete()
     assert not Blob.objects.exists()

@@ -41,7 +41,7 @@ def test_unchanged_pages_answer_304_and_keep_offers_fresh(site):
 def test_a_page_that_is_due_is_opened_although_its_listing_is_the_same(site, shop):
     item = site.items[0]
     item.in_stock = False
-    shop.addresses.filter(offer__name=item.name).update(read_at=timezone.now() - timedelta(days=11))
+    shop.pages.filter(offers__name=item.name).update(read_at=timezone.now() - timedelta(days=11))
     refresh(shop)
     assert shop.offers.get(name=item.name).availability == "out_of_stock"
 

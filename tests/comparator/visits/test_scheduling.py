@@ -45,7 +45,7 @@ def test_a_shop_is_refreshed_at_its_interval_and_crawled_now_and_then(shop):
 def test_a_tracked_product_is_checked_between_visits(site, shop):
     settle()
     Product.objects.filter(offers__name=site.items[0].name).update(is_tracked=True)
-    shop.addresses.update(read_at=timezone.now() - timedelta(hours=7))
+    shop.pages.update(read_at=timezone.now() - timedelta(hours=7))
     assert kinds_due(hours=7) == [Visit.Kind.CHECK]
     run_batch(shop)
     assert site.targets == ["/robots.txt", f"/item/{site.items[0].slug}"]

@@ -1,11 +1,11 @@
 import pytest
 from django.db import OperationalError
 
-from comparator.visits import templates
 from comparator.visits.batches import run_batch
 from comparator.visits.endings import MISSES_TO_RETIRE
-from comparator.visits.models import Address, ShopState, Visit
+from comparator.visits.models import QueueEntry, ShopState, Visit
 from comparator.visits.scheduling import request_visit, stop_visit
+from extraction.shop_reader import ShopReader
 from tests.comparator.visits.visiting import crawl, prices, refresh, register
 from tests.support.server import Answer, Site, redirect
 
@@ -79,14 +79,14 @@ def test_a_private_shop_is_refused_unless_allowed(site):
 
 
 def crash_on(monkeypatch, slug, error):
-    read_page = templates.read_page
+    read = ShopReader.read
 
-    def read_or_crash(page):
+    def read_or_crash(reader, page, expected):
         if page.url.endswith(slug):
             raise error
-        return read_page(page)
+        return read(reader, page, expected)
 
-    monkeypatch.setattr(templates, "read_page", read_or_crash)
+    monkeypatch.setattr(ShopReader, "read", read_or_crash)
 
 
 def test_a_page_that_crashes_the_extractor_is_set_aside_and_reported(site, monkeypatch):
@@ -95,7 +95,7 @@ def test_a_page_that_crashes_the_extractor_is_set_aside_and_reported(site, monke
     visit = crawl(shop)
     assert (visit.status, len(prices(shop))) == (Visit.Status.DONE, 11)
     assert "set aside" in visit.cause
-    assert "odd page" in visit.addresses.get(state=Address.State.SET_ASIDE).note
+    assert visit.queue.get(state=QueueEntry.State.SET_ASIDE).page.url.endswith(site.items[1].slug)
 
 
 def test_a_database_error_blames_no_page_and_loses_nothing(site, monkeypatch):

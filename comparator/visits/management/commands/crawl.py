@@ -14,7 +14,14 @@ from comparator.visits.command_line import VisitCommand
 from comparator.visits.models import Visit
 from crawling.folders import FolderFetcher
 
-_SHOP_OPTIONS = ("depth", "max_pages", "delay", "allow_private", "render_javascript")
+_SHOP_OPTIONS = (
+    "depth",
+    "max_pages",
+    "delay",
+    "allow_private",
+    "render_javascript",
+    "followed_pages_only",
+)
 
 
 class Command(VisitCommand):
@@ -32,6 +39,10 @@ class Command(VisitCommand):
         parser.add_argument(
             "--allow-private", action=BooleanOptionalAction,
             help="for a shop on this machine or your own network",
+        )  # fmt: skip
+        parser.add_argument(
+            "--whole-shop", dest="followed_pages_only", action="store_false", default=None,
+            help="for a shop of which you follow single pages",
         )  # fmt: skip
         parser.add_argument(
             "--render-javascript", action=BooleanOptionalAction, help="run the pages' scripts"
@@ -55,6 +66,8 @@ class Command(VisitCommand):
                 continue
             Shop.objects.filter(pk=shop.pk).update(**given)
             shop.refresh_from_db()
+            if shop.followed_pages_only:
+                self.warn(f"{shop}: reading only the followed pages. --whole-shop crawls it all.")
             shops[shop] = folder
         self.visit_all(shops, problems)
 
