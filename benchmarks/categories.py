@@ -1,39 +1,55 @@
 """Accuracy of placing titles in categories: python -m benchmarks.categories FOLDER
 
-FOLDER holds offers.csv (id, name) and truth.csv (id, product, category).
+FOLDER holds offers.csv (id, name), and its categories are there or in truth.csv (id, product,
+category). Each run places a fifth of the products, one title each, after learning from the rest.
 """
 
+import csv
 import sys
 import zlib
 from collections import Counter
 from pathlib import Path
 
 from comparator.catalogue.categories.classifier import TitleClassifier
-from extraction.tables import read_table
 
 FOLDS = 5
 
+Row = dict[str, str]
+
 
 def main(folder: Path) -> None:
-    truth = read_table((folder / "truth.csv").read_bytes(), ["id", "product", "category"])
-    offers = read_table((folder / "offers.csv").read_bytes(), ["id", "name"])
-    names = {row["id"]: row["name"] for row in offers}
-    categories = sorted({row["category"] for row in truth})
-    examples = [(names[row["id"]], categories.index(row["category"])) for row in truth]
-    by_product = [zlib.crc32(row["product"].encode()) % FOLDS for row in truth]
-    print("unseen products:", _cross_validate(examples, by_product))
-    print("unseen categories:", _cross_validate(examples, [label for _, label in examples]))
+    rows = labelled_offers(folder)
+    kinds = sorted({row["category"] for row in rows})
+    known = sum((_place(rows, kinds, fold) for fold in range(FOLDS)), Counter[str]())
+    unknown = sum((_place(rows, kinds, 0, kind) for kind in kinds), Counter[str]())
+    for name, outcomes in (("unseen products", known), ("unseen categories", unknown)):
+        shares = (f"{key} {count / outcomes.total():.3f}" for key, count in outcomes.most_common())
+        print(f"{name} ({outcomes.total()}): {', '.join(shares)}")
 
 
-def _cross_validate(examples: list[tuple[str, int]], folds: list[int]) -> str:
-    outcomes: Counter[str] = Counter()
-    rows = list(zip(examples, folds, strict=True))
-    for held_out in set(folds):
-        classifier = TitleClassifier(example for example, fold in rows if fold != held_out)
-        for title, label in (example for example, fold in rows if fold == held_out):
-            answer = classifier.classify(title)
-            outcomes["unplaced" if answer is None else "right" if answer == label else "wrong"] += 1
-    return ", ".join(f"{name} {count / len(rows):.3f}" for name, count in outcomes.most_common())
+def labelled_offers(folder: Path) -> list[Row]:
+    rows: dict[str, Row] = {}
+    for name in ("offers.csv", "truth.csv"):
+        with (folder / name).open(encoding="utf-8") as file:
+            for row in csv.DictReader(file):
+                rows.setdefault(row["id"], {"product": row["id"]}).update(row)
+    return [row for row in rows.values() if row.get("category")]
+
+
+def _place(rows: list[Row], kinds: list[str], fold: int, unknown: str = "") -> Counter[str]:
+    """With `unknown`, that category is left out of learning, and only its titles are scored."""
+    held_out = [zlib.crc32(row["product"].encode()) % FOLDS == fold for row in rows]
+    taught = (row for row, is_held in zip(rows, held_out, strict=True) if not is_held)
+    classifier = TitleClassifier(
+        (row["name"], kinds.index(row["category"])) for row in taught if row["category"] != unknown
+    )
+    asked = {row["product"]: row for row, is_held in zip(rows, held_out, strict=True) if is_held}
+    answers = classifier.classify([row["name"] for row in asked.values()])
+    return Counter(
+        "unplaced" if answer is None else "right" if kinds[answer] == row["category"] else "wrong"
+        for row, answer in zip(asked.values(), answers, strict=True)
+        if unknown in ("", row["category"])
+    )
 
 
 if __name__ == "__main__":

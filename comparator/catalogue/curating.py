@@ -12,6 +12,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from comparator.catalogue.categories.tree import current_category
 from comparator.catalogue.cleaning import TEXT_LIMITS, clean_text
 from comparator.catalogue.locking import lock_offers, restructuring
 from comparator.catalogue.models import Category, Edit, KeptApart, Offer, Product
@@ -48,6 +49,7 @@ def merge_products(keep: Product, others: Iterable[Product], user: User | None =
             "redirects": list(redirecting.values_list("pk", "merged_into")),
             "apart": list(overruled.values_list("first", "second", "edit")),
             "is_tracked": keep.is_tracked,
+            "placement": [keep.category_id, keep.placed_by],
         }
         overruled.delete()
         offers.update(is_pinned=True)
@@ -102,12 +104,16 @@ def rename_product(product: Product, name: str, user: User | None = None) -> Edi
         return _log(Edit.Kind.RENAME, product, description, user, before)
 
 
-def place_product(product: Product, category: Category | None) -> None:
+def place_product(product: Product, category: Category | None, user: User | None = None) -> Edit:
     """Fix the product's category. None leaves it to the shops again."""
     with restructuring():
+        product = _current(product)
+        before = {"placement": [product.category_id, product.placed_by]}
         placed_by = Product.Placement.ADMIN if category else ""
         Product.objects.filter(pk=product.pk).update(category=category, placed_by=placed_by)
         describe_products([product.pk])
+        where = f"in “{category}”" if category else "where its shops have it"
+        return _log(Edit.Kind.PLACE, product, f"Put “{product}” {where}", user, before)
 
 
 def undo(edit: Edit) -> None:
@@ -128,6 +134,7 @@ def undo(edit: Edit) -> None:
             touched += _undo_merge(edit, product)
         elif edit.kind == Edit.Kind.SPLIT:
             touched += _undo_split(edit, product)
+        _restore_placement(edit)
         describe_products(touched)
         edit.undone_at = timezone.now()
         edit.save(update_fields=["undone_at"])
@@ -138,10 +145,20 @@ def _later_edit(edit: Edit, product: Product) -> Edit | None:
     later = Edit.objects.filter(pk__gt=edit.pk, undone_at=None).order_by("pk")
     if edit.kind == Edit.Kind.KEEP_APART:
         return None
-    if edit.kind == Edit.Kind.RENAME:
+    if edit.kind in (Edit.Kind.RENAME, Edit.Kind.PLACE):
         return later.filter(kind=edit.kind, product=edit.product_id).last()
     moves = later.filter(kind__in=(Edit.Kind.MERGE, Edit.Kind.SPLIT))
     return moves.filter(Q(product__in=family) | Q(before__source__in=family)).last()
+
+
+def _restore_placement(edit: Edit) -> None:
+    """A category that an admin has chosen since then stays."""
+    later = edit.product.edits.filter(kind=Edit.Kind.PLACE, pk__gt=edit.pk, undone_at=None)
+    if "placement" in edit.before and not later.exists():
+        category_id, placed_by = edit.before["placement"]
+        category = current_category(category_id) if category_id else None
+        own = Product.objects.filter(pk=edit.product_id)
+        own.update(category=category, placed_by=placed_by if category else "")
 
 
 def _undo_merge(edit: Edit, product: Product) -> list[int]:

@@ -1,9 +1,11 @@
 """Bringing products up to date with what has been recorded."""
 
+from comparator.catalogue.categories.joining import join_categories
 from comparator.catalogue.categories.mapping import map_shop_categories
 from comparator.catalogue.categories.placing import place_uncategorised
 from comparator.catalogue.models import Offer, PendingOffer, SiteCurrency
 from comparator.catalogue.products.assigning import assign_products
+from comparator.catalogue.products.attribute_aliases import join_attribute_names
 from comparator.catalogue.products.defining import attach_to_defined
 from comparator.catalogue.products.describing import describe_products
 from comparator.catalogue.summaries import (
@@ -30,15 +32,20 @@ def settle(wait: bool = True) -> None:
         if last is None:
             return
         waiting = PendingOffer.objects.filter(pk__lte=last.pk).order_by("pk")
+        category_ids: set[int] = set()
         while batch := list(waiting[:BATCH_SIZE]):
-            _settle_batch(batch)
+            category_ids |= _settle_batch(batch)
             PendingOffer.objects.filter(pk__in=[row.pk for row in batch]).delete()
+        join_categories(category_ids)
         place_uncategorised(limit=MOST_PLACED)
         refresh_expired_summaries()
 
 
-def _settle_batch(batch: list[PendingOffer]) -> None:
-    """Every step may be repeated, should the process die before the batch is crossed off."""
+def _settle_batch(batch: list[PendingOffer]) -> set[int]:
+    """Returns the ids of the offers' categories.
+
+    Every step may be repeated, should the process die before the batch is crossed off.
+    """
     offers = Offer.objects.filter(pk__in={row.offer_id for row in batch})
     foreign = offers.exclude(currency__in=SiteCurrency.objects.values("code"))
     if foreign.exists() and is_site_currency_outdated():
@@ -46,5 +53,8 @@ def _settle_batch(batch: list[PendingOffer]) -> None:
     unmatched = {row.offer_id for row in batch if row.needs_matching}
     left = assign_products(unmatched) if unmatched else set()
     attach_to_defined(unmatched)
-    map_shop_categories(offers)
-    describe_products(left.union(filter(None, offers.values_list("product", flat=True))))
+    category_ids = map_shop_categories(offers)
+    product_ids = left.union(filter(None, offers.values_list("product", flat=True)))
+    describe_products(product_ids)
+    join_attribute_names(product_ids)
+    return category_ids

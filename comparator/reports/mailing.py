@@ -44,7 +44,12 @@ def mail_due_reports() -> None:
 def _mail(saved: SavedReport) -> None:
     if not (address := confirmed_address(saved.user)):
         raise ReportRefused(_("The email address is not confirmed yet."))
-    report = stored_report(saved)
+    try:
+        report = stored_report(saved)
+    except ReportRefused as error:
+        if saved.error != str(error):
+            _mail_refusal(error, address)
+        raise
     content = _small_enough(report, saved.format)
     unsubscribe = settings.SITE_URL + reverse(
         "reports:unsubscribe", args=[SIGNER.sign(str(saved.pk))]
@@ -63,6 +68,15 @@ def _mail(saved: SavedReport) -> None:
     if content:
         message.attach(str(saved), content, FORMATS[saved.format].content_type.partition(";")[0])
     message.send()
+
+
+def _mail_refusal(error: ReportRefused, address: str) -> None:
+    """Otherwise a report whose category or shop was deleted would stop without a word."""
+    body = _(
+        "One of your saved reports can no longer be made. Something that it is filtered by may "
+        "have been deleted.\n\n%(reason)s\n\nYou can replace it here: %(link)s"
+    ) % {"reason": error, "link": settings.SITE_URL + reverse("reports:index")}
+    EmailMessage(_("A saved report could not be sent"), body, to=[address]).send()
 
 
 def _small_enough(report: Report, format_name: str) -> bytes | None:

@@ -7,6 +7,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from comparator.analysis.search.filtering import MAX_QUERY_LENGTH, ProductFilter, Sort
+from comparator.catalogue.categories.tree import current_category
 from comparator.catalogue.models import Category
 from comparator.core.money import LARGEST_AMOUNT
 from comparator.shops.models import Shop
@@ -29,13 +30,21 @@ class _AttributesField(forms.Field):
         return pairs
 
 
+class _CategoryField(forms.ModelChoiceField):
+    """A merged category's id, in a bookmark or a saved report, leads to its successor."""
+
+    def to_python(self, value: Any) -> Any:
+        is_id = isinstance(value, str) and value.isdecimal() and len(value) < 18
+        return (is_id and current_category(int(value))) or super().to_python(value)
+
+
 def _price_field(label: Any) -> forms.DecimalField:
     return forms.DecimalField(label=label, required=False, min_value=0, max_value=LARGEST_AMOUNT)
 
 
 class SearchForm(forms.Form):
     q = forms.CharField(label=_("Search"), required=False, max_length=MAX_QUERY_LENGTH)
-    category = forms.ModelChoiceField(Category.objects.all(), label=_("Category"), required=False)
+    category = _CategoryField(Category.objects.all(), label=_("Category"), required=False)
     brand = forms.CharField(label=_("Brand"), required=False, max_length=200)
     min_price = _price_field(_("Lowest price"))
     max_price = _price_field(_("Highest price"))

@@ -11,6 +11,8 @@ from extraction.titles import colour
 MAX_CORRECTED = 4  # words of one query
 MOST_COUNTED = 100  # matches of one guess
 
+_DETAIL, _OTHER, _BRAND, _KIND = range(4)
+
 
 @dataclass(frozen=True)
 class Query:
@@ -64,10 +66,12 @@ def _best_guess(word: Word, context: list[Clause], parser: Parser) -> str:
 
 
 def _nearest(words: list[Word]) -> list[Word]:
-    """As many of the words as some product has. All of them, if no product has any."""
-    known = [word for word in words if not word.is_filler and _has_match([word])]
-    kept = _most_together(sorted(known, key=_importance))
-    return [word for word in words if word in kept or word.is_filler] if kept else words
+    """As many of the words as some product has. All of them, if too little would be left."""
+    needed = [word for word in words if not word.is_filler]
+    kept = _most_together(sorted((word for word in needed if _has_match([word])), key=_importance))
+    if 2 * len(kept) < len(needed) and all(_importance(word) < _BRAND for word in kept):
+        return words
+    return [word for word in words if word in kept or word.is_filler]
 
 
 def _most_together(words: list[Word]) -> list[Word]:
@@ -86,10 +90,10 @@ def _most_together(words: list[Word]) -> list[Word]:
 def _importance(word: Word) -> int:
     """The kind of goods matters most, then the brand, and a size or a colour least."""
     if word.categories:
-        return 3
+        return _KIND
     if word.size or colour(word.text):
-        return 0
-    return 2 if index.has_match([frozenset({terms.brand_term(word.text)})]) else 1
+        return _DETAIL
+    return _BRAND if index.has_match([frozenset({terms.brand_term(word.text)})]) else _OTHER
 
 
 def _has_match(words: list[Word]) -> bool:

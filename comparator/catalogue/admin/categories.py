@@ -8,12 +8,15 @@ from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern
 
-from comparator.catalogue.admin.base import CatalogueAdmin
-from comparator.catalogue.categories import tree
-from comparator.catalogue.categories.mapping import pin_shop_category
+from comparator.catalogue.admin.base import CatalogueAdmin, user_of
+from comparator.catalogue.categories import editing, tree
+from comparator.catalogue.categories.undoing import undo_category_edit
 from comparator.catalogue.cleaning import PATH_SEPARATOR
-from comparator.catalogue.models import Category, ShopCategory
+from comparator.catalogue.models import Category, CategoryEdit, ShopCategory
+
+SHOWN_EDITS = 50
 
 
 class CategoryForm(forms.ModelForm):
@@ -46,6 +49,7 @@ class CategoryForm(forms.ModelForm):
 class CategoryAdmin(CatalogueAdmin):
     form = CategoryForm
     search_fields = ["name"]
+    actions = None
 
     def get_fields(self, request: HttpRequest, obj: Category | None = None) -> list[Any]:
         may_merge = obj and self.has_change_permission(request)
@@ -54,10 +58,17 @@ class CategoryAdmin(CatalogueAdmin):
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
         return db_field.formfield(**options)  # without the pop-up buttons beside the parent
 
-    def has_delete_permission(self, request: HttpRequest, obj: Category | None = None) -> bool:
-        """A shop's category would bring it back at the next visit, so that one is merged away."""
-        is_unused = obj is not None and not obj.shop_categories.exists()
-        return is_unused and super().has_delete_permission(request, obj)
+    def get_urls(self) -> list[URLPattern]:
+        undo = self.button("undo_category", CategoryEdit.objects.all(), _undo, "change_category")
+        return [undo, *super().get_urls()]
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Only the category itself goes; see `delete_model`."""
+        note = "“{}” alone. Its products and subcategories move up, and you can undo this."
+        return [note.format(category) for category in objs], {}, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Category) -> None:
+        editing.delete_category(obj, user_of(request))
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         sources = dict(ShopCategory.objects.values_list("category").annotate(Count("pk")))
@@ -65,14 +76,18 @@ class CategoryAdmin(CatalogueAdmin):
         for pk, (*_, category) in tree.paths().items():
             node = {"category": category, "sources": sources.get(pk, 0), "children": branches[pk]}
             branches[category.parent_id].append(node)
-        return self.page(request, "categories", "Categories", nodes=branches[None])
+        edits = CategoryEdit.objects.select_related("user").defer("before").order_by("-pk")
+        context = {"nodes": branches[None], "edits": edits[:SHOWN_EDITS]}
+        return self.page(request, "categories", "Categories", **context)
 
     def save_model(self, request: HttpRequest, obj: Category, form: Any, change: bool) -> None:
-        obj.is_edited = True
-        obj.save()
-        if target := form.cleaned_data.get("merge_into"):
-            Category.objects.filter(pk=target.pk).update(is_edited=True)
-            tree.merge_categories(target, obj)
+        if not change:
+            obj.is_edited = True
+            obj.save()
+        elif target := form.cleaned_data.get("merge_into"):
+            editing.merge_category(target, Category.objects.get(pk=obj.pk), user_of(request))
+        elif form.changed_data:
+            editing.change_category(obj, obj.name, obj.parent, user_of(request))
 
 
 @admin.register(ShopCategory)
@@ -89,7 +104,13 @@ class ShopCategoryAdmin(CatalogueAdmin):
         return False
 
     def save_model(self, request: HttpRequest, obj: ShopCategory, form: Any, change: bool) -> None:
-        pin_shop_category(obj, obj.category)
+        if obj.category and (form.changed_data or not obj.is_pinned):
+            editing.pin_shop_category(obj, obj.category, user_of(request))
+
+
+def _undo(request: HttpRequest, edit: CategoryEdit) -> str:
+    undo_category_edit(edit)
+    return f"Undone: {edit}."
 
 
 def _spell(line: list[Category]) -> str:

@@ -116,7 +116,7 @@ class ProductAdmin(CatalogueAdmin):
         if "name" in form.changed_data:
             curating.rename_product(obj, obj.name, user_of(request))
         if "category" in form.changed_data:
-            curating.place_product(obj, obj.category)
+            curating.place_product(obj, obj.category, user_of(request))
         if obj.merged_into:
             curating.merge_products(obj.merged_into, [obj], user_of(request))
 

@@ -1,33 +1,24 @@
-"""When two shops' names for a category mean the same."""
+"""Shops' names for categories: which mean the same, which mean nothing, and how to show them."""
 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from comparator.catalogue.categories.words import namesakes, phrases, synonyms
 from extraction.titles.words import fold, words
 
 NameKey = frozenset[str]
 
 _FILLERS = {"and", "the", "all", "s", "for", "und", "et", "y", "e", "en", "i"}
-_SYNONYMS = {
-    "television": "tv, fernseher, téléviseur, televisor, televisore, televisie, telewizor",
-    "phone": "mobile phone, cell phone, cellphone, smartphone, mobile, handy, móvil",
-    "fridge": "refrigerator, kühlschrank, kühlschränke, réfrigérateur",
-    "washer": "washing machine, waschmaschine, waschmaschinen, lave linge",
-    "dishwasher": "dish washer, geschirrspüler, lave vaisselle",
-    "laptop": "laptop computer, notebook computer, ordinateur portable",
-    "camera": "digital camera, kamera, appareil photo",
-    "headphone": "kopfhörer",
-    "vacuum": "vacuum cleaner, staubsauger, aspirateur",
-    "electronic": "consumer electronics, tech, technology, electricals, elektronik, électronique",
-    "appliance": "home appliances, household appliances, domestic appliances, haushaltsgeräte",
-    "clothing": "clothes, apparel, kleidung, vêtements",
-    "shoe": "footwear, schuhe, chaussures",
-    "men": "man, gents, herren, homme, hombre, uomo",
-    "women": "woman, ladies, damen, femme, mujer, donna",
-    "kid": "children, kinder, enfant",
-}
 _AUDIENCES = {"men", "women", "kid", "boy", "girl", "baby", "dog", "cat"}
+_LITTLE_WORDS = {"and", "or", "for", "of", "the", "with", "in", "und", "für", "de", "et", "y"}
+_POSSESSIVES = {"mens": "men's", "womens": "women's", "childrens": "children's"}
+_SLUG = re.compile(r"[^\WA-Z]+(?:[-_][^\WA-Z]+)+")
+_LETTER_AND_HYPHEN = re.compile(r"\b([^\W\d]) (?=[^\W\d]{3})(?<![aeyosи] )")
+_SURROUNDINGS = re.compile(
+    r"^[^\w(\"“]+|^(?:shop |view |browse )all (?=\w)|\s*\(\d+\)$|[\s!:*>»|/-]+$", re.IGNORECASE
+)
+_ACRONYM = re.compile(r"(tv|pc|dvd|cd|diy|usb|led|bbq|gps|ssd|uk|dj)(s?)")
 
 
 def _plain(text: str) -> str:
@@ -38,37 +29,51 @@ def _plain(text: str) -> str:
     return " ".join(word for word in singular if word and word not in _FILLERS)
 
 
-_MEANINGS = {_plain(term): word for word, terms in _SYNONYMS.items() for term in terms.split(",")}
+_MEANINGS = {_plain(term): kind for term, kind in synonyms().items()}
+_NAMESAKES = {frozenset(_plain(other).split()): name for other, name in namesakes().items()}
 _SYNONYM = re.compile(rf"\b(?:{'|'.join(sorted(_MEANINGS, key=len, reverse=True))})\b")
 
 
 @lru_cache(maxsize=50_000)
 def name_key(name: str) -> NameKey:
     """Equal for "TVs" and "Televisions", and for "Audio & Video" and "Video and audio"."""
-    return frozenset(_SYNONYM.sub(lambda found: _MEANINGS[found[0]], _plain(name)).split())
+    plain = _plain(_SURROUNDINGS.sub("", name))
+    plain = _plain(_NAMESAKES.get(frozenset(plain.split()), "")) or plain
+    return frozenset(_SYNONYM.sub(lambda found: _MEANINGS[found[0]], plain).split())
 
 
-def _keys(names: str) -> set[NameKey]:
-    return set(map(name_key, names.split(",")))
-
-
-# Shelves that say nothing about the kind of goods.
-_NO_KIND = _keys(
-    "all, shop, store, products, catalog, catalogue, categories, collections, sale, offers, "
-    "special offers, deals, clearance, outlet, new, new in, new arrivals, bestsellers, best "
-    "sellers, featured, brands, uncategorized, uncategorised, default category, search, search "
-    "results, home page, homepage, startseite, angebote, produkte, accueil, inicio"
-)
-# Names that mean something only under their parent.
-_DEPENDENT = _keys(
-    "accessories, parts, spare parts, other, misc, cases, covers, bags, cables, sets, chargers, "
-    "batteries, filters, stands, care, tools, food, toys, wireless, portable, built in, "
-    "integrated, freestanding, small, large, men, women, kids, zubehör, accessoires"
-)
+_SHELF_WORDS = frozenset().union(*map(name_key, phrases("shelves")))
+_SHELF_NAMES = set(map(name_key, phrases("shelf_names")))
+_DEPENDENT = set(map(name_key, phrases("dependent")))
 
 
 def meaningful(names: Iterable[str]) -> list[str]:
-    return [name for name in names if name_key(name) not in _NO_KIND]
+    return [name for name in names if not _is_shelf(name_key(name))]
+
+
+def _is_shelf(key: NameKey) -> bool:
+    is_tops = key == {"top"}  # clothes, unlike top picks
+    said = {word for word in key if not word.isdigit()}
+    return key in _SHELF_NAMES or (said <= _SHELF_WORDS and not is_tops)
+
+
+def readable(name: str) -> str:
+    """`Women's Fragrance` for `womens-fragrance`. A name in mixed case keeps its spelling."""
+    name = _SURROUNDINGS.sub("", name) or name
+    if _SLUG.fullmatch(name):
+        name = _LETTER_AND_HYPHEN.sub(r"\1-", re.sub("[-_]", " ", name))
+    if not (name.islower() or name.isupper()):
+        return name
+    cased = " ".join(map(_cased, name.lower().split()))
+    return cased[0].upper() + cased[1:]
+
+
+def _cased(word: str) -> str:
+    if acronym := _ACRONYM.fullmatch(word):
+        return acronym[1].upper() + acronym[2]
+    if word in _LITTLE_WORDS:
+        return word
+    return "-".join(part.capitalize() for part in _POSSESSIVES.get(word, word).split("-"))
 
 
 def stands_alone(name: str) -> bool:

@@ -21,14 +21,17 @@ def place_uncategorised(limit: int | None = None) -> None:
     """The newest first, up to `limit` of them."""
     is_shown = Exists(ProductSummary.objects.filter(pk=OuterRef("pk")))
     unplaced = Product.objects.filter(is_shown, category=None)
-    names = list(unplaced.order_by("-pk").values_list("pk", "name")[:limit])
-    if not names:
+    rows = list(unplaced.order_by("-pk").values_list("pk", "family", "name")[:limit])
+    if not rows or not Category.objects.exists():
         return
-    classifier = TitleClassifier(_examples())
-    for batch in batched(names, BATCH_SIZE):
+    # One title for a family, whose sizes would otherwise look like a whole new kind of goods.
+    titles = {family or pk: name for pk, family, name in rows}
+    answers = TitleClassifier(_examples()).classify(list(titles.values()))
+    homes = dict(zip(titles, answers, strict=True))
+    for batch in batched(rows, BATCH_SIZE):
         placed = defaultdict(list)
-        for pk, name in batch:
-            if category_id := classifier.classify(name):
+        for pk, family, _ in batch:
+            if category_id := homes[family or pk]:
                 placed[category_id].append(pk)
         if placed:
             with restructuring():

@@ -7,7 +7,13 @@ from django.db import connection
 
 from comparator.catalogue.categories.names import name_key
 from comparator.catalogue.locking import restructuring
-from comparator.catalogue.models import Category, Product, ProductSummary
+from comparator.catalogue.models import (
+    AttributeAlias,
+    Category,
+    FormerCategory,
+    Product,
+    ProductSummary,
+)
 from comparator.catalogue.summaries import refresh_summaries
 
 _DESCENDANTS = """
@@ -41,28 +47,64 @@ def descendant_ids(category_id: int) -> list[int]:
         return [pk for (pk,) in cursor.fetchall()]
 
 
+def current_category(category_id: int) -> Category | None:
+    """The category with this id, or the one that took its place."""
+    successors = FormerCategory.objects.filter(former_id=category_id).values("category")
+    own = Category.objects.filter(pk=category_id).first()
+    return own or Category.objects.filter(pk__in=successors).first()
+
+
+def remember(category_id: int, successor: Category | None) -> None:
+    """Before a category changes, note where shops' paths that name it should lead from now on."""
+    category = Category.objects.get(pk=category_id)
+    line = [category]
+    while line[0].parent:
+        line.insert(0, line[0].parent)
+    names = [step.name for step in line]
+    FormerCategory.objects.create(
+        former_id=category.pk, names=names, parent=category.parent, category=successor
+    )
+
+
 def merge_categories(keep: Category, other: Category) -> None:
     """`keep` takes the other's products, subcategories and shop categories."""
     with restructuring():
         if keep.pk in descendant_ids(other.pk):
             raise ValidationError("A category cannot be merged into itself or one below it.")
-        moved = list(ProductSummary.objects.filter(category=other).values_list("pk", flat=True))
-        Product.objects.filter(category=other).update(category=keep)
-        other.shop_categories.update(category=keep)
-        twins = {name_key(child.name): child for child in keep.children.exclude(pk=other.pk)}
-        for child in other.children.all():
-            if twin := twins.get(name_key(child.name)):
-                merge_categories(twin, child)
-        other.children.update(parent=keep)
-        Category.objects.filter(pk=other.pk).delete()
-        refresh_summaries(moved)
+        remove(other, keep)
 
 
-def prune(category: Category | None) -> None:
-    """Delete the category if nothing uses it, and then its ancestors likewise."""
-    while category and not category.is_edited:
+def remove(category: Category, successor: Category | None) -> None:
+    """Give the successor all that a category has. Call it inside `restructuring`."""
+    remember(category.pk, successor)
+    moved = list(ProductSummary.objects.filter(category=category).values_list("pk", flat=True))
+    unplaced = {} if successor else {"placed_by": ""}
+    Product.objects.filter(category=category).update(category=successor, **unplaced)
+    category.shop_categories.update(category=successor)
+    siblings = Category.objects.filter(parent=successor).exclude(pk=category.pk)
+    twins = {name_key(sibling.name): sibling for sibling in siblings}
+    for child in category.children.all():
+        if twin := twins.get(name_key(child.name)):
+            remove(child, twin)
+    category.children.update(parent=successor)
+    if successor:
+        AttributeAlias.objects.filter(category=category).update(category=successor)
+    FormerCategory.objects.filter(parent=category).update(parent=successor)
+    category.formerly.update(category=successor)
+    Category.objects.filter(pk=category.pk).delete()
+    refresh_summaries(moved)
+
+
+def prune(category_id: int | None, successor: Category) -> None:
+    """Delete the category if nothing uses it, and then its ancestors likewise.
+
+    Their ids lead on to the successor. Their names do not, as they may have meant more.
+    """
+    while category := Category.objects.filter(pk=category_id or 0, is_edited=False).first():
         uses = (category.children, category.products, category.shop_categories)
         if any(rows.exists() for rows in uses):
             return
+        category.formerly.update(category=successor, names=[])
+        FormerCategory.objects.create(former_id=category.pk, names=[], category=successor)
+        category_id = category.parent_id
         category.delete()
-        category = category.parent

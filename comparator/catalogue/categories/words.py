@@ -16,3 +16,12 @@ def synonyms(languages: Collection[str] | None = None) -> dict[str, str]:
         for kind, phrases in kinds.items()
         for phrase in [kind, *phrases.split(",")]
     }
+
+
+def namesakes() -> dict[str, str]:
+    """Whole names of categories, with the usual name for each."""
+    return {other: name for name, all_ in _LISTS["namesakes"].items() for other in all_.split(",")}
+
+
+def phrases(name: str) -> list[str]:
+    return [phrase.strip() for phrase in _LISTS[name].split(",")]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from comparator.catalogue.models import Offer
 from extraction.titles.quantities import split_quantities
@@ -38,23 +38,33 @@ _SYMBOLS = {
 }
 
 
-def merge_attributes(offers: Sequence[Offer]) -> set[tuple[str, str]]:
+def merge_attributes(offers: Sequence[Offer], aliases: Mapping[str, str]) -> set[tuple[str, str]]:
     """Each attribute's commonest value, and every colour. Equal quantities vote together."""
     votes: dict[str, Counter[object]] = defaultdict(Counter)
     spellings: dict[object, str] = {}
     for offer in offers:
-        for name, value in sorted(map(_normalise, offer.specs.items())):
-            meaning = (name.casefold(), _meaning(value))
+        for stated, value in stated_lines(offer.specs):
+            name = aliases.get(stated, stated)
+            line = (name.casefold(), meaning(value))
             spellings.setdefault(name.casefold(), name)
-            spellings.setdefault(meaning, value)
-            votes[name.casefold()][meaning] += 1
+            spellings.setdefault(line, value)
+            votes[name.casefold()][line] += 1
     colours = {offer.colour.capitalize() for offer in offers if offer.colour}
     stated_colours = votes.pop(COLOUR.casefold(), Counter())
-    colours = colours or {spellings[meaning] for meaning in stated_colours}
+    colours = colours or {spellings[line] for line in stated_colours}
     votes.pop("", None)
     names = sorted(votes, key=lambda name: -votes[name].total())[:MOST_ATTRIBUTES]
     merged = {(spellings[name], spellings[votes[name].most_common(1)[0][0]]) for name in names}
     return {(n[:100], v[:300]) for n, v in merged | {(COLOUR, colour) for colour in colours}}
+
+
+def stated_lines(specs: Mapping[str, str]) -> list[tuple[str, str]]:
+    """One offer's specifications, with names and values in their usual spelling."""
+    return sorted(map(_normalise, specs.items()))
+
+
+def is_standard_name(name: str) -> bool:
+    return name in _SYNONYMS
 
 
 def _normalise(line: tuple[str, str]) -> tuple[str, str]:
@@ -70,6 +80,7 @@ def _normalise(line: tuple[str, str]) -> tuple[str, str]:
     return _NAMES.get(fold(name), name.capitalize() if is_plain else name), value
 
 
-def _meaning(value: str) -> object:
+def meaning(value: str) -> object:
+    """Equal for values that state the same, such as `1.7 l` and `1700 ml`."""
     quantities, rest = split_quantities(fold(value))
     return (*quantities, rest.strip())

@@ -1,13 +1,13 @@
 """A product's name, brand, picture, category, family and attributes, from its offers."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from operator import attrgetter
 
 from comparator.catalogue.categories.tree import ancestor_ids
 from comparator.catalogue.loading import by_product
 from comparator.catalogue.locking import restructuring
-from comparator.catalogue.models import Category, Offer, Product, ProductAttribute
+from comparator.catalogue.models import AttributeAlias, Category, Offer, Product, ProductAttribute
 from comparator.catalogue.products.attributes import merge_attributes
 from comparator.catalogue.products.families import regroup_families, size_of
 from comparator.catalogue.products.naming import clean_name
@@ -82,17 +82,26 @@ def _commonest(values: Iterable[str]) -> str:
 
 def _categorise(product: Product, offers: list[Offer], parents: Mapping[int, int | None]) -> None:
     """A vote for a category also supports those below it, so the most exact one wins."""
-    votes = Counter(offer.shop_category.category_id for offer in offers if offer.shop_category)
+    filings = [offer.shop_category for offer in offers if offer.shop_category]
+    votes = Counter(filing.category_id for filing in filings if filing.category_id)
+    pinned = {filing.category_id for filing in filings if filing.is_pinned}
     is_fixed = product.category_id and product.placed_by == Product.Placement.ADMIN
     if votes and not is_fixed:
         product.placed_by = Product.Placement.SHOPS
         product.category_id = max(
-            votes, key=lambda pk: sum(votes[above] for above in ancestor_ids(pk, parents))
+            votes, key=lambda pk: (sum(votes[up] for up in ancestor_ids(pk, parents)), pk in pinned)
         )
 
 
 def _store_attributes(ids: list[int], offers: dict[int | None, list[Offer]]) -> None:
-    wanted = {(pk, *line) for pk in ids for line in merge_attributes(offers.get(pk, []))}
+    aliases: dict[int | None, dict[str, str]] = defaultdict(dict)
+    for category_id, alias, name in AttributeAlias.objects.values_list("category", "alias", "name"):
+        aliases[category_id][alias] = name
+    wanted = {
+        (pk, *line)
+        for pk, category_id in Product.objects.filter(pk__in=ids).values_list("pk", "category")
+        for line in merge_attributes(offers.get(pk, []), aliases[category_id])
+    }
     rows = ProductAttribute.objects.filter(product__in=ids)
     stored = {(row.product_id, row.name, row.value): row.pk for row in rows}
     for outdated in batched((stored[line] for line in stored.keys() - wanted), BATCH_SIZE):

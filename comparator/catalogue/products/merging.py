@@ -17,6 +17,10 @@ def absorb(keep: Product, others: Collection[Product]) -> None:
     Product.objects.filter(redirecting).update(merged_into=keep)
     if any(other.is_tracked for other in others):
         Product.objects.filter(pk=keep.pk).update(is_tracked=True)
+    by_admin = Q(placed_by=Product.Placement.ADMIN, category__isnull=False)
+    if placed := Product.objects.filter(by_admin, pk__in=[other.pk for other in others]).first():
+        unplaced = Product.objects.filter(~by_admin, pk=keep.pk)
+        unplaced.update(category=placed.category_id, placed_by=placed.placed_by)
 
 
 def survivor(products: Collection[Product]) -> Product:

@@ -2,11 +2,11 @@
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 
 from comparator.analysis.categories import analyse_category, category_path
 from comparator.analysis.standings import analyse_shop, overall_standings
-from comparator.catalogue.models import Category
+from comparator.catalogue.models import Category, FormerCategory
 from comparator.shops.models import Shop
 from comparator.zone.caching import shared_page
 
@@ -20,7 +20,11 @@ def categories(request: HttpRequest) -> HttpResponse:
 
 @shared_page
 def category(request: HttpRequest, pk: int) -> HttpResponse:
-    category = get_object_or_404(Category.objects.select_related("parent__parent"), pk=pk)
+    category = Category.objects.select_related("parent__parent").filter(pk=pk).first()
+    if category is None:
+        successors = FormerCategory.objects.filter(former_id=pk).values("category")
+        # Not permanent, because an admin can undo a merge.
+        return redirect("zone:category", get_object_or_404(Category, pk__in=successors).pk)
     context = {
         "category": category,
         "path": category_path(category.parent),

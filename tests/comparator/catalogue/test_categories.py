@@ -1,11 +1,13 @@
 import pytest
 
-from comparator.catalogue.categories import tree
-from comparator.catalogue.categories.mapping import pin_shop_category
+from comparator.catalogue.categories import names, tree
+from comparator.catalogue.categories.classifier import TitleClassifier
+from comparator.catalogue.categories.editing import pin_shop_category
 from comparator.catalogue.curating import place_product
 from comparator.catalogue.models import (
     Category,
     Product,
+    ProductAttribute,
     ProductSummary,
     ShopCategory,
 )
@@ -55,7 +57,84 @@ def test_a_broad_category_does_not_swallow_narrow_ones(shop, rival):
     stock(shop, SCREENS, category=("TVs",))
     stock(rival, KETTLES + SCREENS, category=("Gadgets",))
 
-    assert printed_tree() == ["Gadgets", "Kettles", "TVs"]
+    assert printed_tree() == ["Gadgets", "Gadgets > Kettles", "Gadgets > TVs"]
+
+
+def test_a_specialists_category_is_not_the_twin_of_a_broad_one(shop, rival):
+    stock(rival, KETTLES + SCREENS, category=("Gadgets",))
+    stock(shop, KETTLES, category=("Kettles",))
+
+    assert printed_tree() == ["Gadgets", "Gadgets > Kettles"]
+
+
+def test_like_names_need_fewer_shared_products(shop, rival):
+    stock(shop, KETTLES[:3], category=("Kitchen", "Kettles"))
+    stock(rival, KETTLES[1:], category=("Kitchen Appliances", "Electric Kettles"))
+
+    assert printed_tree() == ["Kitchen", "Kitchen > Kettles"]
+
+
+def test_a_brands_shelf_is_not_a_kind_of_goods(shop, rival):
+    stock(shop, KETTLES, category=("Norvik",), brand="Norvik")
+    stock(rival, KETTLES, category=("Kettles",), brand="Norvik")
+
+    assert printed_tree() == ["Kettles", "Norvik"]
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("womens-fragrance", "Women's Fragrance"),
+        ("t-shirts-and-tops", "T-Shirts and Tops"),
+        ("SMART TVS (12)", "Smart TVs"),
+        ("Shop all iPhones", "iPhones"),
+        ("🔥 Wi-Fi", "Wi-Fi"),
+    ],
+)
+def test_names_are_made_readable(written, shown):
+    assert names.readable(written) == shown
+    assert names.name_key(written) == names.name_key(shown)
+
+
+def test_shelves_are_no_categories_and_common_namesakes_meet():
+    shelves = ["NEW!", "Up to 50% off", "Under £20", "Black Friday", "Staff Picks", "frontpage"]
+
+    assert names.meaningful([*shelves, "Tops", "New World Wine"]) == ["Tops", "New World Wine"]
+    assert names.name_key("Frozen Food") == names.name_key("frozen")
+    assert names.name_key("Beer, Wine & Spirits") == names.name_key("Alcohol")
+    assert names.name_key("Dog Food") != names.name_key("Dog")
+
+
+def test_many_titles_of_a_kind_that_the_tree_lacks_stay_unplaced():
+    examples = [(f"Norvik KT{n}40 cordless steel kettle", 1) for n in range(10, 50)]
+    examples += [(f"Vistra VS{n}00 smart television", 2) for n in range(10, 50)]
+    whisks = [f"Norvik KT{n}40 cordless steel whisk" for n in range(60, 70)]
+    titles = [*whisks, "Norvik KT9940 cordless steel kettle"]
+
+    assert TitleClassifier(examples).classify(titles) == [None] * 10 + [1]
+
+
+def specify(shop, category, **columns):
+    for name, *values in zip(KETTLES, *columns.values(), strict=True):
+        see(shop, name, category=(category,), specs=dict(zip(columns, values, strict=True)))
+
+
+def test_specification_names_join_through_matched_products_within_their_category(shop, rival):
+    specify(shop, "Kettles", Cord=["1 m", "2 m", "3 m", "1 m"], Timer=["Yes"] * 4)
+    specify(rival, "Kettles", Kabellänge=["100 cm", "2 m", "3 m", "1 m"], Sieb=["Yes"] * 4)
+    other = see(rival, SCREENS[0], category=("TVs",), specs={"Kabellänge": "2 m"}).product
+
+    kettles = ProductAttribute.objects.exclude(product=other)
+    assert set(kettles.values_list("name", flat=True)) == {"Cord", "Timer", "Sieb"}
+    assert other.attributes.get().name == "Kabellänge"
+
+
+def test_two_names_that_one_shop_gives_together_stay_two(shop, rival):
+    sizes = ["10 cm", "20 cm", "30 cm", "40 cm"]
+    specify(shop, "Kettles", Base=sizes, Lid=sizes)
+    specify(rival, "Kettles", Base=sizes)
+
+    assert set(ProductAttribute.objects.values_list("name", flat=True)) == {"Base", "Lid"}
 
 
 def test_the_most_exact_category_wins(shop, rival):

@@ -5,7 +5,8 @@ import pytest
 from django.utils import timezone
 
 from comparator.alerts.models import ConfirmedAddress
-from comparator.catalogue.models import ProductSummary
+from comparator.catalogue.categories.editing import delete_category, merge_category
+from comparator.catalogue.models import Category, ProductSummary
 from comparator.core.models import Blob
 from comparator.reports import building, selection
 from comparator.reports.building import build_waiting
@@ -57,6 +58,22 @@ def test_a_saved_report_is_mailed_once_a_period_until_unsubscribed(saved, mailbo
     assert (SavedReport.objects.get().due_at - timezone.now()).days == 6
     client.post(mailbox.last_link("unsubscribe"))
     assert not SavedReport.objects.exists()
+
+
+def test_a_saved_report_follows_a_merged_category_and_says_once_that_it_is_gone(saved, mailbox):
+    old, new = (Category.objects.create(name=name) for name in ("Audio", "Tech"))
+    SavedReport.objects.update(query=f"category={old.pk}")
+
+    merge_category(new, old)
+    mail_due_reports()
+    delete_category(new)
+    for _ in range(2):
+        SavedReport.objects.update(due_at=timezone.now())
+        mail_due_reports()
+
+    report, notice = mailbox.messages
+    assert "Category: Tech" in report.get_body().get_content()
+    assert notice["Subject"] == "A saved report could not be sent"
 
 
 def test_a_failed_mail_is_shown_and_due_again_soon(saved, mailbox, admin_client):

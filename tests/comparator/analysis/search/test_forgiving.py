@@ -70,6 +70,7 @@ def test_the_least_important_word_is_dropped_and_only_on_request():
     assert dropped("kettle Red") == (["Red"], ["Norvik kettle"])
     assert dropped("altona wh1000xm5") == (["wh1000xm5"], ["Altona WH-1000XM4"])
     assert dropped("wh1000xm5") == ([], [])
+    assert dropped("dried red lentils") == ([], [])
     assert names("kettle red") == []
 
 
