@@ -28,7 +28,7 @@ class SampleShop(ThreadingHTTPServer):
     def answer(self, target: str) -> tuple[int, str, bytes]:
         season = int((time.monotonic() - self._opened_at) / self._season_s)
         address = urlsplit(target)
-        if page := _pages(self.storefront, season).get(target):
+        if page := _pages(self.storefront, season).get(target.partition("?variant=")[0]):
             return 200, HTML, page.encode()
         if address.path == "/search":
             query = parse_qs(address.query).get("q", [""])[0]

@@ -2,7 +2,7 @@
 
 import random
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cache
@@ -36,6 +36,18 @@ class Item:
     usual_price: int
     specs: list[tuple[str, str, str]]  # English label, German label, value
     aspects: list[str]
+    sizes: list[tuple[str, float]]  # each with its price as a multiple of the usual one
+    size: str = ""
+
+    def in_size(self, position: int) -> "Item":
+        size, multiple = self.sizes[position]
+        return replace(
+            self,
+            number=self.number * 100 + position,
+            code=f"{self.code} {size}",
+            usual_price=round(self.usual_price * multiple),
+            size=size,
+        )
 
     @property
     def gtin(self) -> str:
@@ -57,6 +69,7 @@ class StockedItem:
     old_price: Decimal | None
     in_stock: bool
     reviews: list[CustomerReview]
+    variants: tuple["StockedItem", ...] = ()  # the smallest first, which the page shows
 
     @property
     def rating(self) -> float:
@@ -71,7 +84,7 @@ def all_items() -> list[Item]:
         for brand, code, english, german, colour, price, *values in about["goods"]:
             specs = [(en, de, v) for (en, de), v in zip(about["specs"], values, strict=True)]
             described = (kind, brand, code, (english, german), colour, price, specs)
-            items.append(Item(len(items) + 1, *described, about["aspects"]))
+            items.append(Item(len(items) + 1, *described, about["aspects"], about.get("sizes", [])))
     return items
 
 
@@ -80,16 +93,22 @@ def stock_of(shop: str, season: int) -> list[StockedItem]:
     stock = []
     for item in all_items():
         dice = random.Random(f"{shop} {item.code}")
-        if dice.random() < SHARE_STOCKED:
-            regular = _shelf_price(item.usual_price * dice.uniform(0.9, 1.15))
-            is_on_sale = random.Random(f"{shop} {item.code} {season}").random() < 0.2
-            price = _shelf_price(float(regular) * 0.85) if is_on_sale else regular
-            in_stock = dice.random() > 0.1
-            reviews = [_review(item, dice) for _ in range(dice.choice([0, 2, 3, 4]))]
-            stock.append(
-                StockedItem(item, price, regular if is_on_sale else None, in_stock, reviews)
-            )
+        if item.sizes:
+            sized = (item.in_size(position) for position in range(len(item.sizes)))
+            variants = tuple(_stocked(each, shop, season, dice) for each in sized)
+            stock.append(replace(variants[0], item=item, variants=variants))
+        elif dice.random() < SHARE_STOCKED:
+            stock.append(_stocked(item, shop, season, dice))
     return stock
+
+
+def _stocked(item: Item, shop: str, season: int, dice: random.Random) -> StockedItem:
+    regular = _shelf_price(item.usual_price * dice.uniform(0.9, 1.15))
+    is_on_sale = random.Random(f"{shop} {item.code} {season}").random() < 0.2
+    price = _shelf_price(float(regular) * 0.85) if is_on_sale else regular
+    in_stock = dice.random() > 0.1
+    reviews = [_review(item, dice) for _ in range(dice.choice([0, 2, 3, 4]))]
+    return StockedItem(item, price, regular if is_on_sale else None, in_stock, reviews)
 
 
 def _shelf_price(euros: float) -> Decimal:

@@ -13,6 +13,7 @@ from django.utils.text import slugify
 from comparator.demo.stock import StockedItem, all_items, stock_of
 
 PER_PAGE = 4
+KITCHEN_GOODS = ("kettles", "coffee", "beans")
 
 
 @dataclass(frozen=True)
@@ -25,14 +26,14 @@ class Storefront:
     category_path: str
     next_page: str
     departments: tuple[str, str]
-    categories: tuple[str, str, str, str, str]  # in the order of goods.toml
+    categories: tuple[str, ...]  # in the order of goods.toml
     shipping_flat: str
     free_shipping_from: str
 
     def category_trails(self) -> dict[str, tuple[str, str]]:
         kinds = dict.fromkeys(item.kind for item in all_items())
         return {
-            kind: (self.departments[kind in ("kettles", "coffee")], name)
+            kind: (self.departments[kind in KITCHEN_GOODS], name)
             for kind, name in zip(kinds, self.categories, strict=True)
         }
 
@@ -50,7 +51,14 @@ STOREFRONTS = (
         category_path="/collections/{slug}",
         next_page="?page={}",
         departments=("Electronics", "Kitchen"),
-        categories=("Headphones", "Mobile Phones", "Televisions", "Kettles", "Coffee Machines"),
+        categories=(
+            "Headphones",
+            "Mobile Phones",
+            "Televisions",
+            "Kettles",
+            "Coffee Machines",
+            "Coffee Beans",
+        ),
         shipping_flat="4.90",
         free_shipping_from="100",
     ),
@@ -63,7 +71,14 @@ STOREFRONTS = (
         category_path="/list.cgi?shelf={slug}",
         next_page="&p={}",
         departments=("Tech", "Kitchen Appliances"),
-        categories=("Headphones", "Smartphones", "TVs", "Electric Kettles", "Coffee Makers"),
+        categories=(
+            "Headphones",
+            "Smartphones",
+            "TVs",
+            "Electric Kettles",
+            "Coffee Makers",
+            "Coffee Beans",
+        ),
         shipping_flat="6.50",
         free_shipping_from="",
     ),
@@ -76,7 +91,14 @@ STOREFRONTS = (
         category_path="/kategorie/{slug}/",
         next_page="seite/{}/",
         departments=("Elektronik", "Küche"),
-        categories=("Kopfhörer", "Handys", "Fernseher", "Wasserkocher", "Kaffeemaschinen"),
+        categories=(
+            "Kopfhörer",
+            "Handys",
+            "Fernseher",
+            "Wasserkocher",
+            "Kaffeemaschinen",
+            "Kaffeebohnen",
+        ),
         shipping_flat="3.95",
         free_shipping_from="50",
     ),
@@ -127,6 +149,8 @@ class Pages:
         item = stocked.item
         english, german = item.names
         title = self.shop.title_pattern.format(english=english, german=german, **vars(item))
+        if item.sizes:  # groceries have no model code
+            title = f"{item.brand} {german if self.shop.locale == 'de_DE' else english}"
         return {
             "stocked": stocked,
             "item": item,
@@ -137,6 +161,10 @@ class Pages:
             "old_price": self.shop.money(stocked.old_price),
             "category": self.menu[item.kind],
             "json_ld": _json_ld(title, stocked),
+            "sizes": [
+                {"stocked": each, "price": self.shop.money(each.price)} for each in stocked.variants
+            ],
+            "variants_json": _variants_json(title, stocked),
         }
 
     def _render(self, page: str, **context: Any) -> str:
@@ -145,20 +173,43 @@ class Pages:
 
 
 def _json_ld(title: str, stocked: StockedItem) -> str:
+    product = {
+        "@context": "https://schema.org",
+        "name": title,
+        "brand": {"@type": "Brand", "name": stocked.item.brand},
+    }
+    if not stocked.variants:
+        return json.dumps(product | _marked_offer(stocked) | {"mpn": stocked.item.code})
+    sizes = [_marked_offer(each) | {"size": each.item.size} for each in stocked.variants]
+    return json.dumps(product | {"@type": "ProductGroup", "hasVariant": sizes})
+
+
+def _marked_offer(stocked: StockedItem) -> dict[str, Any]:
     state = "InStock" if stocked.in_stock else "OutOfStock"
-    return json.dumps(
+    return {
+        "@type": "Product",
+        "gtin13": stocked.item.gtin,
+        "offers": {
+            "@type": "Offer",
+            "price": str(stocked.price),
+            "priceCurrency": "EUR",
+            "availability": f"https://schema.org/{state}",
+        },
+    }
+
+
+def _variants_json(title: str, stocked: StockedItem) -> str:
+    """The sizes as a theme's script wants them, with prices in cents."""
+    variants = [
         {
-            "@context": "https://schema.org",
-            "@type": "Product",
-            "name": title,
-            "brand": {"@type": "Brand", "name": stocked.item.brand},
-            "gtin13": stocked.item.gtin,
-            "mpn": stocked.item.code,
-            "offers": {
-                "@type": "Offer",
-                "price": str(stocked.price),
-                "priceCurrency": "EUR",
-                "availability": f"https://schema.org/{state}",
-            },
+            "id": each.item.number,
+            "options": [each.item.size],
+            "price": int(each.price * 100),
+            "compare_at_price": each.old_price and int(each.old_price * 100),
+            "available": each.in_stock,
+            "barcode": each.item.gtin,
+            "url": f"?variant={each.item.number}",
         }
-    )
+        for each in stocked.variants
+    ]
+    return json.dumps({"title": title, "options": ["Size"], "variants": variants})
