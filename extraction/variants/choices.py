@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice, product
@@ -32,6 +33,7 @@ _GARMENT_SIZE = re.compile(
 _DIMENSIONS = re.compile(r"\d\W{0,2}x ?\d")
 _PRICE_ATTRIBUTES = ("data-price", "price", "data-variant-price", "data-option-price")
 _PLAIN_NUMBER = re.compile(r"-?\d{1,9}(?:\.\d{1,6})?")
+_DIGIT = re.compile(r"\d")
 _LINK = re.compile(r"https?:|/\w")
 
 
@@ -83,11 +85,7 @@ def variants_in_controls(seen: ProductPage) -> Found | None:
     shown = seen.reading.price
     options: dict[str, list[Offered]] = {}
     found = Found(SOURCE)
-    for control in filter(lambda control: seen.is_near_title(control.element), seen.controls):
-        offered = _offered(control, seen)
-        repeats = any(_words(offered) == _words(other) for other in options.values())
-        if repeats or not _makes_variants(control, offered):
-            continue
+    for control, offered in _option_controls(seen):
         if _states_prices(control, offered, seen):
             label = control.label or "Option"
             options[f"{label} {len(options) + 1}" if label in options else label] = offered
@@ -110,6 +108,24 @@ def variants_in_controls(seen: ProductPage) -> Found | None:
         found.drafts.append(draft)
     found.unread = count - len(found.drafts)
     return found
+
+
+def _option_controls(seen: ProductPage) -> Iterator[tuple[Control, list[Offered]]]:
+    """The cheap tests come first, since most pages have only a search box and a language menu."""
+    taken: set[str] = set()
+    for control in seen.all_controls:
+        has_digits = any(_DIGIT.search(choice.text) for choice in control.choices)
+        is_named = _NUMBERED_OPTION.fullmatch(control.name) or names_option(control.naming)
+        if not (has_digits or is_named) or control.is_other_choice:
+            continue
+        offered = _offered(control, seen)
+        # A sticky bar or a dialog may repeat a control, with a prompt of its own.
+        is_repeat = len(taken & set(_words(offered))) > len(offered) / 2
+        if is_repeat or not _makes_variants(control, offered):
+            continue
+        if seen.is_own(control.element) and seen.is_near_title(control.element):
+            taken.update(_words(offered))
+            yield control, offered
 
 
 def _offered(control: Control, seen: ProductPage) -> list[Offered]:
@@ -146,7 +162,7 @@ def _makes_variants(control: Control, offered: list[Offered]) -> bool:
     for each in offered:
         if opens_with("refusal", each.words) or mentions("subscription", each.words):
             return False
-    if names_option(f"{control.label} {control.name}") or is_phrase("contents", control.label):
+    if names_option(control.naming) or is_phrase("contents", control.label):
         return True
     if words[:3] == ["1", "2", "3"]:
         return False
@@ -180,7 +196,7 @@ def _states_prices(control: Control, offered: list[Offered], seen: ProductPage) 
         return False
     if _NUMBERED_OPTION.fullmatch(control.name):
         return True
-    if mentions("look", f"{control.label} {control.name}"):
+    if mentions("look", control.naming):
         return True
     return not _are_amounts(offered) and all(
         _GARMENT_SIZE.fullmatch(each.words.casefold()[:40]) for each in offered
@@ -189,7 +205,7 @@ def _states_prices(control: Control, offered: list[Offered], seen: ProductPage) 
 
 def _unpriced_sizes(control: Control, offered: list[Offered], seen: ProductPage) -> Found | None:
     """The shown price is that of the chosen size, if one is chosen."""
-    if not (_are_amounts(offered) or mentions("size", f"{control.label} {control.name}")):
+    if not (_are_amounts(offered) or mentions("size", control.naming)):
         return None
     pairs = zip(control.choices, offered, strict=True)
     if size := next((each.words for choice, each in pairs if choice.is_selected), None):

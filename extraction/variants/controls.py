@@ -14,7 +14,7 @@ from extraction.variants.words import mentions, names_option, opens_with
 
 _MOST_CONTROLS = 60
 _MOST_CHOICES = 2_000
-_LONGEST_LABEL = 60
+_LONGEST_LABEL = 40
 _LONGEST_CHOICE = 200
 _LABEL_REACH = 4  # ancestors
 _FIELDS = ("select", "input", "button", "textarea")
@@ -45,9 +45,13 @@ class Control:
         return next((choice for choice in self.choices if choice.is_selected), None)
 
     @property
+    def naming(self) -> str:
+        return f"{self.label} {self.name}"
+
+    @property
     def is_other_choice(self) -> bool:
         """Whether it chooses a quantity, a country, an add-on or the like."""
-        return mentions("other_choice", f"{self.label} {self.name}")
+        return mentions("other_choice", self.naming)
 
 
 def find_controls(page: Page) -> list[Control]:

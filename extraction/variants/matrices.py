@@ -37,7 +37,7 @@ def matrix_list(holder: Record) -> RecordList | None:
             if old := _number(holder.get("oldPrice")):
                 record["oldprice"] = f"{old + surcharges[member]:.4f}"
         records.append(record | {"id": member, "options": options[member]})
-    return RecordList("script", "variants", records, plain_keys(holder), is_matrix=True)
+    return RecordList("script", "variants", records, plain_keys(holder), holder, [], True, base)
 
 
 def _option_values(holder: Record) -> Iterator[tuple[str, Record, list[Any]]]:

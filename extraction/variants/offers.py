@@ -10,6 +10,8 @@ from extraction.words import labels
 
 MAX_VARIANTS = 250
 
+_CHOICE_PARAMETERS = ("variant=", "variation_id=", "attribute_")
+
 
 def name_variant(reading: Reading, options: Mapping[str, str]) -> None:
     """Give a product's reading one variant's options, which then follow its name."""
@@ -17,6 +19,13 @@ def name_variant(reading: Reading, options: Mapping[str, str]) -> None:
     reading.name = f"{reading.name} - {' / '.join(options.values())}"
     colours = (value for label, value in options.items() if "colour" in labels(words_of(label)))
     reading.colour = next(colours, reading.colour)
+
+
+def without_choice(url: str) -> str:
+    """A page's URL without the parameters that choose one of its variants."""
+    page, _, query = url.partition("#")[0].partition("?")
+    kept = [pair for pair in query.split("&") if pair and not pair.startswith(_CHOICE_PARAMETERS)]
+    return f"{page}?{'&'.join(kept)}" if kept else page
 
 
 def limit_notice(reading: Reading) -> str | None:

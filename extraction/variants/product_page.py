@@ -36,8 +36,12 @@ class ProductPage:
     @cached_property
     def controls(self) -> list[Control]:
         """Those that may choose a variant of this product."""
-        possible = (each for each in find_controls(self.page) if not each.is_other_choice)
+        possible = (each for each in self.all_controls if not each.is_other_choice)
         return [control for control in possible if self.is_own(control.element)]
+
+    @cached_property
+    def all_controls(self) -> list[Control]:
+        return find_controls(self.page)
 
     @cached_property
     def form_values(self) -> set[str]:

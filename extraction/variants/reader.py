@@ -6,9 +6,10 @@ from extraction.page import Page
 from extraction.values import Evidence, PageKind, Reading
 from extraction.variants import beside
 from extraction.variants.choices import variants_in_controls
-from extraction.variants.data import url_slug, variants_in_data
+from extraction.variants.data import variants_in_data
 from extraction.variants.drafts import Draft, Found
-from extraction.variants.offers import MAX_VARIANTS, limit_notice, name_variant
+from extraction.variants.offers import MAX_VARIANTS, limit_notice, name_variant, without_choice
+from extraction.variants.ownership import url_slug
 from extraction.variants.product_page import ProductPage
 from extraction.variants.sizes import first_size, stated_size
 from extraction.variants.tables import variants_in_tables
@@ -75,11 +76,14 @@ def _with_drafts(product: Reading, found: Found, page: Page) -> Reading:
     drafts = [draft for draft in found.drafts if draft.price > 0]
     name = _shared_name(product.name or "", drafts)
     shown = [draft for draft in drafts if draft.price == product.price]
+    variants = []
     for draft in drafts[:MAX_VARIANTS]:
         variant = _variant(product, draft, found, is_shown=shown == [draft])
-        variant.name, variant.page_url = name, page.url or None
+        variant.name, variant.page_url = name, without_choice(page.url) or None
+        variant.url = draft.url or variant.page_url
         name_variant(variant, draft.options)
-        product.variants = [*product.variants, variant]
+        variants.append(variant)
+    product.variants = variants
     product.variants_left_out = found.unread + len(drafts[MAX_VARIANTS:])
     if notice := limit_notice(product):
         for variant in product.variants:
@@ -101,7 +105,6 @@ def _variant(product: Reading, draft: Draft, found: Found, is_shown: bool) -> Re
     is_waived = product.shipping == 0 and draft.price < (product.price or 0)
     return replace(
         product,
-        url=draft.url or product.url,
         price=draft.price,
         currency=product.currency or found.currency,
         old_price=draft.old_price or (product.old_price if is_shown else None),

@@ -37,6 +37,10 @@ class Prices(NamedTuple):
     former: Decimal | None
     is_whole: bool = False  # a number without a point, so perhaps cents
 
+    def lower_first(self) -> "Prices":
+        is_reduced = self.current and self.former and self.former < self.current
+        return Prices(self.former, self.current, self.is_whole) if is_reduced else self
+
 
 def stated_prices(record: Record, locale: Locale) -> Prices:
     found: dict[str, tuple[Decimal, bool]] = {}
@@ -52,7 +56,8 @@ def stated_prices(record: Record, locale: Locale) -> Prices:
     if reduced and reduced[0] > 0 and (not plain or (is_on_sale and not 0 < plain[0] < reduced[0])):
         return Prices(reduced[0], max(each[0] for each in found.values()), reduced[1])
     if current := plain or former:
-        return Prices(current[0], former[0] if former else None, current[1])
+        prices = Prices(current[0], former[0] if former else None, current[1])
+        return prices.lower_first() if record.get("hasdiscount") is True else prices
     return Prices(None, None)
 
 

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, unquote
 
 from extraction.variants.choices import read_choice
-from extraction.variants.controls import Control
+from extraction.variants.controls import Choice, Control
 from extraction.variants.product_page import ProductPage
 from extraction.variants.record_fields import stated_sku, stated_url
 from extraction.variants.records import (
@@ -20,7 +19,7 @@ from extraction.variants.records import (
     record_id,
     scalar,
 )
-from extraction.variants.words import comparable, is_phrase, words_of
+from extraction.variants.words import comparable, is_phrase, names_option, words_of
 
 Options = dict[str, str]
 _Pairs = list[tuple[str, str]]  # label, which may be empty or a code, and value
@@ -34,11 +33,13 @@ _LABEL_KEYS = ("optionname", "attributename", "group", "name", "label", "title",
 _VALUE_KEYS = ("valuelabel", "displayvalue", "optionvalue", "value", "values", "option")
 _TITLE_KEYS = ("publictitle", "varianttitle", "variantname", "skuname", *NAME_KEYS)
 _CODE_PREFIX = re.compile(r"^(?:attribute_)?(?:pa_)?")
+_NEXT_LABEL = re.compile(r'(?:, ?| / )(?="?[^\W\d][\w ]{0,30}: )')
 _KEY_AFFIX = re.compile(r"^(?:variant|display)|(?:name|label|title|text)$")
 _MEASURES = ("weight", "length", "width", "height", "volume")  # those of the parcel, often
 _PARCEL = {"length", "width", "height"}
 _NO_OPTIONS = ("defaulttitle", "default")
 _MOST_OPTIONS = 4
+_NEARLY_ALL = 0.75
 
 
 class OptionReader:
@@ -55,13 +56,17 @@ class OptionReader:
         ]
         records = self._listed.records
         keys = self._listed.keys or [""] * len(records)
+        nearly = None  # shops do enter a variant twice
         for way in ways:
             stated = [way(record, key) for record, key in zip(records, keys, strict=True)]
             options = _without_details([self._in_words(pairs) for pairs in stated])
-            if all(options) and len({tuple(each.values()) for each in options}) == len(options):
+            distinct = len({tuple(each.values()) for each in options}) if all(options) else 0
+            if distinct == len(options):
                 self.is_from_titles = way == self._titled
                 return options
-        return None
+            if way == self._held and distinct >= len(options) * _NEARLY_ALL:
+                nearly = options
+        return nearly
 
     def _numbered(self, record: Record, _: str) -> _Pairs:
         values = (scalar(value) for key, value in record.items() if _NUMBERED_KEY.fullmatch(key))
@@ -76,23 +81,18 @@ class OptionReader:
 
     def _chosen(self, record: Record, key: str) -> _Pairs:
         """The text of the control's choice that sends the record's id."""
-        asked = [value for _, value in parse_qsl(urlsplit(stated_url(record) or "").query)]
+        query = (stated_url(record) or "").partition("#")[0].partition("?")[2]
+        asked = [value for _, value in parse_qsl(query)]
         for code in filter(None, (record_id(record), key, *asked, stated_sku(record))):
             if code in self._choices:
                 return self._split(self._choices[code][0][1])
         return []
 
     def _named(self, record: Record, _: str) -> _Pairs:
-        pairs = {}
-        for key, value in record.items():
-            label = _KEY_AFFIX.sub("", key)
-            is_option = is_phrase("look", label) or is_phrase("size", label)
-            is_plain = len(label) < 9 or label == key == "material"
-            if (is_option or label == "material") and is_plain and label not in _MEASURES:
-                text = _words_in(value)
-                if text and not text.startswith(("#", "http")) and not label.endswith("id"):
-                    pairs[label.capitalize()] = text
-        return list(pairs.items())
+        """Fields that are called after an option, such as `size` or `colorName`."""
+        labels = ((_option_label(key), value) for key, value in record.items())
+        pairs = {label: text for label, value in labels if label and (text := _words_in(value))}
+        return [pair for pair in pairs.items() if not pair[1].startswith(("#", "http"))]
 
     def _titled(self, record: Record, _: str) -> _Pairs:
         title = first_text(record, *_TITLE_KEYS) or ""
@@ -107,13 +107,12 @@ class OptionReader:
         return [("", code) for code in codes]
 
     def _split(self, title: str) -> _Pairs:
-        parts = [part.strip() for part in title.split(" / ")]
-        if (
-            len(self._labels) == 1
-            or comparable(title) in self._labels_by_text.keys() - self._joined
-        ):
-            parts = [title]
-        return [("", part) for part in parts if part]
+        labelled = [part.strip('" ').partition(": ") for part in _NEXT_LABEL.split(title)]
+        if all(value and names_option(label) for label, _, value in labelled):
+            return [(label, value) for label, _, value in labelled]
+        is_whole = len(self._labels) == 1 or comparable(title) in self._single_values
+        parts = [title] if is_whole else title.split(" / ")
+        return [("", part.strip()) for part in parts if part.strip()]
 
     def _in_words(self, pairs: _Pairs) -> Options:
         options: Options = {}
@@ -132,9 +131,9 @@ class OptionReader:
     def _translated(self, label: str, value: str) -> tuple[str, str]:
         """Records may hold codes, for which the controls or the data around have the words."""
         code = _CODE_PREFIX.sub("", label)
-        for control, text in self._choices.get(value, ()):
-            if code and _CODE_PREFIX.sub("", control.name) == code:
-                return control.label or _readable(code), text
+        if code and (code, value) in self._by_field:
+            control, choice = self._by_field[code, value]
+            return control.label or _readable(code), read_choice(choice, self._seen.locale).words
         if not label and value in self._glossary:
             return self._glossary[value]
         if not label and value.isdigit() and comparable(value) not in self._labels_by_text:
@@ -160,13 +159,21 @@ class OptionReader:
         return {comparable(text): control.label for control, text in named}
 
     @cached_property
-    def _joined(self) -> set[str]:
-        """The texts of choices that send an id, and so may join the values of several options."""
+    def _single_values(self) -> set[str]:
+        """The choices that send their own text. One that sends an id may join several options."""
         return {
             comparable(text)
             for value, pairs in self._choices.items()
             for _, text in pairs
-            if comparable(value) != comparable(text)
+            if comparable(value) == comparable(text)
+        }
+
+    @cached_property
+    def _by_field(self) -> dict[tuple[str, str], tuple[Control, Choice]]:
+        return {
+            (_CODE_PREFIX.sub("", control.name), choice.value): (control, choice)
+            for control in reversed(self._seen.all_controls)
+            for choice in control.choices
         }
 
     @cached_property
@@ -193,6 +200,15 @@ class OptionReader:
         return glossary
 
 
+@lru_cache(maxsize=4096)
+def _option_label(key: str) -> str | None:
+    label = _KEY_AFFIX.sub("", key)
+    is_option = label == "material" or is_phrase("look", label) or is_phrase("size", label)
+    # Longer keys, such as "sizeChart" and "colorId", are about the option.
+    is_plain = len(label) < 9 and not label.endswith(("id", "code")) and label not in _MEASURES
+    return label.capitalize() if is_option and is_plain else None
+
+
 def _pairs(held: object) -> Iterator[tuple[str, str]]:
     if isinstance(held, dict) and not held.keys() >= _PARCEL:
         yield from ((key, text) for key, value in held.items() if (text := _words_in(value)))
@@ -209,7 +225,7 @@ def _pairs(held: object) -> Iterator[tuple[str, str]]:
 def _words_in(value: object) -> str | None:
     if isinstance(value, dict):
         return first_text(value, "label", "name", "title", "value")
-    return f"{value.normalize():f}" if isinstance(value, Decimal) else scalar(value)
+    return scalar(value)
 
 
 def _without_details(options: list[Options]) -> list[Options]:

@@ -24,6 +24,7 @@ class RecordList:
     holder: Record = field(default_factory=dict)  # the object that has the list
     keys: list[str] = field(default_factory=list)  # if the records are the values of an object
     is_matrix: bool = False  # put together from lists of ids under each option value
+    base_price: Decimal | None = None  # which the page may show, though no variant has it
 
     @property
     def is_owned(self) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from extraction.page import Page
@@ -21,12 +22,8 @@ _MOST_LISTS = 200
 
 
 def scripted_lists(page: Page) -> Iterator[RecordList]:
-    count = 0
-    for name, value in embedded_values(page):
-        for found in _lists_in(name, value):
-            yield found
-            if (count := count + 1) == _MOST_LISTS:
-                return
+    found = (each for name, value in embedded_values(page) for each in _lists_in(name, value))
+    return islice(found, _MOST_LISTS)
 
 
 def marked_lists(page: Page) -> Iterator[RecordList]:
@@ -63,7 +60,7 @@ def _lists_in(name: str, root: Any) -> Iterator[RecordList]:
     while pending:
         name, value, owner, holder = pending.pop()
         words = _key_words(name)
-        if _NOT_VARIANTS.search(words):
+        if words is None:
             continue
         members = list(value.values()) if isinstance(value, dict) else value
         if members and all(isinstance(each, dict) for each in members):
@@ -75,7 +72,7 @@ def _lists_in(name: str, root: Any) -> Iterator[RecordList]:
         if isinstance(value, dict):
             is_named = any(isinstance(value.get(key), str) for key in ("title", "name", "handle"))
             owner = value if is_named else owner
-            if matrix := matrix_list(value):
+            if ("attributes" in value or "options" in value) and (matrix := matrix_list(value)):
                 yield matrix
             pending += [
                 (name, inner, owner, holder)
@@ -97,5 +94,7 @@ def _node(record: Record) -> Record:
 
 
 @lru_cache(maxsize=4096)
-def _key_words(key: str) -> str:
-    return words_of(key)
+def _key_words(key: str) -> str | None:
+    """None for a key under which no variants of this product are."""
+    words = words_of(key)
+    return None if _NOT_VARIANTS.search(words) else words
