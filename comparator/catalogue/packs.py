@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from decimal import Decimal
 
 from comparator.catalogue.cleaning import clean_key
 from comparator.catalogue.doubts import Origin
 from comparator.catalogue.models import Offer
 from comparator.catalogue.recording import retire
+from comparator.core.money import plain
 from comparator.shops.models import Shop
 from extraction.titles import UnitQuantity, unit_quantity
 from extraction.values import Reading
@@ -20,16 +20,15 @@ class PackChange:
     before: UnitQuantity
     after: UnitQuantity
 
-    @property
-    def former_pack(self) -> dict[str, str] | None:
+    def former_pack(self, now: datetime) -> dict[str, str] | None:
         """What the new offer remembers, if the pack shrank."""
         if self.after.amount > self.before.amount:
             return None
         return {
-            "amount": _plain(self.before.amount),
-            "unit": self.before.unit,
-            "price": _plain(self.offer.price) if self.offer.price else "",
+            "size": _written(self.before),
+            "price": plain(self.offer.price, self.offer.currency),
             "currency": self.offer.currency,
+            "until": now.date().isoformat(),
         }
 
 
@@ -47,7 +46,7 @@ def pack_change(offer: Offer, reading: Reading, origin: Origin) -> PackChange | 
     return None if before.agrees_with(after) else PackChange(offer, before, after)
 
 
-def set_aside(shop: Shop, changes: Mapping[str, PackChange], now: datetime | None) -> None:
+def set_aside(shop: Shop, changes: Mapping[str, PackChange], now: datetime) -> None:
     """Retire the old packs with their history, and free their keys. A pack may come back."""
     retire(shop, changes, now)
     for key, change in changes.items():
@@ -60,8 +59,11 @@ def set_aside(shop: Shop, changes: Mapping[str, PackChange], now: datetime | Non
 
 
 def _former_key(key: str, pack: UnitQuantity) -> str:
-    return clean_key(f"{key}#{_plain(pack.amount)} {pack.unit}")
+    return clean_key(f"{key}#{_written(pack)}")
 
 
-def _plain(amount: Decimal) -> str:
-    return f"{amount.normalize():f}"
+def _written(pack: UnitQuantity) -> str:
+    amount, unit = pack.amount, pack.unit.replace("piece", "pieces")
+    if amount < 1:
+        amount, unit = amount * 1000, "g" if unit == "kg" else "ml"
+    return f"{round(amount, 2).normalize():f} {unit}"

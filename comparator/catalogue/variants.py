@@ -127,7 +127,7 @@ class _Plan:
         page_keys: Iterable[str],
         offer_keys: Iterable[str],
     ) -> None:
-        self._shop, self._origin, self._now = shop, origin, now
+        self._shop, self._origin, self._now = shop, origin, now or timezone.now()
         self._readings: dict[str, Reading] = {}
         self._page_keys: dict[str, str] = {}  # of the variants, by offer key
         self._departed: list[str] = []
@@ -147,7 +147,13 @@ class _Plan:
         keys = [page_key, *variants, *(variant_key(page_key, one) for one in variants.values())]
         at_keys = filter(None, (self._by_key.get(clean_key(key)) for key in keys))
         offers = dict.fromkeys([*self._by_page[page_key], *at_keys])
-        pairs = pair_variants(page_key, variants, offers)
+        # A feed's own id outranks every likeness. A page's keys are only made up from its data.
+        by_id = (
+            [] if is_whole_page else [k for k in variants if k != page_key and k in self._by_key]
+        )
+        pairs = {key: self._by_key[key] for key in by_id}
+        unknown = {key: one for key, one in variants.items() if key not in pairs}
+        pairs |= pair_variants(page_key, unknown, (o for o in offers if o.key not in pairs))
         taken = {offer.key for offer in pairs.values()}
         for given, variant in variants.items():
             key = pairs[given].key if given in pairs else given
@@ -215,7 +221,7 @@ class _Plan:
     def _is_vouched_for(self, offer: Offer) -> bool:
         """Whether the other source, the feed or the page, has lately priced this offer."""
         other = Origin.PAGE if self._origin == Origin.FEED else Origin.FEED
-        return _is_priced(offer, other, (self._now or timezone.now()) - self._shop.fresh_for)
+        return _is_priced(offer, other, self._now - self._shop.fresh_for)
 
     def _note_identity(
         self, offers: Mapping[str, Offer], changes: Mapping[str, packs.PackChange]
@@ -224,7 +230,7 @@ class _Plan:
         for key, offer in offers.items():
             page_key = self._page_keys.get(key, offer.page_key)
             if key in changes:
-                offer.former_pack = changes[key].former_pack
+                offer.former_pack = changes[key].former_pack(self._now)
             if key in changes or page_key != offer.page_key:
                 offer.page_key = page_key
                 changed.append(offer)

@@ -112,7 +112,7 @@ def variants_in_controls(seen: ProductPage) -> Found | None:
 
 def _option_controls(seen: ProductPage) -> Iterator[tuple[Control, list[Offered]]]:
     """The cheap tests come first, since most pages have only a search box and a language menu."""
-    taken: set[str] = set()
+    taken: dict[str, set[str]] = {}  # the values under each name and label
     for control in seen.all_controls:
         has_digits = any(_DIGIT.search(choice.text) for choice in control.choices)
         is_named = _NUMBERED_OPTION.fullmatch(control.name) or names_option(control.naming)
@@ -120,11 +120,12 @@ def _option_controls(seen: ProductPage) -> Iterator[tuple[Control, list[Offered]
             continue
         offered = _offered(control, seen)
         # A sticky bar or a dialog may repeat a control, with a prompt of its own.
-        is_repeat = len(taken & set(_words(offered))) > len(offered) / 2
+        names, values = (control.name, control.label), set(_words(offered))
+        is_repeat = any(len(taken.get(name, set()) & values) > len(values) / 2 for name in names)
         if is_repeat or not _makes_variants(control, offered):
             continue
         if seen.is_own(control.element) and seen.is_near_title(control.element):
-            taken.update(_words(offered))
+            taken |= dict.fromkeys([*names, ""], values)
             yield control, offered
 
 

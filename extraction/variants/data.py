@@ -64,7 +64,7 @@ def _merit(one: _Candidate) -> tuple[object, ...]:
         one.has_shown_price,
         bool(one.drafts),
         len(one.listed.records) > 1 or one.ties.is_in_form,
-        one.ties.ownership > 0 or one.ties.is_in_form,
+        one.ties.ownership >= 0,
         one.listed.source == "script",
         one.ties.strength,
         len(one.drafts),

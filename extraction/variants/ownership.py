@@ -7,12 +7,11 @@ from urllib.parse import unquote
 from extraction.reading.names import likeness
 from extraction.variants.product_page import ProductPage
 from extraction.variants.record_options import Options
-from extraction.variants.records import NAME_KEYS, RecordList, first_text, record_id
+from extraction.variants.records import NAME_KEYS, SHORTEST_ID, RecordList, first_text, record_id
 from extraction.variants.words import comparable
 
 _SAME_NAME, _OTHER_NAME = 0.85, 0.7
 _MOST_AGREE = 0.6
-_SHORTEST_ID = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +45,7 @@ def find_ties(
         if not (is_sized or values <= seen.shown_words):
             return None
     ids = {*map(record_id, listed.records), *listed.keys, first_text(listed.holder, "productId")}
-    is_sent = any(len(each or "") >= _SHORTEST_ID for each in ids & seen.form_values)
+    is_sent = any(len(each or "") >= SHORTEST_ID for each in ids & seen.form_values)
     # Where a script fills the controls, their values cannot agree with anything.
     return Ties(ownership, is_sent and listed.is_named_variants, is_in_controls or listed.is_matrix)
 

@@ -68,10 +68,9 @@ class ProductPage:
 
     @cached_property
     def own_prices(self) -> set[Decimal]:
-        """The amounts near the title that are not another product's."""
+        """The amounts in view near the title that are not another product's."""
         near = (each for each in self._amounts if self.layout.distance(each.start) < _NEAR_TITLE)
-        own = (each for each in near if self.layout.zones_at(each.start).isdisjoint(ELSEWHERE))
-        return {each.value for each in own} | {rival.amount for rival in self.reading.rivals}
+        return {each.value for each in near if self.layout.is_own(each.start)}
 
     @cached_property
     def links_variants_by_id(self) -> bool:

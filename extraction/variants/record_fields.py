@@ -93,7 +93,9 @@ def _is_conditional(price: Record) -> bool:
 
 
 def stated_currency(record: Record) -> str | None:
-    for part in (record, *_parts(record, "offers", "price", "pricemoney")):
+    parts = [record, *_parts(record, "offers", "price", "pricemoney")]
+    parts += [inner for part in parts for inner in _parts(part, "pricespecification")]
+    for part in parts:
         if code := first_text(part, "pricecurrency", "currencycode", "currency"):
             return code if re.fullmatch("[A-Z]{3}", code) else None
     return None

@@ -12,6 +12,7 @@ from extraction.variants.product_page import ProductPage
 from extraction.variants.record_fields import stated_sku, stated_url
 from extraction.variants.records import (
     NAME_KEYS,
+    SHORTEST_ID,
     Record,
     RecordList,
     first_text,
@@ -84,7 +85,7 @@ class OptionReader:
         query = (stated_url(record) or "").partition("#")[0].partition("?")[2]
         asked = [value for _, value in parse_qsl(query)]
         for code in filter(None, (record_id(record), key, *asked, stated_sku(record))):
-            if code in self._choices:
+            if len(code) >= SHORTEST_ID and code in self._choices:
                 return self._split(self._choices[code][0][1])
         return []
 
@@ -138,7 +139,7 @@ class OptionReader:
             return self._glossary[value]
         if not label and value.isdigit() and comparable(value) not in self._labels_by_text:
             for control, text in self._choices.get(value, ()):
-                return control.label, text
+                return control.label, value if value in text.split() else text
         if code != label:
             return _readable(code), unquote(value)
         return "" if label.isdigit() else label, value

@@ -10,6 +10,8 @@ from typing import Any
 Record = dict[str, Any]
 
 NAME_KEYS = ("title", "name", "productname", "producttitle", "label")
+SHORTEST_ID = 3  # a shorter one equals some value of a form by chance
+
 _ID_KEYS = ("variantid", "variationid", "combinationid", "id", "skuid", "itemid")
 _VARIANT_LIST = re.compile(r"varia(?:nt|tion)|combination|skus|sizes|product ?items|offers|child")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\ud800-\udfff]|</?[a-zA-Z][^<>]*>")

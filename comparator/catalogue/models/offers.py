@@ -39,7 +39,7 @@ class Offer(models.Model):
     variant_id = models.CharField(max_length=100, blank=True)  # the shop's own
     page_key = models.CharField(max_length=MAX_URL_LENGTH, blank=True)  # shared by its variants
     size = models.CharField(max_length=100, blank=True)  # stated outside the name
-    # What the shop sold under this id before, as {"amount", "unit", "price", "currency"}.
+    # What the shop sold under this id before, as {"size", "price", "currency", "until"}.
     former_pack = models.JSONField(null=True, blank=True)
     condition = models.CharField(
         max_length=12, choices=[(c.value, c.value) for c in Condition], default=Condition.NEW.value
