@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
 from enum import StrEnum
+from itertools import pairwise
 
 from django.db.models import OuterRef, Subquery
 from django.utils import timezone
@@ -26,6 +27,9 @@ WINDOW_DAYS = (30, 90, 365)
 VERDICT_DAYS = 90
 ENOUGH_HISTORY = timedelta(days=7)
 NOTICEABLE = Decimal("0.03")
+LARGE = Decimal("0.05")
+# Shops that are added on one day are all there from the start.
+FIRST_DAY = timedelta(days=1)
 # A "was" price of 50.00 is fair when we saw 49.99.
 WAS_TOLERANCE = Decimal("0.01")
 
@@ -67,6 +71,14 @@ class UnseenWasPrice:
 
 
 @dataclass(frozen=True)
+class Newcomer:
+    """A shop whose first price was below all that we knew. That is no fall: we had not looked."""
+
+    shop: Shop
+    since: datetime
+
+
+@dataclass(frozen=True)
 class PriceAnalysis:
     currency: str
     histories: list[ShopHistory]  # of the last 365 days, the lowest latest price first
@@ -75,6 +87,8 @@ class PriceAnalysis:
     today: Decimal | None  # the lowest price that can be paid now
     verdict: Verdict
     unseen_was_prices: list[UnseenWasPrice]
+    verdict_days: int  # of prices that the verdict rests on: since the newcomer, and 90 at most
+    newcomer: Newcomer | None  # the latest
 
 
 def analyse_prices(product: Product, colour: str = "") -> PriceAnalysis:
@@ -97,14 +111,19 @@ def analyse_prices_of(offers: list[Offer], rates: Rates) -> PriceAnalysis:
     buyable = rank_offers((offer for offer in offers if not offer.retired_at), rates, now).ranked
     today = min((priced.price for priced in buyable if priced.price is not None), default=None)
     unseen = (_unseen_was_price(priced, observed[priced.offer.pk], now) for priced in buyable)
+    newcomer = _latest_newcomer(offers, observed, lowest)
+    comparable = spans_since(lowest, newcomer.since) if newcomer else lowest
+    judged = _window(comparable, VERDICT_DAYS, now, rates.currency)
     return PriceAnalysis(
         rates.currency,
         histories,
         list(filter(None, windows.values())),
         lowest[0].start if lowest else None,
         today,
-        _verdict(today, windows[VERDICT_DAYS]),
+        _verdict(today, judged),
         list(filter(None, unseen)),
+        judged.days_known if judged else 0,
+        newcomer,
     )
 
 
@@ -146,6 +165,17 @@ def _window(lowest: list[Span], days: int, now: datetime, currency: str) -> Pric
     return PriceWindow(days, duration(spans).days, min(prices), mean, max(prices))
 
 
+def _latest_newcomer(
+    offers: list[Offer], observed: dict[int, list[PriceObservation]], lowest: list[Span]
+) -> Newcomer | None:
+    arrivals = {observed[o.pk][0].observed_at: o.shop for o in offers if observed[o.pk]}
+    for before, span in reversed(list(pairwise(lowest))):
+        is_late = span.start - lowest[0].start >= FIRST_DAY
+        if is_late and span.price < before.price and span.start in arrivals:
+            return Newcomer(arrivals[span.start], span.start)
+    return None
+
+
 def _verdict(today: Decimal | None, window: PriceWindow | None) -> Verdict:
     if today is None:
         return Verdict.NO_PRICE
@@ -153,7 +183,7 @@ def _verdict(today: Decimal | None, window: PriceWindow | None) -> Verdict:
         return Verdict.LITTLE_HISTORY
     if window.low == window.high == today:
         return Verdict.STEADY
-    if today <= window.low:
+    if today <= window.low and today <= window.mean * (1 - LARGE):
         return Verdict.LOWEST
     if today <= window.mean * (1 - NOTICEABLE):
         return Verdict.GOOD

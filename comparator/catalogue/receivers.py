@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db import transaction
 from django.db.models.signals import post_delete, post_save, pre_delete, pre_save
 from django.dispatch import receiver
 
@@ -9,7 +10,8 @@ from comparator.catalogue.locking import restructuring
 from comparator.catalogue.models import ExchangeRate, Offer
 from comparator.catalogue.rates import site_currency
 from comparator.catalogue.summaries import BATCH_SIZE, outdate_summaries, refresh_expired_summaries
-from comparator.shops.models import Shop
+from comparator.core.models import SiteSettings
+from comparator.shops.models import Shop, ShopPage
 
 _RULES = ("currency", "shipping_flat", "free_shipping_from", "tax_rate", "visit_interval")
 
@@ -44,3 +46,17 @@ def _follow_rate(raw: bool = False, **_: Any) -> None:
     if not raw:
         outdate_summaries(Offer.objects.exclude(currency=site_currency()))
         refresh_expired_summaries(limit=BATCH_SIZE)
+
+
+@receiver(pre_save, sender=SiteSettings)
+def _follow_country(instance: SiteSettings, raw: bool, **_: Any) -> None:
+    """Rates that were chosen for another country are unknown until their offers are read again."""
+    if raw or instance.country == SiteSettings.load().country:
+        return
+    stated = Offer.objects.current().exclude(shipping=None, free_shipping_from=None)
+    printed = stated.filter(sources__shipping__source="text")
+    chosen = stated.exclude(pk__in=printed)
+    with transaction.atomic():
+        outdate_summaries(chosen)
+        ShopPage.objects.filter(pk__in=chosen.values("page")).read_again()
+        chosen.update(shipping=None, free_shipping_from=None, lacks_price=True)

@@ -3,7 +3,6 @@
 from decimal import Decimal
 from typing import Any
 
-from django import forms
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
@@ -11,9 +10,11 @@ from django.utils import timezone
 
 from comparator.catalogue import counts
 from comparator.catalogue.admin.base import RecordAdmin
-from comparator.catalogue.corrections import confirm_price, correct_price
+from comparator.catalogue.admin.price_buttons import answer_jump, confirm, correct, present_price
 from comparator.catalogue.doubts import DOUBTS_IN_WORDS, Price
-from comparator.catalogue.models import PriceObservation, ProblemReport
+from comparator.catalogue.models import Offer, PriceObservation, ProblemReport
+from comparator.catalogue.shop_jumps import ShopJump, shop_jumps
+from comparator.shops.models import Shop
 
 SHOWN_AT_ONCE = 30
 
@@ -24,23 +25,29 @@ class AttentionAdmin(RecordAdmin):
         observations, reports = PriceObservation.objects.all(), ProblemReport.objects.all()
         return [
             path("", self.admin_site.admin_view(self.changelist_view), name="catalogue_attention"),
-            self.button("confirm", observations, _confirm, "change_offer"),
-            self.button("correct", observations, _correct, "change_offer"),
+            self.button("confirm", observations, confirm, "change_offer"),
+            self.button("correct", observations, correct, "change_offer"),
+            self.button("answer_jump", Shop.objects.all(), answer_jump, "change_offer"),
             self.button("resolve", reports, _resolve, "change_problemreport"),
             *super().get_urls(),
         ]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        held = PriceObservation.objects.held().filter(offer__retired_at=None)
-        oldest = held.select_related("offer__shop").order_by("observed_at")[:SHOWN_AT_ONCE]
+        held = counts.single_holds().select_related("offer__shop").order_by("observed_at")
+        explained = [_explain(observation) for observation in held[:SHOWN_AT_ONCE]]
+        for offer in counts.outliers().select_related("shop").order_by("pk")[:SHOWN_AT_ONCE]:
+            if (row := present_price(offer)) and row.status != PriceObservation.Status.HELD:
+                explained.append(_explain_outlier(offer, row))
         reports = ProblemReport.objects.filter(resolved_at=None).select_related("offer__shop")
+        reported = [(r, present_price(r.offer)) for r in reports.order_by("pk")[:SHOWN_AT_ONCE]]
         return self.page(
             request,
             "attention",
             "Needs attention",
-            held=[_explain(observation) for observation in oldest],
-            held_count=counts.held_prices(),
-            reports=reports.order_by("pk")[:SHOWN_AT_ONCE],
+            jumps=[(jump, _examples(jump)) for jump in shop_jumps()],
+            held=explained,
+            held_count=counts.single_held_prices(),
+            reports=[(report, row, row and Price.of(row)) for report, row in reported],
             report_count=counts.open_problem_reports(),
         )
 
@@ -56,22 +63,24 @@ def _explain(held: PriceObservation) -> dict[str, Any]:
     return {
         "observation": held,
         "price": price,
+        "evidence": doubt.get("evidence"),
         "reason": DOUBTS_IN_WORDS.get(doubt.get("reason", ""), ""),
         "alternatives": [{"price": p, **about} for p, about in alternatives.items() if p != price],
     }
 
 
-def _confirm(request: HttpRequest, held: PriceObservation) -> str:
-    confirm_price(held)
-    return f"Confirmed {Price.of(held)} for “{held.offer}”."
+def _explain_outlier(offer: Offer, row: PriceObservation) -> dict[str, Any]:
+    rival = Price(offer.rival_price or Decimal(0), offer.currency)
+    return {
+        "observation": row,
+        "price": Price.of(row),
+        "evidence": offer.sources.get("price"),
+        "reason": f"Every other shop asks {rival} or more. It may also be another product.",
+    }
 
 
-def _correct(request: HttpRequest, held: PriceObservation) -> str:
-    unreadable = "Type the right price as a number, such as 19.99."
-    field = forms.DecimalField(error_messages={"required": unreadable, "invalid": unreadable})
-    amount = field.clean(request.POST.get("amount"))
-    correct_price(held, amount, request.POST.get("currency", "").strip().upper())
-    return f"Corrected the price of “{held.offer}”."
+def _examples(jump: ShopJump) -> list[tuple[Offer, Price | None, Price | None]]:
+    return [(held.offer, Price.of(held.offer), Price.of(held)) for held in jump.examples]
 
 
 def _resolve(request: HttpRequest, report: ProblemReport) -> str:

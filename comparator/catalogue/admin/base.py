@@ -10,7 +10,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -53,7 +53,9 @@ class CatalogueAdmin(admin.ModelAdmin):
             if not request.user.has_perm(f"catalogue.{permission}"):
                 raise PermissionDenied
             try:
-                messages.success(request, act(request, get_object_or_404(rows, pk=pk)))
+                messages.success(request, act(request, rows.get(pk=pk)))
+            except rows.model.DoesNotExist:
+                messages.error(request, "That is no longer there, so nothing was done.")
             except ValidationError as error:
                 messages.error(request, " ".join(error.messages))
             back = request.POST.get("next", "")

@@ -8,8 +8,8 @@ from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import URLPattern
 
+from comparator.catalogue.admin import price_buttons
 from comparator.catalogue.admin.base import CappedPaginator, RecordAdmin
-from comparator.catalogue.corrections import strike_price
 from comparator.catalogue.counts import MOST_COUNTED
 from comparator.catalogue.doubts import Price
 from comparator.catalogue.models import Offer, PriceObservation
@@ -17,14 +17,14 @@ from comparator.core.money import plain
 from extraction.values import Availability
 
 HISTORY_PER_PAGE = 50
-_AMOUNTS = ("price", "old_price", "shipping")
+_AMOUNTS = ("price", "old_price", "shipping", "free_shipping_from")
 _READ_FIELDS = (
     "name", *_AMOUNTS, "availability", "condition", "brand", "sku", "gtin", "mpn", "colour",
     "category_path", "rating", "review_count", "image_url", "description",
 )  # fmt: skip
 _STATES = {
     "current": Q(retired_at=None),
-    "held": Q(retired_at=None, is_held=True),
+    "held": Q(retired_at=None) & (Q(is_held=True) | Q(rival_price__isnull=False)),
     "unpriced": Q(retired_at=None, price=None),
     "sold-out": Q(retired_at=None, availability=Availability.OUT_OF_STOCK),
     "retired": Q(retired_at__isnull=False),
@@ -56,7 +56,7 @@ class OfferAdmin(RecordAdmin):
         return Price.of(offer)
 
     def state(self, offer: Offer) -> str:
-        if offer.retired_at or offer.is_held:
+        if offer.retired_at or offer.is_price_in_doubt:
             return "retired" if offer.retired_at else "price held"
         return offer.availability.replace("_", " ")
 
@@ -74,8 +74,15 @@ class OfferAdmin(RecordAdmin):
         return queryset.filter(pk__in=list(newest)), False
 
     def get_urls(self) -> list[URLPattern]:
-        strike = self.button("strike", PriceObservation.objects.all(), _strike, "change_offer")
-        return [strike, *super().get_urls()]
+        observations, offers = PriceObservation.objects.all(), Offer.objects.all()
+        return [
+            self.button("strike", observations, price_buttons.strike, "change_offer"),
+            self.button("restore", observations, price_buttons.restore, "change_offer"),
+            self.button("read_again", offers, price_buttons.read_again, "change_offer"),
+            self.button("retire", offers, price_buttons.retire, "change_offer"),
+            self.button("reinstate", offers, price_buttons.reinstate, "change_offer"),
+            *super().get_urls(),
+        ]
 
     def change_view(self, request: HttpRequest, object_id: str, *_: Any, **__: Any) -> HttpResponse:
         offer = self.get_object(request, unquote(object_id))
@@ -89,16 +96,12 @@ class OfferAdmin(RecordAdmin):
             "offer",
             offer.name,
             offer=offer,
+            present=price_buttons.present_price(offer),
             read=_read(offer),
             specs=offer.specs.items(),
             page=page,
             history=rows,
         )
-
-
-def _strike(request: HttpRequest, observation: PriceObservation) -> str:
-    strike_price(observation)
-    return f"Struck {Price.of(observation)}. It counts in no low, chart or alert."
 
 
 def _read(offer: Offer) -> list[dict[str, Any]]:

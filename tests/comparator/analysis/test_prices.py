@@ -85,6 +85,8 @@ def test_history_includes_tax_and_narrows_to_a_colour(product):
         ({3: 100, 1: 50}, Verdict.LITTLE_HISTORY),
         ({60: 100}, Verdict.STEADY),
         ({60: 100, 1: 90}, Verdict.LOWEST),
+        ({60: "60.00", 1: "59.99"}, Verdict.USUAL),
+        ({60: 100, 1: 96}, Verdict.GOOD),
         ({60: 100, 9: 80, 8: 90}, Verdict.GOOD),
         ({60: 100, 9: 95, 8: 100}, Verdict.USUAL),
         ({60: 100, 1: 110}, Verdict.HIGH),
@@ -94,6 +96,24 @@ def test_todays_verdict(product, history, verdict):
     with_history(product, history)
 
     assert analyse_prices(product).verdict == verdict
+
+
+@pytest.mark.parametrize(("days", "verdict"), [(2, Verdict.LITTLE_HISTORY), (20, Verdict.STEADY)])
+def test_a_cheaper_shop_that_we_add_is_no_fall(client, product, days, verdict):
+    with_history(product, {80: 100})
+    with_history(product, {days: 80}, shop=make_shop("Birch"))
+
+    page = client.get(product.get_absolute_url()).text
+
+    assert analyse_prices(product).verdict == verdict
+    assert "first saw a cheaper offer, at Birch" in page and "Good time to buy" not in page
+
+
+@pytest.mark.parametrize(("days", "period"), [(8, "the 8 days that"), (200, "the last 90 days")])
+def test_a_verdict_names_the_days_that_it_rests_on(client, product, days, period):
+    with_history(product, {days: 100})
+
+    assert f"not moved from €100.00 in {period}" in client.get(product.get_absolute_url()).text
 
 
 def test_only_a_was_price_that_we_never_saw_is_flagged(product):
