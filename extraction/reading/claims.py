@@ -43,6 +43,7 @@ class Claim:
     is_elsewhere: bool = False  # the product has another page's address
     prices_on_terms: set[Decimal] = field(default_factory=set)  # for members, or for many pieces
     has_expired: bool = False  # its price is past its last day
+    offer: Item = field(default_factory=dict)  # the markup that the reading came from
 
 
 @dataclass(slots=True)
@@ -203,6 +204,7 @@ def _claim(
     claim = Claim(source, reading, other_prices, is_selected, "lowprice" in offer, is_elsewhere)
     claim.prices_on_terms = on_terms - other_prices - {reading.price}
     claim.has_expired = has_expired(offer, page.fetched_on)
+    claim.offer = offer
     return claim
 
 

@@ -1,14 +1,12 @@
-"""The rest of what a product page shows: category path, rating, picture, description, shipping."""
+"""The rest of what a product page shows: category path, rating, picture, description."""
 
 import re
-from decimal import Decimal
 from itertools import islice
 
 from lxml.html import HtmlElement
 
 from extraction.flow import plain
 from extraction.reading.layout import ELSEWHERE, Layout
-from extraction.reading.mentions import Mention
 from extraction.reading.names import likeness
 from extraction.words import exact_labels, labels, name_words, rating_in_text, read_rating
 
@@ -85,27 +83,3 @@ def shown_description(layout: Layout) -> str | None:
         if layout.zones_at(layout.flow.span(element)[0]).isdisjoint(ELSEWHERE):
             return layout.flow.text_of(element, _LONGEST_DESCRIPTION)
     return layout.page.meta.get("description")
-
-
-def shown_shipping(
-    layout: Layout, mentions: list[Mention], price: Decimal, price_position: int
-) -> tuple[Decimal | None, str]:
-    """What it costs to send this one item, where the product's own text says so plainly."""
-    own = [each for each in mentions if not each.zones & (ELSEWHERE | {"hidden", "popup"})]
-    limits = [each for each in own if each.labels & {"threshold", "free_shipping", "from"}]
-    for limit in limits:
-        said = labels(limit.line)
-        is_waiver = "free_shipping" in said or {"free", "shipping"} <= said
-        if is_waiver and price > limit.amount.value and "member" not in said:
-            return Decimal(0), limit.line
-    fees = {
-        each.amount.value: each.line
-        for each in own
-        if "shipping" in each.labels and each not in limits and each.amount.value != price
-    }
-    if fees:  # of several, we cannot tell which one the shopper would choose
-        return next(iter(fees.items())) if len(fees) == 1 else (None, "")
-    for position, line in layout.lines(price_position, price_position + _REACH // 2):
-        if "free_shipping" in exact_labels(line) and layout.is_own(position):
-            return Decimal(0), plain(line)
-    return None, ""

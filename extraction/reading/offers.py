@@ -29,10 +29,6 @@ def read_offer(offer: Item, locale: Locale) -> Reading:
         availability=read_availability(text(offer, "availability") or ""),
         condition=read_condition(text(offer, "itemcondition") or ""),
     )
-    for details in children(offer, "shippingdetails")[:1]:
-        for rate in children(details, "shippingrate")[:1]:
-            if MACHINE_NUMBER.fullmatch(cost := text(rate, "value") or ""):
-                reading.shipping = Decimal(cost)
     if is_on_terms(offer):
         return reading
     shown = values(offer, "@price_elements")
@@ -93,8 +89,8 @@ def _apply_specification(reading: Reading, specification: Item, locale: Locale) 
         for unit in children(specification, "referencequantity")
     )
     if "deliverychargespecification" in types(specification):
-        reading.shipping = price
-    elif _FORMER_PRICE_TYPES.search(text(specification, "pricetype") or ""):
+        return
+    if _FORMER_PRICE_TYPES.search(text(specification, "pricetype") or ""):
         reading.old_price = price
     elif price and not is_per_unit:
         has_tax = specification.get("valueaddedtaxincluded") in (True, "true", "True")

@@ -1,7 +1,7 @@
-"""A delivery line that a template repeats, so that not every page is read in full for it."""
+"""Delivery terms that a template repeats, so that not every page is read in full for them."""
 
 import re
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from decimal import Decimal
 from typing import Self
 
@@ -9,62 +9,60 @@ from extraction.page import Page
 from extraction.values import Evidence, Reading
 from extraction.wrappers.interface import Json
 
+_FIELDS = ("shipping", "free_shipping_from")
+
 
 @dataclass(slots=True)
 class DeliveryLine:
-    """What single-page readings made of one line. No line gets dearer as the price goes up."""
+    """The rate and the threshold that single-page readings found in one line, or in two."""
 
-    evidence: Evidence
-    fee: Decimal | None = None
-    free_from: Decimal | None = None
-    dearest_charged: Decimal = Decimal(0)
-    cheapest_free: Decimal = Decimal("Infinity")
-    is_reliable: bool = True
+    values: dict[str, tuple[Decimal, Evidence]]  # by field
+    is_reliable: bool = True  # no page that shows the line was read otherwise
 
-    def cost_at(self, price: Decimal) -> Decimal | None:
-        """None where the readings so far do not settle it."""
-        if not self.is_reliable:
-            return None
-        if price <= self.dearest_charged:
-            return self.fee
-        return Decimal(0) if price >= self.cheapest_free else None
+    @classmethod
+    def of(cls, single: Reading) -> Self | None:
+        """None unless the reading has delivery terms, all from the page's text."""
+        values = _stated(single)
+        is_printed = all(evidence.source == "text" for _, evidence in values.values())
+        return cls(values) if values and is_printed else None
 
     def note(self, single: Reading) -> None:
-        """Learn from the reading of a page that shows the line."""
-        if single.price is None:
-            return
-        self.free_from = single.free_shipping_from
-        is_its_cost = single.sources.get("shipping") == self.evidence
-        if not is_its_cost or self.cost_at(single.price) not in (None, single.shipping):
+        """Compare with the reading of a page that shows the line."""
+        if single.price is not None and _stated(single) != self.values:
             self.is_reliable = False
-        elif single.shipping:
-            self.fee = single.shipping
-            self.dearest_charged = max(self.dearest_charged, single.price)
-        else:
-            self.cheapest_free = min(self.cheapest_free, single.price)
+
+    def added_to(self, reading: Reading) -> Reading:
+        sources = {name: found for name, found in reading.sources.items() if name not in _FIELDS}
+        completed = replace(reading, sources=sources)
+        for name, (amount, evidence) in self.values.items():
+            setattr(completed, name, amount)
+            sources[name] = evidence
+        return completed
 
     def cut_from(self, page: Page) -> str | None:
         """The page's source without the line, or None unless it stands there whole."""
-        before, line, after = page.html.partition(self.evidence.text)
-        is_whole = line and before.rstrip().endswith(">") and re.match(r"\s*<", after)
-        return before + after if is_whole else None
+        rest = page.html
+        for printed in {evidence.text for _, evidence in self.values.values()}:
+            before, line, after = rest.partition(printed)
+            if not (line and before.rstrip().endswith(">") and re.match(r"\s*<", after)):
+                return None
+            rest = before + after
+        return rest
 
     def to_json(self) -> Json:
-        amounts = (self.fee, self.free_from, self.dearest_charged, self.cheapest_free)
-        return {
-            "evidence": list(astuple(self.evidence)),
-            "amounts": [None if amount is None else str(amount) for amount in amounts],
-            "is_reliable": self.is_reliable,
-        }
+        values = {name: [str(a), *astuple(found)] for name, (a, found) in self.values.items()}
+        return {"values": values, "is_reliable": self.is_reliable}
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
-        fee, free_from, dearest, cheapest = data["amounts"]
-        return cls(
-            Evidence(*data["evidence"]),
-            None if fee is None else Decimal(fee),
-            None if free_from is None else Decimal(free_from),
-            Decimal(dearest),
-            Decimal(cheapest),
-            bool(data["is_reliable"]),
-        )
+        saved = {name: data["values"][name] for name in _FIELDS if name in data["values"]}
+        values = {name: (Decimal(each[0]), Evidence(*each[1:])) for name, each in saved.items()}
+        return cls(values, bool(data["is_reliable"]))
+
+
+def _stated(reading: Reading) -> dict[str, tuple[Decimal, Evidence]]:
+    return {
+        name: (getattr(reading, name), reading.sources[name])
+        for name in _FIELDS
+        if getattr(reading, name) is not None and name in reading.sources
+    }

@@ -1,6 +1,6 @@
 """How far a wrapper is trusted, from comparing it with single-page readings of the same pages."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Self
 
 from extraction.page import Page
@@ -21,7 +21,7 @@ _MOST_DELIVERY_LINES = 5
 _RATING_ROUNDING = 0.5
 _CHECKED_FIELDS = {
     "name", "price", "old_price", "availability", "gtin", "brand", "rating", "review_count",
-    "category", "shipping", "mpn",
+    "category", "shipping", "free_shipping_from", "mpn",
 }  # fmt: skip
 
 
@@ -42,18 +42,14 @@ class Trust:
         return checks >= _LEAST_CHECKS and sum(self.recent) / checks < RELEARN_BELOW
 
     def complete(self, wrapper: ProductWrapper, wrapped: Reading, page: Page) -> Reading | None:
-        """Add the cost of a known delivery line. None if the page needs a single-page reading."""
+        """Add the terms of a known delivery line. None if the page needs a single-page reading."""
         unexplained = page.html
         if wrapped.price and (found := self._delivery_line(page)):
             line, unexplained = found
             hint = wrapper.lacks.get("shipping")
-            cost = line.cost_at(wrapped.price)
-            if cost is None or (hint is not None and hint in unexplained):
+            if not line.is_reliable or (hint is not None and hint in unexplained):
                 return None
-            sources = wrapped.sources | {"shipping": line.evidence}
-            wrapped = replace(
-                wrapped, shipping=cost, free_shipping_from=line.free_from, sources=sources
-            )
+            wrapped = line.added_to(wrapped)
         may_miss = needs_reading(wrapped) or any(hint in unexplained for hint in self.hints)
         return None if may_miss else wrapped
 
@@ -80,13 +76,9 @@ class Trust:
         if found := self._delivery_line(page):
             found[0].note(single)
             return
-        evidence = single.sources.get("shipping")
-        has_room = len(self.delivery_lines) < _MOST_DELIVERY_LINES
-        if evidence and evidence.source == "text" and has_room:
-            line = DeliveryLine(evidence)
-            if line.cut_from(page):
-                line.note(single)
-                self.delivery_lines.append(line)
+        line = DeliveryLine.of(single)
+        if line and len(self.delivery_lines) < _MOST_DELIVERY_LINES and line.cut_from(page):
+            self.delivery_lines.append(line)
 
     def to_json(self) -> Json:
         return {

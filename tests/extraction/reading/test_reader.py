@@ -137,13 +137,6 @@ def test_two_equal_candidates_give_no_price_but_are_kept_as_rivals():
     assert {rival.amount for rival in reading.rivals} == {20, Decimal("31.40")}
 
 
-@pytest.mark.parametrize(("price", "shipping"), [("£30.00", Decimal("3.50")), ("£80.00", 0)])
-def test_shipping_is_free_only_above_the_stated_threshold(price, shipping):
-    box = f"<p>{price}</p><p>Delivery £3.50, free on orders over £50.</p>"
-
-    assert read_product(box).shipping == shipping
-
-
 def test_a_name_that_says_refurbished_outranks_the_themes_markup():
     page = product_html("<p>20,00 €</p>", head=json_ld(product(offer(20, itemCondition="New"))))
 
