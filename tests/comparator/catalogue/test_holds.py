@@ -1,0 +1,221 @@
+from datetime import timedelta
+from decimal import Decimal
+
+import pytest
+from django.urls import reverse
+from django.utils import timezone
+
+from comparator.catalogue import corrections, counts
+from comparator.catalogue.curating import split_product
+from comparator.catalogue.models import Offer, PriceObservation, ProblemReport, ProductSummary
+from comparator.catalogue.ranking import rank_product
+from comparator.catalogue.recording import Origin, mark_seen, record_readings, reset_taught_prices
+from comparator.catalogue.settling import settle
+from comparator.catalogue.tasks import accept_jumped_prices
+from extraction.values import Evidence
+from tests.comparator.catalogue.helpers import history, product_of, reading, see, summary_of
+from tests.comparator.zone.reading import tree
+
+ATTENTION = "/admin/catalogue/problemreport/"
+LAMPS = [f"Ostra L{number}00 lamp" for number in range(1, 6)]
+TAUGHT = {"sources": {"price": Evidence("lesson", "Ex Tax")}}
+
+
+def press(client, page, label, **typed):
+    """Send the form of the button with this label, as the page has it."""
+    [button] = tree(page).xpath("//button[normalize-space()=$label]", label=label)[:1]
+    form = next(button.iterancestors("form"))
+    fields = dict(form.form_values()) | {button.get("name", "button"): ""} | typed
+    return client.post(form.action, fields, follow=True)
+
+
+def offer_page(client, offer):
+    return client.get(reverse("admin:catalogue_offer_change", args=[offer.pk]))
+
+
+def read_all(shop, price, origin=Origin.FEED, names=LAMPS, now=None, **fields):
+    record_readings(shop, {name: reading(name, price, **fields) for name in names}, origin, now)
+    settle()
+
+
+def ranked_prices():
+    winners = (rank_product(offer.product).winner for offer in Offer.objects.order_by("pk"))
+    return [winner and winner.price for winner in winners]
+
+
+def test_a_listing_in_euros_confirms_no_price_in_kronor(shop):
+    see(shop, price="100")
+    see(shop, price="100", currency="SEK")
+
+    for currency in ("EUR", None):
+        offer = see(shop, price="100", currency=currency, origin=Origin.LISTING)
+        assert (offer.currency, summary_of(offer).price) == ("EUR", None)
+
+
+@pytest.mark.parametrize("jump", [{"price": "1"}, {"price": "100", "currency": "SEK"}])
+def test_a_whole_shops_jump_is_one_question_and_the_old_prices_stay(shop, jump):
+    read_all(shop, "100")
+
+    for name in LAMPS * 2:
+        read_all(shop, names=[name], **jump)
+
+    assert (ranked_prices(), counts.held_prices()) == ([100] * 5, 1)
+    read_all(shop, "100")
+    assert (ranked_prices(), counts.held_prices()) == ([100] * 5, 0)
+
+
+def test_the_old_prices_are_not_kept_fresh_by_a_jump(shop):
+    read_all(shop, "100", now=timezone.now() - timedelta(days=9))
+    read_all(shop, "1")
+
+    mark_seen(shop, LAMPS)
+
+    assert ranked_prices() == [None] * 5
+
+
+def test_jumps_that_are_not_most_of_the_shop_are_held_one_by_one(shop):
+    read_all(shop, "100")
+    read_all(shop, "1")
+
+    read_all(shop, "100", names=LAMPS[2:])
+    read_all(shop, "1", names=LAMPS[:2])
+
+    assert (ranked_prices(), counts.held_prices()) == ([None, None, 100, 100, 100], 2)
+
+
+def test_the_admin_answers_for_the_shop_and_may_think_again(admin_client, shop, monkeypatch):
+    monkeypatch.setattr(corrections, "BATCH_SIZE", 2)
+    read_all(shop, "100")
+    read_all(shop, "1")
+
+    page = press(admin_client, admin_client.get(ATTENTION), "They are wrong")
+    read_all(shop, "1", Origin.PAGE)
+    assert (ranked_prices(), counts.held_prices()) == ([100] * 5, 0)
+
+    press(admin_client, page, "Accept them after all")
+    accept_jumped_prices()
+    read_all(shop, "1")
+    assert ranked_prices() == [1] * 5
+
+
+def test_an_answer_from_a_stale_tab_accepts_no_later_jump(admin_client, shop):
+    read_all(shop, "100")
+    read_all(shop, "20")
+    stale = admin_client.get(ATTENTION)
+    read_all(shop, "1")
+
+    assert "have changed" in press(admin_client, stale, "They are right").text
+    assert ranked_prices() == [100] * 5
+
+
+@pytest.fixture
+def outlier(shop, rival):
+    """A first price of 3.49 beside a rival's 299.00."""
+    see(rival, price="299", gtin="4006381333931")
+    return see(shop, price="3.49", gtin="4006381333931")
+
+
+def test_a_fraction_of_every_rivals_price_is_held_and_sets_no_low(shop, outlier):
+    see(shop, price="3.49")
+
+    assert (summary_of(outlier).price, history(outlier), counts.held_prices()) == (299, [], 1)
+    assert history(see(shop, price="289")) == [289]
+    assert summary_of(outlier).price == 289
+
+
+@pytest.mark.parametrize("release", ["listing", "admin", "split"])
+def test_an_outlier_is_released_with_its_history(admin_client, shop, outlier, release):
+    if release == "listing":
+        see(shop, price="3.49", origin=Origin.LISTING)
+    elif release == "admin":
+        press(admin_client, admin_client.get(ATTENTION), "Confirm")
+    else:
+        split_product(product_of(outlier), [outlier])
+
+    assert [summary_of(outlier).price] == history(outlier) == [Decimal("3.49")]
+    assert counts.held_prices() == 0
+
+
+def test_a_lesson_wins_over_the_last_price_and_the_listing_and_is_no_drop(shop):
+    see(shop, price="200")
+    see(shop, price="20", **TAUGHT)
+    offer = see(shop, price="24", origin=Origin.LISTING)
+    assert (summary_of(offer).price, summary_of(offer).drop_share, history(offer)) == (20, 0, [20])
+
+    assert see(shop, price="2", **TAUGHT).is_held
+    reset_taught_prices(shop)
+    assert summary_of(see(shop, price="2", **TAUGHT)).price == 2
+
+
+def test_a_stale_tab_does_not_strike_what_was_just_confirmed(admin_client, shop):
+    see(shop)
+    offer = see(shop, price="3")
+    stale = [admin_client.get(ATTENTION), offer_page(admin_client, offer)]
+    press(admin_client, stale[0], "Confirm")
+
+    for page in stale:
+        assert "Nothing was done" in press(admin_client, page, "Strike").text
+    assert summary_of(offer).price == 3
+
+
+def test_a_button_for_a_hold_that_has_passed_says_so(admin_client, shop):
+    see(shop)
+    see(shop, price="3")
+    stale = admin_client.get(ATTENTION)
+    see(shop)
+
+    assert "no longer there" in press(admin_client, stale, "Confirm").text
+
+
+@pytest.mark.parametrize("button", ["Strike", "Correct"])
+@pytest.mark.parametrize("price", ["25", "3"])
+def test_a_strike_or_a_correction_is_undone(admin_client, shop, button, price):
+    def state():
+        rows = PriceObservation.objects.order_by("pk").values_list("price", "status", "doubt")
+        kept = Offer.objects.values_list("price", "is_held", "rulings")
+        return list(rows), list(kept), ProductSummary.objects.get().price
+
+    see(shop)
+    offer = see(shop, price=price)
+    before = state()
+
+    page = press(admin_client, offer_page(admin_client, offer), button, amount="28")
+    assert state() != before
+    press(admin_client, page, "Undo")
+
+    assert state() == before
+
+
+def test_undoing_a_strike_keeps_a_price_that_the_shop_has_shown_since(shop):
+    see(shop)
+    offer = see(shop, price="25")
+    corrections.strike_price(offer.observations.get(price=25))
+    see(shop)
+
+    corrections.restore_price(offer.observations.get(price=25))
+
+    assert (summary_of(offer).price, history(offer)) == (30, [30, 25, 30])
+
+
+def test_a_reported_price_is_corrected_and_outlasts_readings(admin_client, shop):
+    offer = see(shop)
+    ProblemReport.objects.create(offer=offer, kind="price")
+
+    press(admin_client, admin_client.get(ATTENTION), "Correct", amount="36")
+    see(shop)
+    see(shop, price="29", origin=Origin.LISTING)
+
+    assert (summary_of(offer).price, history(offer)) == (36, [36])
+
+
+def test_a_reported_offer_stays_retired_until_it_is_put_back(admin_client, shop):
+    offer = see(shop)
+    ProblemReport.objects.create(offer=offer, kind="price")
+
+    page = press(admin_client, admin_client.get(ATTENTION), "Retire the offer")
+    see(shop)
+    mark_seen(shop, [offer.key])
+    assert not ProductSummary.objects.exists()
+
+    press(admin_client, page, "Put the offer back")
+    assert summary_of(offer).price == 30
