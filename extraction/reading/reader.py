@@ -8,6 +8,7 @@ from extraction.reading.facts import read_facts, read_specs
 from extraction.reading.kinds import page_kind
 from extraction.reading.names import likeness
 from extraction.reading.price import set_price
+from extraction.reading.shipping import set_shipping
 from extraction.reading.skus import listing_number, stated_sku
 from extraction.reading.stock import read_stock
 from extraction.reading.title import title_parts
@@ -17,18 +18,20 @@ from extraction.words import read_condition
 
 _CLAIMED_FIELDS = (
     *("brand", "gtin", "mpn", "colour", "condition", "image", "description"),
-    *("rating", "review_count", "shipping"),
+    *("rating", "review_count"),
 )
 _CONFIDENCES = {"text": 0.8, "title": 0.5, "address": 0.5}
 _MARKUP_CONFIDENCE = 0.9
 _LONGEST_EVIDENCE = 200
 
 
-def read_page(page: Page, *, use_markup: bool = True, is_product: bool = False) -> Reading:
+def read_page(
+    page: Page, *, use_markup: bool = True, is_product: bool = False, country: str = ""
+) -> Reading:
     """What the page says by itself. A listing gives only its category, and other kinds nothing.
 
     Without `use_markup`, JSON-LD, microdata, RDFa and OpenGraph are ignored. With `is_product`,
-    the caller knows the page's kind.
+    the caller knows the page's kind. `country` is the ISO code of where shipping is to.
     """
     url = page.url or None
     if is_block_page(page):
@@ -48,7 +51,9 @@ def read_page(page: Page, *, use_markup: bool = True, is_product: bool = False) 
     if not (reading.price or reading.availability):
         _set_facts(reading, seen)
     _set_category(reading, seen)
-    _set_details(reading, seen, price_position)
+    _set_details(reading, seen)
+    if reading.price:
+        set_shipping(reading, seen, price_position, country)
     return reading
 
 
@@ -112,7 +117,7 @@ def _set_category(reading: Reading, seen: Witnesses) -> None:
         _suggest(reading, "category", path, source, " > ".join(path))
 
 
-def _set_details(reading: Reading, seen: Witnesses, price_position: int | None) -> None:
+def _set_details(reading: Reading, seen: Witnesses) -> None:
     layout = seen.layout
     if reading.sku is None:
         _suggest(reading, "sku", listing_number(layout), "address", layout.page.url)
@@ -124,6 +129,3 @@ def _set_details(reading: Reading, seen: Witnesses, price_position: int | None) 
         _suggest(reading, "image", details.shown_image(layout), "text")
     if reading.description is None:
         _suggest(reading, "description", details.shown_description(layout), "text")
-    if reading.price and price_position:
-        cost, printed = details.shown_shipping(layout, seen.mentions, reading.price, price_position)
-        _suggest(reading, "shipping", cost, "text", printed)

@@ -21,9 +21,10 @@ logger = logging.getLogger(__name__)
 
 
 class Products:
-    def __init__(self, groups: Groups, use_markup: bool) -> None:
+    def __init__(self, groups: Groups, use_markup: bool, country: str) -> None:
         self._groups = groups
         self._use_markup = use_markup
+        self._country = country
 
     def read(self, page: Page, expected: Expected) -> PageResult:
         """Read a page of any kind, through a product template if it has one."""
@@ -96,14 +97,14 @@ class Products:
 
     def _read_alone(self, page: Page, expected: Expected) -> Reading:
         """A page that the reader cannot make out is still a product if a listing prices it."""
-        single = read_page(page, use_markup=self._use_markup)
+        single = read_page(page, use_markup=self._use_markup, country=self._country)
         name = expected.listed.name if expected.listed else None
         if single.kind is PageKind.OTHER and expected.price and name and name in page.title:
             return replace(single, kind=PageKind.PRODUCT)
         return single
 
     def _read_as_product(self, page: Page) -> Reading:
-        return read_page(page, use_markup=self._use_markup, is_product=True)
+        return read_page(page, use_markup=self._use_markup, is_product=True, country=self._country)
 
     def _wrap(self, page: Page, expected: Expected) -> tuple[Template | None, Reading | None]:
         """The page's product template, and what its wrapper reads if it has one."""

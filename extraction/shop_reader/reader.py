@@ -41,11 +41,12 @@ class ShopReader:
         since: datetime = _ONLY_VISIT,
         *,
         use_markup: bool = True,
+        country: str = "",
         reads_lists: bool = True,
         find_review_urls: Callable[[Page], list[str]] | None = None,
     ) -> None:
         self._groups = Groups(templates, since)
-        self._products = Products(self._groups, use_markup)
+        self._products = Products(self._groups, use_markup, country)
         self._lists = Lists(self._groups)
         self._use_markup = use_markup
         self._reads_lists = reads_lists

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.utils import timezone
 
 from comparator.catalogue import corrections
@@ -61,7 +62,7 @@ class Story:
         if not rows:
             return
         row, typed = self.dice.choice([rows[-1], self.dice.choice(rows)]), self.dice.choice(PRICES)
-        with suppress(ValidationError):
+        with suppress(ValidationError), transaction.atomic():
             match self.dice.randrange(4):
                 case 0:
                     corrections.confirm_price(row)
