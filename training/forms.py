@@ -10,7 +10,7 @@ import gzip
 import html
 import json
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from math import log
@@ -22,8 +22,8 @@ from sklearn.svm import LinearSVC
 
 from extraction.forms import judging
 from extraction.forms.c45 import Tree, classify, learn_tree
-from extraction.forms.controls import find_forms
-from extraction.forms.structure import structure_features
+from extraction.forms.controls import Form, find_forms
+from extraction.forms.structure import search_words, structure_features
 from extraction.forms.terms import LinearSvm, form_terms, tf_idf
 from extraction.page import parse_page
 
@@ -44,6 +44,7 @@ class Example:
     terms: dict[str, float]
     searchable: bool
     shopping: bool | None  # None for other forms, and where it is unclear
+    by_hand_rule: bool
 
 
 def read_examples(folder: Path) -> Iterator[Example]:
@@ -53,12 +54,22 @@ def read_examples(folder: Path) -> Iterator[Example]:
             form = find_forms(parse_page(source, row["url"]))[0]
             shopping = row["topic"] == "shopping" if row["topic"] else None
             features, terms = structure_features(form), form_terms(form)
-            yield Example(row["site"], features, terms, row["searchable"], shopping)
+            yield Example(
+                row["site"], features, terms, row["searchable"], shopping, hand_rule(form)
+            )
 
 
 def train_tree(examples: Sequence[Example]) -> Tree:
     cases = [(example.features, example.searchable) for example in examples]
     return learn_tree(cases, confidence=PRUNING_CONFIDENCE)
+
+
+def hand_rule(form: Form) -> bool:
+    """The baseline for the tree: more signs of a search than of another purpose."""
+    has = structure_features(form)
+    signs_for = sum(search_words(form)) + has["search_in_text"] + has["query_name"] + has["refine"]
+    signs_against = has["account"] + has["message"] + has["purchase"]
+    return signs_for > signs_against + 2 * bool(has["private_controls"])
 
 
 def train_svm(examples: Sequence[Example]) -> LinearSvm:
@@ -89,11 +100,12 @@ def splits(examples: Sequence[Example]) -> Iterator[tuple[list[Example], list[Ex
 
 
 def cross_validate(examples: Sequence[Example]) -> None:
-    answers: dict[str, list[tuple[bool, bool]]] = {"searchable": [], "shopping": []}
+    answers: dict[str, list[tuple[bool, bool]]] = defaultdict(list)
     for seen, unseen in splits(examples):
         tree, svm = train_tree(seen), train_svm(seen)
         for example in unseen:
             answers["searchable"].append((example.searchable, classify(tree, example.features)))
+            answers["hand rule"].append((example.searchable, example.by_hand_rule))
             if example.shopping is not None:
                 answers["shopping"].append((example.shopping, svm.margin(example.terms) > 0))
     for question, pairs in answers.items():

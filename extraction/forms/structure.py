@@ -18,33 +18,32 @@ _CAPTION_LENGTH = 200
 
 
 def structure_features(form: Form) -> dict[str, float]:
-    boxes = form.of_kind("text")
-    own = f"{names_of(form.element)} {wording_of(form.element)}"
-    buttons = " ".join(map(description_of, form.of_kind("submit", "image", "button")))
-    fields = " ".join(map(description_of, form.of_kind("text", "email", "select", "checkbox")))
-    search_signs = {
-        "search_in_form": mentions(clues.SEARCH, own),
-        "search_in_box": any(map(is_search_box, boxes)),
-        "search_in_button": mentions(clues.SEARCH, buttons),
-        "search_in_text": mentions(clues.SEARCH, form.text[:_CAPTION_LENGTH]),
-        "query_name": any(map(_has_query_name, boxes)),
-    }
-    purposes = {
-        name: mentions(clue, f"{own} {buttons} {fields}") for name, clue in _PURPOSES.items()
-    }
-    private = len(form.of_kind("password", "textarea", "file", "email"))
+    wording = _wording(form, "submit", "image", "button", "text", "email", "select", "checkbox")
     return {
         **{kind: len(form.of_kind(kind)) for kind in _COUNTED_KINDS},
-        **search_signs,
-        **purposes,
+        "search_word": any(search_words(form)),
+        "search_in_text": mentions(clues.SEARCH, form.text[:_CAPTION_LENGTH]),
+        "query_name": any(map(_has_query_name, form.of_kind("text"))),
+        **{name: mentions(clue, wording) for name, clue in _PURPOSES.items()},
         "post": form.is_post,
-        "private_controls": private,
-        "search_signs": sum(search_signs.values()),
-        "signs_for_less_against": sum(search_signs.values())
-        + purposes["refine"]
-        - sum(purposes[name] for name in ("account", "message", "purchase"))
-        - 2 * bool(private),
+        "private_controls": len(form.of_kind("password", "textarea", "file", "email")),
     }
+
+
+def search_words(form: Form) -> tuple[bool, bool, bool]:
+    """Whether the form's own attributes, its boxes and its buttons speak of searching."""
+    buttons = " ".join(map(description_of, form.of_kind("submit", "image", "button")))
+    return (
+        mentions(clues.SEARCH, _wording(form)),
+        any(map(is_search_box, form.of_kind("text"))),
+        mentions(clues.SEARCH, buttons),
+    )
+
+
+def _wording(form: Form, *kinds: str) -> str:
+    """The words in the form's own attributes, and in its controls of these kinds."""
+    controls = map(description_of, form.of_kind(*kinds))
+    return " ".join([names_of(form.element), wording_of(form.element), *controls])
 
 
 def is_search_box(box: HtmlElement) -> bool:
