@@ -63,14 +63,21 @@ class ProductPage:
 
     @cached_property
     def control_words(self) -> set[str]:
-        choices = (choice for control in self.controls for choice in control.choices)
+        # A list called "Quantity" may offer pack sizes, but not if it only counts.
+        worded = (
+            control
+            for control in self.all_controls
+            if not (control.is_other_choice and control.choices[0].text.isdigit())
+        )
+        choices = (choice for one in worded if self.is_own(one.element) for choice in one.choices)
         return {comparable(word) for choice in choices for word in (choice.text, choice.value)}
 
     @cached_property
     def own_prices(self) -> set[Decimal]:
-        """The amounts in view near the title that are not another product's."""
+        """The amounts in view near the title that are in the page's currency."""
         near = (each for each in self._amounts if self.layout.distance(each.start) < _NEAR_TITLE)
-        return {each.value for each in near if self.layout.is_own(each.start)}
+        own = (each for each in near if self.layout.is_own(each.start))
+        return {each.value for each in own if self.reading.currency in (None, each.currency)}
 
     @cached_property
     def links_variants_by_id(self) -> bool:

@@ -25,7 +25,9 @@ BOTH = {"500 ml": "18", "1 l": "30"}
 
 def variant(size, price, has_id=True, label="Size"):
     url = f"{PAGE}?variant={IDS[size]}" if has_id else PAGE
-    one = reading("Fern Oil", price, url=url, page_url=PAGE, variant_id=has_id and IDS[size] or None)
+    one = reading(
+        "Fern Oil", price, url=url, page_url=PAGE, variant_id=(has_id and IDS[size]) or None
+    )
     name_variant(one, {label: size})
     return one
 

@@ -250,7 +250,18 @@ def test_variants_with_pages_of_their_own_are_stored_from_those():
 
 def test_mangled_data_never_raises_or_gives_a_variant_without_a_price():
     dice = random.Random(7)
-    junk = ["null", "[]", "{}", "true", "-1", "1e999", '"http://["', '[[{"a":1}]]', '"\\ud800"', "0"]
+    junk = [
+        "null",
+        "[]",
+        "{}",
+        "true",
+        "-1",
+        "1e999",
+        '"http://["',
+        '[[{"a":1}]]',
+        '"\\ud800"',
+        "0",
+    ]
     for shape in SHAPES.values():
         values = [at + 2 for at in range(len(shape)) if shape.startswith(": ", at)]
         for at in dice.sample(values, min(len(values), 12)):

@@ -128,4 +128,6 @@ def test_a_printed_unit_price(printed, amount, unit):
 
 
 def test_an_instalment_is_no_unit_price():
-    assert read(product_page(price="£18.00 <small>or £6.00/month</small>")).printed_unit_price is None
+    assert (
+        read(product_page(price="£18.00 <small>or £6.00/month</small>")).printed_unit_price is None
+    )
