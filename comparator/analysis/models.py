@@ -41,6 +41,20 @@ class SearchState(models.Model):
         return self.scheme
 
 
+class ReviewJudges(models.Model):
+    """What was last learned from the site's own reviews. A new row replaces the old one."""
+
+    reviews = models.BigIntegerField()  # how many had stars at the time
+    english = models.JSONField()
+    others = models.JSONField()
+
+    class Meta:
+        verbose_name_plural = "review judges"
+
+    def __str__(self) -> str:
+        return f"Learned from {self.reviews} reviews"
+
+
 class Change(models.Model):
     """Products whose summaries changed. Writers only append, so they never wait for each other."""
 

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from comparator.analysis.review_judges import learn_from_reviews
 from comparator.analysis.search.entries import rewrite_outdated_entries
 from comparator.analysis.tallies import tally_waiting_changes
 from comparator.celery import every
@@ -19,3 +20,10 @@ def rewrite_search_entries() -> None:
     with exclusive("search-entries", wait=False) as is_ours:
         if is_ours:
             rewrite_outdated_entries()
+
+
+@every(timedelta(hours=1))
+def learn_review_judges() -> None:
+    with exclusive("review-judges", wait=False) as is_ours:
+        if is_ours:
+            learn_from_reviews()

@@ -1,4 +1,4 @@
-"""What a review's sentences think, and of what. English only; other languages are left unjudged."""
+"""What a review's sentences think, and of what. English is built in, and others are learned."""
 
 from extraction.opinions.aspects import aspect_opinions
 from extraction.opinions.english import is_english, sentences

@@ -3,9 +3,11 @@
 import json
 import math
 import re
+from collections.abc import Mapping
 from enum import StrEnum
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
@@ -17,6 +19,7 @@ _NEGATION = re.compile(
     r"|(?:do|does|did|is|was|ca|wo|would|could|have)nt)\b"
 )
 _CLAUSE_END = re.compile(r"[,;:()!?]|\. | - |\b(?:but|because|so|and)\b")
+_HYPHENATED = re.compile(r"[\w'-]+")
 _SIGNS = {
     "negation": _NEGATION,
     "contrast": re.compile(r"\b(?:but|though|except|only|even)\b"),
@@ -32,13 +35,45 @@ class Sentiment(StrEnum):
     NEGATIVE = "negative"
 
 
+Weights = Mapping[str, Mapping[str, float]]  # by sentiment, then by feature
+
+
+class Verdict(NamedTuple):
+    """A word or phrase of praise or blame, at its place in a text."""
+
+    start: int
+    end: int
+    weight: float  # from -4 to 4, and turned round if it is denied
+
+
 def judge(text: str) -> Sentiment:
+    chances = probabilities(text)
+    return max(chances, key=chances.__getitem__)
+
+
+def probabilities(text: str, weights: Weights | None = None) -> dict[Sentiment, float]:
     found = features(text)
-    scores = {
-        sentiment: sum(weights[name] * value for name, value in found.items())
-        for sentiment, weights in _weights().items()
+    odds = {
+        Sentiment(sentiment): math.exp(sum(own[name] * value for name, value in found.items()))
+        for sentiment, own in (weights or _weights()).items()
     }
-    return Sentiment(max(scores, key=scores.__getitem__))
+    return {sentiment: value / sum(odds.values()) for sentiment, value in odds.items()}
+
+
+def verdicts(tidied: str) -> list[Verdict]:
+    found: list[Verdict] = []
+    lexicon, rest = _analyser().lexicon, tidied
+    for stand_in, phrase in _phrases().items():
+        found += [Verdict(*match.span(), lexicon[stand_in]) for match in phrase.finditer(rest)]
+        rest = phrase.sub(lambda match: " " * len(match[0]), rest)
+    words = (word for word in _HYPHENATED.finditer(rest) if not _NEGATION.fullmatch(word[0]))
+    found += [Verdict(*word.span(), lexicon[word[0]]) for word in words if lexicon.get(word[0])]
+
+    def is_denied(verdict: Verdict) -> bool:
+        before = _CLAUSE_END.split(rest[: verdict.start])[-1].split()[-NEGATION_REACH:]
+        return any(map(_NEGATION.match, before))
+
+    return [v._replace(weight=-v.weight) if is_denied(v) else v for v in found]
 
 
 def features(text: str) -> dict[str, float]:

@@ -1,5 +1,6 @@
 import pytest
 
+from comparator.analysis.review_judges import learn_from_reviews
 from comparator.analysis.reviews import analyse_reviews
 from comparator.catalogue.recording import record_reviews
 from extraction.values import Review
@@ -54,3 +55,59 @@ def test_another_language_is_listed_but_not_judged():
     analysis = analyse_reviews(kettle)
 
     assert (analysis.count, analysis.unjudged, analysis.praised) == (1, 1, [])
+
+
+def test_wishes_lukewarm_words_and_praise_against_the_stars_are_not_praise():
+    phone = make_product()
+    review_in_a_new_shop(
+        phone,
+        Review("I wish the screen was better"),
+        Review("I wanted to love the design, but it is ugly"),
+        Review("okay for the price, nothing special", 3),
+        Review("Great battery. Lasts a whole ten minutes.", 1),
+        Review("Excellent sound, but the case is terrible.", 3),
+    )
+
+    analysis = analyse_reviews(phone)
+
+    assert [aspect.sentences for aspect in analysis.praised] == [["Excellent sound…"]]
+    assert [aspect.sentences for aspect in analysis.criticised] == [["…the case is terrible."]]
+
+
+def test_another_language_is_judged_once_the_sites_reviews_have_taught_it():
+    taught = [
+        Review(f"Der {part} ist {verdict} und das seit {weeks} Wochen.", stars)
+        for part in ("Griff", "Klang", "Preis")
+        for verdict, stars in (
+            ("sehr gut", 5),
+            ("prima", 4),
+            ("nicht gut", 2),
+            ("leider kaputt", 1),
+        )
+        for weeks in range(8)
+    ]
+    review_in_a_new_shop(make_product(), *taught)
+    kettle = make_product()
+    review_in_a_new_shop(
+        kettle,
+        Review("Der Deckel ist leider kaputt, aber der Griff ist blau.", 2),
+        Review("Das Design ist prima.", 5),
+        Review("Der Preis ist prima.", 1),
+    )
+    assert analyse_reviews(kettle).unjudged == 3
+
+    learn_from_reviews()
+    analysis = analyse_reviews(kettle)
+
+    assert [(a.name, a.sentences) for a in analysis.criticised] == [
+        ("lid", ["Der Deckel ist leider kaputt…"])
+    ]
+    assert [aspect.name for aspect in analysis.praised] == ["design"]
+
+
+def test_the_page_explains_two_ratings_that_differ(client):
+    kettle = make_product()
+    make_offer(kettle, rating=4.6, review_count=120)
+    review_in_a_new_shop(kettle, Review("It leaks.", 2))
+
+    assert "The 4.6 at the top of this page" in client.get(kettle.get_absolute_url()).text

@@ -1,6 +1,9 @@
+from random import Random
+
 import pytest
 
 from extraction.opinions import aspect_opinions, is_english, judge
+from extraction.opinions.learned import learn_judge
 
 
 @pytest.mark.parametrize(
@@ -46,3 +49,12 @@ def test_other_languages_are_not_taken_for_english(text):
 @pytest.mark.parametrize("text", ["Great value", "Too noisy.", "It does what it says on the box."])
 def test_short_english_is_recognised(text):
     assert is_english(text)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_judge_learned_from_stars_that_ignore_the_words_is_never_sure(seed):
+    dice = Random(seed)
+    words = [a + b for a in "bcdfgh" for b in ("ara", "emo", "ulu", "ini")]
+    reviews = {" ".join(dice.sample(words, 6)): dice.choice([1, 5, 5]) for _ in range(300)}
+
+    assert not any(map(learn_judge(reviews.items()).judge, reviews))
