@@ -97,6 +97,35 @@ function dropEmptyFields({ formData }) {
   filled.forEach(([name, value]) => formData.append(name, value));
 }
 
+// Ticks for Compare last as long as the tab, across pages and searches.
+function keepTicks(form) {
+  const boxes = [...document.querySelectorAll("input[form=compare]")];
+  const most = Number(form.dataset.most);
+  const stored = () => JSON.parse(sessionStorage.getItem("compare") ?? "[]");
+
+  function show(ids) {
+    sessionStorage.setItem("compare", JSON.stringify(ids));
+    for (const box of boxes) {
+      box.checked = ids.includes(box.value);
+      box.disabled = !box.checked && ids.length >= most;
+    }
+    const elsewhere = ids.filter((id) => !boxes.some((box) => box.value === id));
+    form.querySelectorAll("[type=hidden]").forEach((input) => input.remove());
+    form.prepend(...elsewhere.map((value) => element("input", { type: "hidden", name: "p", value })));
+    form.querySelector("output").value = ids.length ? `(${ids.length}/${most})` : "";
+  }
+
+  for (const box of boxes) {
+    box.addEventListener("change", () => {
+      const others = stored().filter((id) => id !== box.value);
+      show(box.checked ? [...others, box.value] : others);
+    });
+  }
+  form.addEventListener("reset", () => show([]));
+  window.addEventListener("pageshow", () => show(stored()));
+}
+
+document.querySelectorAll("form#compare").forEach(keepTicks);
 document.querySelectorAll("[data-suggestions]").forEach(offerSuggestions);
 document.querySelectorAll(".picture img").forEach(awaitPicture);
 document.querySelectorAll("[data-load]").forEach(loadPart);

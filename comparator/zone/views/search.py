@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from comparator.analysis.products import MAX_COMPARED
 from comparator.analysis.search.facets import find_facets
 from comparator.analysis.search.filtering import Sort, find_products, suggest_products
 from comparator.analysis.search.forms import UNITS, SearchForm
@@ -74,6 +75,7 @@ def _results(request: HttpRequest) -> HttpResponse:
         "sorts": Sort.choices,
         "units": UNITS.items(),
         "ratings": RATING_CHOICES,
+        "most_compared": MAX_COMPARED,
     }
     return render(request, "zone/search.html", context, status=400 if form.errors else 200)
 

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from comparator.catalogue.models import Product
 from comparator.core.models import Blob
 from comparator.zone.models import Thumbnail
+from comparator.zone.views import search
+from tests.factories import make_offer, make_product
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -59,6 +61,28 @@ def test_suggestions_comparing_and_for_you_with_javascript(tab, live_server, mar
     tab.goto(live_server.url)
     expect(tab.get_by_text("You searched for “toaster”")).to_be_visible()
     assert problems == []
+
+
+def test_ticks_survive_paging_and_four_products_fit_a_phone(tab, live_server, monkeypatch):
+    monkeypatch.setattr(search, "PER_PAGE", 3)
+    for name in "ABCDE":
+        make_offer(make_product(f"Norvik {name} temperature-controlled kettle"), "1299")
+    tab.set_viewport_size(PHONE)
+    tab.goto(f"{live_server.url}/search/?q=kettle")
+
+    for name in "ABC":
+        tab.get_by_label(f"Compare Norvik {name}").check()
+    tab.get_by_role("link", name="Next").click()
+    expect(tab.get_by_role("button", name="Compare selected")).to_contain_text("3/4")
+    tab.get_by_label("Compare Norvik D").check()
+    expect(tab.get_by_label("Compare Norvik E")).to_be_disabled()
+    tab.get_by_role("button", name="Compare selected").click()
+
+    expect(tab.locator(".comparison thead th")).to_have_count(4)
+    assert tab.locator(".table-wrap").evaluate("box => box.scrollWidth <= box.clientWidth")
+    tab.go_back()
+    tab.get_by_role("button", name="Clear").click()
+    expect(tab.get_by_role("button", name="Compare selected")).to_be_hidden()
 
 
 def test_the_placeholder_gives_way_when_the_picture_arrives(tab, live_server, market):
