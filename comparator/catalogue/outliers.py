@@ -1,6 +1,5 @@
 """Prices that are a small fraction of every other shop's for the same product."""
 
-from collections.abc import Iterable
 from decimal import Decimal
 
 from comparator.catalogue.models import Offer, PriceObservation
@@ -13,11 +12,18 @@ OUTLIER_FACTOR = 5
 Status = PriceObservation.Status
 
 
-def find_outliers(offers: Iterable[Offer], rates: Rates) -> dict[int, Decimal]:
+def find_outliers(offers: list[Offer], rates: Rates) -> dict[int, Decimal]:
     """By offer id, the lowest rival's price in the offer's own currency.
 
-    A rival that is sold out or stale still shows what the product costs. An outlier does not.
+    A rival that is sold out or stale still shows what the product costs. One that is held or
+    missing may expose an outlier, but cannot support one.
     """
+    sound = [offer for offer in offers if not (offer.is_held or offer.is_missing)]
+    among_sound = _outliers_among(sound, rates) if len(sound) < len(offers) else {}
+    return among_sound | _outliers_among(offers, rates)
+
+
+def _outliers_among(offers: list[Offer], rates: Rates) -> dict[int, Decimal]:
     comparable = [
         (price, offer)
         for offer in offers

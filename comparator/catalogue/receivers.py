@@ -11,7 +11,7 @@ from comparator.catalogue.models import ExchangeRate, Offer
 from comparator.catalogue.rates import site_currency
 from comparator.catalogue.summaries import BATCH_SIZE, outdate_summaries, refresh_expired_summaries
 from comparator.core.models import SiteSettings
-from comparator.shops.models import Shop
+from comparator.shops.models import Shop, ShopPage
 
 _RULES = ("currency", "shipping_flat", "free_shipping_from", "tax_rate", "visit_interval")
 
@@ -58,4 +58,5 @@ def _follow_country(instance: SiteSettings, raw: bool, **_: Any) -> None:
     chosen = stated.exclude(pk__in=printed)
     with transaction.atomic():
         outdate_summaries(chosen)
+        ShopPage.objects.filter(pk__in=chosen.values("page")).read_again()
         chosen.update(shipping=None, free_shipping_from=None, lacks_price=True)

@@ -27,6 +27,11 @@ class Proposal:
     stated_by: int  # offers
     offers: int
 
+    @property
+    def fingerprint(self) -> str:
+        """For a form to say which rule the admin saw."""
+        return f"{self.rule.rate} {self.rule.free_from} {self.currency}"
+
 
 def stated_rule(offer: Offer) -> ShippingRule:
     """What the offer's page or feed says, as the shop shows it."""
@@ -34,7 +39,12 @@ def stated_rule(offer: Offer) -> ShippingRule:
 
 
 def propose_rule(shop: Shop) -> Proposal | None:
-    """The rule that most of the shop's offers state, of those that state one."""
+    """The rule that most of the shop's offers state, of those that state one.
+
+    None if the admin has given a rate, or if the rule would add nothing to the admin's settings.
+    """
+    if shop.shipping_flat is not None:
+        return None
     offers = Offer.objects.current().filter(shop=shop).exclude(currency="")
     groups = offers.values_list("shipping", "free_shipping_from", "currency").annotate(Count("pk"))
     counted = [
@@ -45,6 +55,8 @@ def propose_rule(shop: Shop) -> Proposal | None:
     if not stated:
         return None
     count, rule, currency = max(stated, key=lambda group: group[0])
-    if 2 * count <= sum(group[0] for group in stated):
+    is_news = rule.rate is not None or shop.free_shipping_from is None
+    is_usable = shop.currency in ("", currency)  # a shop's rule is in the shop's currency
+    if not (is_news and is_usable) or 2 * count <= sum(group[0] for group in stated):
         return None
     return Proposal(rule, currency, count, sum(group[0] for group in counted))

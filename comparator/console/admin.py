@@ -10,7 +10,7 @@ from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
 from comparator.catalogue.models import Offer
-from comparator.console import page_views, shop_views, template_views
+from comparator.console import page_views, shipping_views, shop_views, template_views
 from comparator.console.forms import ShopForm
 from comparator.shops.models import Shop
 from comparator.visits.due import offer_pages
@@ -26,6 +26,7 @@ VIEWS: dict[str, tuple[str, Callable[..., HttpResponseBase]]] = {
     "shop": ("<int:pk>/overview/", shop_views.overview),
     "progress": ("<int:pk>/progress/", shop_views.progress),
     "start": ("<int:pk>/start/", shop_views.start),
+    "use_shipping": ("<int:pk>/shipping/", shipping_views.use_proposed_rule),
     "stop": ("<int:pk>/stop/", shop_views.stop),
     "read_page": ("read-page/", page_views.read_page),
     "page_request": ("read-page/<int:pk>/", page_views.page_request),

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from comparator.catalogue.shipping import propose_rule
 from comparator.console.pages import page
 from comparator.shops.models import Shop
 from comparator.visits.models import QueueEntry, ShopState, Visit
@@ -28,6 +29,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         visits=visits,
         visit=visits[0] if visits else None,
         offers=shop.offers.current().count(),
+        proposal=propose_rule(shop),
         templates=shop.templates.defer("wrapper", "fingerprint", "expression"),
         troubled=visits[0].queue.filter(state__in=troubled)[:ADDRESSES_SHOWN] if visits else [],
         followed=shop.pages.filter(is_followed=True),

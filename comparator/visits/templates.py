@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from comparator.core.models import Blob
+from comparator.core.models import Blob, SiteSettings
 from comparator.shops.models import Shop, ShopPage
 from comparator.visits.known import Known, load_known
 from comparator.visits.models import Lesson, SamplePage, Template
@@ -46,7 +46,10 @@ class Templates:
         self._revisions = {row["key"]: row["revision"] for row in rows}
         state = (row | {"lessons": lessons[row["id"]]} for row in rows)
         self.reader = ShopReader(
-            map(shop_reader.Template.from_json, state), since, find_review_urls=review_addresses
+            map(shop_reader.Template.from_json, state),
+            since,
+            country=SiteSettings.load().country,
+            find_review_urls=review_addresses,
         )
 
     @transaction.atomic

@@ -78,6 +78,7 @@ class OfferAdmin(RecordAdmin):
         return [
             self.button("strike", observations, price_buttons.strike, "change_offer"),
             self.button("restore", observations, price_buttons.restore, "change_offer"),
+            self.button("read_again", offers, price_buttons.read_again, "change_offer"),
             self.button("retire", offers, price_buttons.retire, "change_offer"),
             self.button("reinstate", offers, price_buttons.reinstate, "change_offer"),
             *super().get_urls(),

@@ -8,7 +8,7 @@ from django.template.defaultfilters import pluralize
 from comparator.catalogue import corrections
 from comparator.catalogue.doubts import Price
 from comparator.catalogue.models import Offer, PriceObservation
-from comparator.shops.models import Shop
+from comparator.shops.models import Shop, ShopPage
 
 Status = PriceObservation.Status
 
@@ -45,6 +45,13 @@ def strike(request: HttpRequest, row: PriceObservation) -> str:
 def restore(request: HttpRequest, row: PriceObservation) -> str:
     corrections.restore_price(row)
     return f"{Price.of(row)} is no longer struck."
+
+
+def read_again(request: HttpRequest, offer: Offer) -> str:
+    if offer.page_id is None:
+        raise ValidationError("This offer has no page that we read. Import its feed again.")
+    ShopPage.objects.filter(pk=offer.page_id).read_again()
+    return f"The page of “{offer}” will be read again shortly."
 
 
 def retire(request: HttpRequest, offer: Offer) -> str:

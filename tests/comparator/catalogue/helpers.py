@@ -4,6 +4,7 @@ from comparator.catalogue.models import Offer, ProductSummary
 from comparator.catalogue.recording import Origin, record_readings
 from comparator.catalogue.settling import settle
 from extraction.values import Reading
+from tests.comparator.zone.reading import tree
 
 KETTLE = "Norvik KT2040 kettle"
 
@@ -36,3 +37,11 @@ def summary_of(offer):
 
 def history(offer):
     return [row.price for row in offer.observations.counted().order_by("observed_at", "pk")]
+
+
+def press(client, page, label, **typed):
+    """Send the form of the button with this label, as the page has it."""
+    [button] = tree(page).xpath("//button[normalize-space()=$label]", label=label)[:1]
+    form = next(button.iterancestors("form"))
+    fields = dict(form.form_values()) | {button.get("name", "button"): ""} | typed
+    return client.post(form.action, fields, follow=True)

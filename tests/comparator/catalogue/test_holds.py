@@ -13,20 +13,11 @@ from comparator.catalogue.recording import Origin, mark_seen, record_readings, r
 from comparator.catalogue.settling import settle
 from comparator.catalogue.tasks import accept_jumped_prices
 from extraction.values import Evidence
-from tests.comparator.catalogue.helpers import history, product_of, reading, see, summary_of
-from tests.comparator.zone.reading import tree
+from tests.comparator.catalogue.helpers import history, press, product_of, reading, see, summary_of
 
 ATTENTION = "/admin/catalogue/problemreport/"
 LAMPS = [f"Ostra L{number}00 lamp" for number in range(1, 6)]
 TAUGHT = {"sources": {"price": Evidence("lesson", "Ex Tax")}}
-
-
-def press(client, page, label, **typed):
-    """Send the form of the button with this label, as the page has it."""
-    [button] = tree(page).xpath("//button[normalize-space()=$label]", label=label)[:1]
-    form = next(button.iterancestors("form"))
-    fields = dict(form.form_values()) | {button.get("name", "button"): ""} | typed
-    return client.post(form.action, fields, follow=True)
 
 
 def offer_page(client, offer):

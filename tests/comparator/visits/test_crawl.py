@@ -220,6 +220,7 @@ def test_a_repeated_delivery_line_costs_what_it_would_on_each_page_alone(db):
         alone = {i.name: read_page(parse_page(site.product(i))).shipping for i in site.items}
     assert dict(shop.offers.values_list("name", "shipping")) == alone
     assert set(alone.values()) == {Decimal("4.99"), None}
+    assert set(shop.offers.values_list("free_shipping_from", flat=True)) == {50}
 
 
 def test_a_trusted_wrapper_finds_facts_in_rows_that_its_samples_lacked(db):
