@@ -1,6 +1,7 @@
 """Settings, read from the environment. docs/deployment.md lists them all."""
 
 import os
+import sys
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from comparator.environment import (
     require_cluster_extra,
     stored_secret_key,
 )
+from crawling.outlet import Outlet
 
 HOME = data_folder()
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -38,6 +40,10 @@ SITE_URL = setting(
 RATES_URL = os.environ.get(
     "COMPARATOR_RATES_URL", "https://www.ecb.europa.eu/stats/eurofxref/eurofxref-daily.xml"
 )
+try:
+    Outlet.from_environment()  # so that a mistyped proxy is named at the start
+except ValueError as error:
+    sys.exit(str(error))
 
 DEBUG = False
 SECRET_KEY = os.environ.get("COMPARATOR_SECRET_KEY") or stored_secret_key(HOME)

@@ -7,14 +7,19 @@ import http.client
 import io
 import socket
 import time
+from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any
+from urllib.parse import urlsplit
 
 import requests
-from requests.adapters import HTTPAdapter
+from requests.adapters import BaseAdapter, HTTPAdapter
+from requests_hardened.ip_filter import get_ip_address
 from requests_hardened.ip_filter_adapter import IPFilterAdapter
 from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.connection import HTTPConnection, HTTPSConnection
+
+from crawling.outlet import Outlet
 
 deadline: ContextVar[float] = ContextVar("deadline")
 sent_at: ContextVar[float] = ContextVar("sent_at", default=0.0)  # of this thread's last request
@@ -64,21 +69,57 @@ class _TlsPool(HTTPSConnectionPool):
     ConnectionCls = _TlsConnection
 
 
+_POOLS = {"http": _Pool, "https": _TlsPool}
+_PROXIED = "proxied:"
+
+
+class _ProxyAdapter(HTTPAdapter):
+    """A proxy resolves names itself, so the guard can only refuse those that are private here."""
+
+    def __init__(self, private_origin: str | None) -> None:
+        super().__init__()
+        self._private_origin = private_origin
+
+    def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
+        manager = super().proxy_manager_for(proxy, **options)
+        manager.pool_classes_by_scheme = _POOLS
+        return manager
+
+    def send(self, request: requests.PreparedRequest, *args: Any, **options: Any) -> Any:
+        url = urlsplit(request.url or "")
+        if f"{url.scheme}://{url.netloc}" != self._private_origin:
+            with suppress(socket.gaierror):  # behind some proxies, no outside name resolves
+                get_ip_address(url.hostname or "", url.port or 0, allow_loopback=False)
+        return super().send(request, *args, **options)
+
+
 class _Session(requests.Session):
+    outlet: Outlet
+
+    def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
+        proxies = self.outlet.proxies_for(request.url or "")
+        return super().send(request, **options | {"proxies": proxies})
+
+    def get_adapter(self, url: str) -> BaseAdapter:
+        return super().get_adapter(_PROXIED if self.outlet.proxies_for(url) else url)
+
     def get_redirect_target(self, resp: requests.Response) -> None:
         """Hide redirects from requests, which would read their whole bodies."""
 
 
 def open_session(private_origin: str | None) -> requests.Session:
     session = _Session()
-    session.trust_env = False  # a proxy would resolve names itself, past the guard
+    session.trust_env = False  # a proxy weakens the guard, so only our own setting names one
+    session.outlet = Outlet.from_environment()
+    session.verify = session.outlet.ca_bundle or True
     adapters: dict[str, HTTPAdapter] = {
         "http://": IPFilterAdapter(is_https_proto=False),
         "https://": IPFilterAdapter(is_https_proto=True),
+        _PROXIED: _ProxyAdapter(private_origin),
     }
     if private_origin:
         adapters[f"{private_origin}/"] = HTTPAdapter()
     for prefix, adapter in adapters.items():
-        adapter.poolmanager.pool_classes_by_scheme = {"http": _Pool, "https": _TlsPool}
+        adapter.poolmanager.pool_classes_by_scheme = _POOLS
         session.mount(prefix, adapter)
     return session

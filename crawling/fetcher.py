@@ -1,7 +1,9 @@
 """The one way out to the network, bounded in time, size and redirects."""
 
 import datetime
+import gzip
 import time
+import zlib
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
@@ -9,6 +11,7 @@ from http import HTTPStatus
 from urllib.parse import urljoin, urlsplit
 
 import requests
+import urllib3
 from requests.cookies import RequestsCookieJar
 from requests.structures import CaseInsensitiveDict
 from requests_hardened.ip_filter import InvalidIPAddress
@@ -78,10 +81,23 @@ class Fetcher(AbstractContextManager["Fetcher"]):
         self._session = _transport.open_session(origin_of(allowed) if allowed else None)
         self._session.headers["User-Agent"] = USER_AGENT
         self._timeout = timeout
+        self._logins: dict[str, tuple[bytes, bytes]] = {}  # by origin
+        self._needs_whole_gzip = False
         self.sent_at = 0.0  # when the last request had left, in Unix seconds
 
     def __exit__(self, *exception: object) -> None:
         self._session.close()
+
+    def log_in(self, url: str, user: str, password: str) -> None:
+        """Send this login to the URL's origin, and to its twin on https."""
+        origin = origin_of(normalise(url) or url)
+        for allowed in (origin, origin.replace("http://", "https://")):
+            self._logins[allowed] = user.encode(), password.encode()
+
+    def insist_on_whole_gzip(self) -> None:
+        """Refuse a gzipped reply that lacks its end. Like a browser, requests accepts one."""
+        self._session.headers["Accept-Encoding"] = "gzip"
+        self._needs_whole_gzip = True
 
     def fetch(
         self,
@@ -129,10 +145,12 @@ class Fetcher(AbstractContextManager["Fetcher"]):
         try:
             with self._session.request(
                 method, url, data=form, headers=headers, stream=True,
-                allow_redirects=False, timeout=self._timeout,
+                allow_redirects=False, timeout=self._timeout, auth=self._logins.get(origin_of(url)),
             ) as response:  # fmt: skip
-                body = b"" if response.is_redirect else _read_past(response, max_bytes)
-        except (requests.RequestException, ValueError) as error:
+                is_gzip = "gzip" in response.headers.get("Content-Encoding", "").lower()
+                read = _read_gzip if is_gzip and self._needs_whole_gzip else _read_past
+                body = b"" if response.is_redirect else read(response, max_bytes)
+        except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
             if time.monotonic() >= deadline:
                 message = f"{url} did not answer in full within {self._timeout:g} seconds."
                 raise FetchError(Cause.TIMEOUT, message) from error
@@ -155,6 +173,14 @@ def _read_past(response: requests.Response, max_bytes: int) -> bytes:
     return bytes(body)
 
 
+def _read_gzip(response: requests.Response, max_bytes: int) -> bytes:
+    try:
+        return gzip.GzipFile(fileobj=response.raw).read(max_bytes + 1)
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        message = f"The packed reply of {response.url} is damaged or cut short."
+        raise FetchError(Cause.UNREACHABLE, message) from error
+
+
 def _redirect_target(reply: Reply) -> str:
     # http.client reads headers as Latin-1, while servers write addresses in UTF-8.
     location = reply.headers["Location"].encode("latin-1").decode(errors="replace")
@@ -174,6 +200,8 @@ def _explain(error: Exception, url: str) -> FetchError:
         )
     if isinstance(error, ValueError):
         return FetchError(Cause.BAD_ADDRESS, f"{url} is not a web address.")
+    if isinstance(error, requests.exceptions.ProxyError):
+        return FetchError(Cause.UNREACHABLE, f"The proxy did not connect us to {host}.")
     if isinstance(error, requests.exceptions.SSLError):
         message = f"{host} has no valid certificate, or does not speak https."
         return FetchError(Cause.TLS, message)

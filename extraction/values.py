@@ -88,6 +88,7 @@ class Reading:
     page_url: str | None = None  # for a variant: the page that it shares with the others
     size: str | None = None  # such as "2 kg", where it is stated outside the name
     printed_unit_price: UnitPrice | None = None
+    paid_url: str | None = None  # an affiliate network's link, which leads to `url`
 
 
 @dataclass(frozen=True, slots=True)

@@ -76,6 +76,7 @@ def clean_reading(reading: Reading) -> Reading:
     cleaned = replace(
         reading,
         url=clean_address(reading.url),
+        paid_url=clean_address(reading.paid_url),
         image=clean_address(reading.image),
         price=clean_amount(reading.price) or None,
         old_price=clean_amount(reading.old_price) or None,

@@ -68,6 +68,7 @@ class OfferUpdate:
                 self._unsay(name)
         said = {
             "url": reading.url,
+            "paid_url": reading.paid_url,
             "name": reading.name,
             "brand": reading.brand,
             "sku": reading.sku,

@@ -7,9 +7,11 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from comparator.core.money import plain
+from comparator.imports.forms import FeedAddressInput
 from comparator.shops.models import MAX_URL_LENGTH
 from comparator.shops.registering import (
     default_name,
+    feed_address,
     known_from_feeds,
     registered_at,
     shop_address,
@@ -44,6 +46,7 @@ class ShopForm(forms.ModelForm):
         self.initial["visit_interval"] = shop.visit_interval.total_seconds()
         for name in ("shipping_flat", "free_shipping_from"):
             self.initial[name] = plain(getattr(shop, name), shop.currency)
+        self.fields["feed_url"].widget = FeedAddressInput()
         for name in ("name", *LEFT_TO_DEFAULTS):
             self.fields[name].required = False
         if "url" in self.fields:
@@ -64,7 +67,7 @@ class ShopForm(forms.ModelForm):
         return address
 
     def clean_feed_url(self) -> str:
-        return self.cleaned_data["feed_url"] and shop_address(self.cleaned_data["feed_url"])
+        return (url := self.cleaned_data["feed_url"]) and feed_address(url, self.instance.feed_url)
 
     def clean_currency(self) -> str:
         return self.cleaned_data["currency"].upper()

@@ -14,7 +14,7 @@ from comparator.catalogue.cleaning import clean_text
 from comparator.catalogue.curating import define_product
 from comparator.catalogue.models import Product
 from comparator.imports.problems import Problems
-from comparator.shops.registering import register_shop, shop_address
+from comparator.shops.registering import feed_address, register_shop
 from extraction.feeds.cells import read_barcode, read_money, read_sign
 from extraction.feeds.items import BadRow, line_of
 from extraction.tables import Row, Table, TableError, open_table
@@ -113,7 +113,7 @@ def _shop_options(row: Row) -> dict[str, Any]:
     readers: dict[str, Callable[[str], object]] = {
         "name": lambda text: clean_text(text, 200),
         "currency": lambda _: currency,
-        "feed_url": shop_address,
+        "feed_url": feed_address,
         "depth": _whole_number,
         "max_pages": _whole_number,
         "delay": lambda text: float(amount(text)),

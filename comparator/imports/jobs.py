@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from datetime import timedelta
-from typing import Self
+from typing import Self, TypeVar
 
 from django.db import models
 from django.utils import timezone
 
 CLAIM_LASTS = timedelta(minutes=5)
 MAX_ATTEMPTS = 3
+
+Result = TypeVar("Result")
 
 
 class Job(models.Model):
@@ -46,21 +48,24 @@ class Job(models.Model):
         if job.attempts > MAX_ATTEMPTS:
             job.finish(f"Given up: the worker stopped {MAX_ATTEMPTS} times.", failed=True)
             return True
-        try:
-            work(job)
-        except Exception:
-            job.finish("An internal error stopped this. The log has the details.", failed=True)
-            raise
+        job.run(work)
         return True
 
-    def renew(self) -> None:
-        self._write(claimed_until=timezone.now() + CLAIM_LASTS)
+    def run(self, work: Callable[[Self], Result]) -> Result:
+        try:
+            return work(self)
+        except Exception:
+            self.finish("An internal error stopped this. The log has the details.", failed=True)
+            raise
+
+    def renew(self, lasts: timedelta = CLAIM_LASTS) -> None:
+        self.update(claimed_until=timezone.now() + lasts)
 
     def finish(self, summary: str, failed: bool = False, **results: object) -> None:
         status = self.Status.FAILED if failed else self.Status.DONE
-        self._write(status=status, summary=summary, claimed_until=None, **results)
+        self.update(status=status, summary=summary, claimed_until=None, **results)
 
-    def _write(self, **fields: object) -> None:
+    def update(self, **fields: object) -> None:
         # An update, not a save, which would bring back a job that an admin deleted meanwhile.
         type(self)._default_manager.filter(pk=self.pk).update(**fields)
         for name, value in fields.items():

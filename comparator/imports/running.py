@@ -1,19 +1,41 @@
 """Doing the imports that wait."""
 
-from pathlib import PurePath
+from datetime import timedelta
+
+from django.utils import timezone
 
 from comparator.catalogue.settling import settle
+from comparator.core.models import Blob
+from comparator.imports import previews
 from comparator.imports.bulk import add_products, add_shops
-from comparator.imports.importing import FeedOutcome, import_file
-from comparator.imports.models import FileImport
-from comparator.imports.shop_feeds import import_address
+from comparator.imports.downloading import download_feed
+from comparator.imports.importing import Order, import_file
+from comparator.imports.models import FileImport, ImportStep
+from comparator.imports.outcomes import FeedOutcome
+from comparator.imports.sellers import file_stem, site_name
+from comparator.imports.sources import Corrections
+from comparator.imports.undoing import undo_import
+from crawling.downloads import DOWNLOAD_SECONDS
+from crawling.failures import FetchError
+from crawling.passwords import split_login
+from extraction.feeds import FeedError
 from extraction.tables import TableError
+
+DOWNLOAD_HOLDS_FOR = timedelta(hours=1)  # between a preview and its import
+KEPT_FOR = timedelta(days=30)  # an unanswered preview's file, and what undoes an import
 
 
 def run_import(job: FileImport) -> None:
-    if job.kind == FileImport.Kind.OFFERS:
-        _import_offers(job)
-        return
+    if job.stage == FileImport.Stage.UNDO:
+        job.finish(undo_import(job))
+    elif job.kind == FileImport.Kind.OFFERS:
+        import_offers(job)
+    else:
+        _add_rows(job)
+    settle()
+
+
+def _add_rows(job: FileImport) -> None:
     data = job.upload.read() if job.upload else b""
     try:
         is_shops = job.kind == FileImport.Kind.SHOPS
@@ -25,27 +47,76 @@ def run_import(job: FileImport) -> None:
         job.finish(outcome.summary, failed, problems=outcome.problems.lines())
 
 
-def _import_offers(job: FileImport) -> None:
-    if job.upload:
-        name = PurePath(job.file_name).stem
-        outcome = import_file(job.upload.read(), name, job.shop, job.currency, job.renew)
+def import_offers(job: FileImport, data: bytes | None = None) -> FeedOutcome:
+    """Preview or import the job's feed, or `data` in its place. Call `settle` afterwards."""
+    is_preview = job.stage == FileImport.Stage.PREVIEW
+    try:
+        data = _content(job) if data is None else data
+    except (FeedError, FetchError) as error:
+        outcome = FeedOutcome(is_preview, failure=str(error))
     else:
-        outcome = import_address(
-            job.url, job.shop, job.currency, job.allow_private, on_batch=job.renew
-        )
-        if job.repeat and outcome.complete:
-            _adopt_feed(job, outcome)
-    job.finish(outcome.summary, not outcome.complete, problems=outcome.problems.lines())
-    settle()
+        if not is_preview and not job.imported_at:  # an attempt that died keeps its time
+            job.update(imported_at=timezone.now())
+        name = site_name(split_login(job.url)[0]) if job.url else file_stem(job.file_name)
+        outcome = import_file(data, name, _order(job))
+    if job.repeat and outcome.complete and not is_preview:
+        _adopt_feed(job, outcome)
+    job.finish(
+        outcome.summary,
+        not outcome.complete,
+        problems=outcome.problems.lines(),
+        warnings=outcome.warnings,
+        preview=previews.describe(outcome) if is_preview else None,
+    )
+    return outcome
+
+
+def _order(job: FileImport) -> Order:
+    return Order(
+        job.shop or job.shop_name,
+        job.currency,
+        job.url,
+        Corrections(**job.corrections),
+        job.is_complete,
+        is_dry_run=job.stage == FileImport.Stage.PREVIEW,
+        job=job,
+    )
+
+
+def _content(job: FileImport) -> bytes:
+    """An address is downloaded once for a preview and its import, unless they are far apart."""
+    earlier = job.upload
+    if earlier and (not job.url or timezone.now() - earlier.created_at < DOWNLOAD_HOLDS_FOR):
+        return earlier.read()
+    if not job.url:
+        raise FeedError("The file is no longer kept. Upload it again.")
+    job.report_progress("Downloading.")
+    job.renew(timedelta(seconds=3 * DOWNLOAD_SECONDS))
+    data = download_feed(job.url, job.allow_private)
+    if job.stage == FileImport.Stage.PREVIEW and job.pk:
+        job.update(upload=Blob.store(data))
+        Blob.objects.filter(pk=earlier.pk if earlier else 0).delete()
+    return data
 
 
 def _adopt_feed(job: FileImport, outcome: FeedOutcome) -> None:
-    if not job.shop and len(outcome.shops) > 1:
+    if not job.shop and len(outcome.shops) > 1 and outcome.unnamed_shop_rows:
         # At a visit, all rows that name no shop count as the visited shop's.
         outcome.failure = "It will not be read regularly, because it is not one shop's feed."
         return
-    shop = job.shop or outcome.shops[0]
+    free = (shop for shop in outcome.shops if shop.feed_url in ("", job.url))
+    known = (shop for shop in outcome.shops if shop.feed_url == job.url)
+    shop = job.shop or next(known, None) or next(free, outcome.shops[0])
     shop.refresh_from_db()
     shop.feed_url, shop.currency = job.url, shop.currency or job.currency
     shop.allow_private |= job.allow_private
     shop.save(update_fields=["feed_url", "currency", "allow_private"])
+
+
+def forget_old_imports() -> None:
+    """Their results stay; only what would import or undo them goes."""
+    old = FileImport.objects.filter(claimed_until=None, created_at__lt=timezone.now() - KEPT_FOR)
+    for job in list(old.filter(pk__in=ImportStep.objects.values("job"))):
+        job.steps.all().delete()
+    for job in list(old.exclude(upload=None)):
+        job.finish("The preview was not answered, and nothing was imported.", True, preview=None)

@@ -1,16 +1,25 @@
-"""Which shop a feed's item belongs to, and which of that shop's offers it is."""
+"""Which shop a feed's item belongs to."""
 
-from urllib.parse import urljoin
+import re
+from collections.abc import Collection
+from pathlib import PurePath
 
-from comparator.catalogue.cleaning import TEXT_LIMITS, clean_text
+from comparator.catalogue.cleaning import clean_text
 from comparator.core.locks import exclusive
 from comparator.shops.models import Shop
 from comparator.shops.registering import default_name
-from crawling.addresses import Scope, address_key, normalise, origin_of
+from crawling.addresses import Scope, normalise, origin_of
 from extraction.feeds import Item
 from extraction.feeds.items import BadRow
 
 MAX_NEW_SHOPS = 2000
+
+_FILE_ENDINGS = re.compile(r"(\.(csv|tsv|txt|xml|yml|jsonl?|xlsx|zip))+$", re.IGNORECASE)
+_COPY_OR_DATE = re.compile(
+    r"^copy of |([ _-]*\(\d+\)|[ _-]+(copy( \d+)?|final|new|v\d+)"
+    r"|[ _-]*(20\d\d[._-]?\d\d([._-]?\d\d)?([ T_-]\d[\d.:_-]*)?|\d\d[._-]\d\d[._-]20\d\d))+$",
+    re.IGNORECASE,
+)
 
 
 class Sellers:
@@ -28,17 +37,30 @@ class Sellers:
                 self._by_name[_spelling(shop.url)] = shop
                 self._by_site.setdefault(site_name(shop.url), []).append((Scope.of(shop.url), shop))
         self._room = MAX_NEW_SHOPS
-        self._fallback = fallback
+        is_known = _spelling(fallback) in self._by_name
+        self.fallback = fallback if is_known else _COPY_OR_DATE.sub("", fallback) or fallback
+        self.has_used_fallback = False
         self.given = self._named(given) if given and isinstance(given, str) else given or None
 
-    def of(self, item: Item) -> Shop:
-        if self.given and not item.shop:
+    @property
+    def likeliest(self) -> Shop | None:
+        """The shop whose file this is, as far as that is known before the file is read."""
+        return self.given or self._by_name.get(_spelling(self.fallback))
+
+    def of(self, item: Item, advertisers: Collection[str] = ()) -> Shop:
+        """`advertisers` are all that are taken from the feed, if it is a network's."""
+        is_advertiser = item.shop in advertisers
+        if self.given and (not item.shop or (is_advertiser and len(advertisers) == 1)):
             return self.given
         url = normalise(item.reading.url or "")
         linked = self._holding(url) if url else None
         if linked and item.shop.casefold() in ("", linked.name.casefold()):
             return linked
-        return self._named(item.shop or (site_name(url) if url else self._fallback))
+        # A network has a name of its own for a shop that is crawled under another.
+        if linked and is_advertiser and _spelling(item.shop) not in self._by_name:
+            return linked
+        self.has_used_fallback |= not (item.shop or url)
+        return self._named(item.shop or (site_name(url) if url else self.fallback))
 
     def save(self, new: Shop) -> Shop:
         """The new shop, or its namesake if another import has made that meanwhile."""
@@ -68,62 +90,13 @@ class Sellers:
         return self._by_name[spelling]
 
 
+def file_stem(file_name: str) -> str:
+    return _FILE_ENDINGS.sub("", PurePath(file_name).stem) or file_name
+
+
 def site_name(url: str) -> str:
     return default_name(origin_of(url))
 
 
 def _spelling(name: str) -> str:
     return name.rstrip("/").casefold()
-
-
-def _article(name: str | None, gtin: str | None, sku: str | None) -> int:
-    return hash((clean_text(name, TEXT_LIMITS["name"]), gtin or "", sku or ""))
-
-
-class OfferKeys:
-    """One shop's keys. An item takes its page's key, so that the two are one offer.
-
-    Variants that share a link do not, since the page's price may be any one's of them.
-    """
-
-    def __init__(self, shop: Shop) -> None:
-        self.taken: set[str] = set()
-        self._shop = shop
-        self._scope = Scope.of(shop.url) if shop.url else None
-        stored = shop.offers.values_list("key", "name", "gtin", "sku").iterator()
-        self._stored = {key: _article(name, gtin, sku) for key, name, gtin, sku in stored}
-        self._places: dict[str, str] = {}
-
-    def take(self, item: Item, shares_link: bool) -> str:
-        """Also makes the item's address absolute."""
-        reading = item.reading
-        reading.url = self._absolute(reading.url)
-        variant = (
-            reading.url,
-            reading.sku,
-            reading.name,
-            reading.colour,
-            reading.specs.get("Size"),
-        )
-        own = item.id or "|".join(filter(None, variant))
-        if own in self._places:
-            raise BadRow(f"It repeats {self._places[own]}.")
-        self._places[own] = item.place
-        page = self._page_key(item)
-        article = _article(reading.name, reading.gtin, reading.sku)
-        if page and shares_link and self._stored.get(page) != article:
-            page = None
-        key = page if page and page not in self.taken and own not in self._stored else own
-        self.taken.add(key)
-        return key
-
-    def _page_key(self, item: Item) -> str | None:
-        url = normalise(item.reading.url or "")
-        if url and self._scope and self._scope.same_site(url):
-            return address_key(url)
-        return None if item.id else url
-
-    def _absolute(self, url: str | None) -> str | None:
-        if url and url.startswith(("/", "?")):
-            return urljoin(self._shop.url, url) if self._scope and url[:2] != "//" else None
-        return url

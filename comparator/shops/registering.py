@@ -2,7 +2,7 @@
 
 from itertools import chain
 from typing import Any
-from urllib.parse import urlsplit, urlunsplit
+from urllib.parse import quote, urlsplit, urlunsplit
 
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
@@ -11,6 +11,7 @@ from w3lib.url import safe_url_string
 
 from comparator.shops.models import MAX_URL_LENGTH, Shop
 from crawling.addresses import Scope, address_key, normalise, origin_of
+from crawling.passwords import HIDDEN, hide_passwords, split_login
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
 
@@ -30,6 +31,26 @@ def shop_address(pasted: str) -> str:
         raise ValidationError("A shop's address cannot hold a user name or password.")
     address = urlunsplit((parts.scheme, host, parts.path or "/", parts.query, ""))
     URLValidator(schemes=list(DEFAULT_PORTS), message=mistyped.replace("%", "%%"))(address)
+    if len(address) > MAX_URL_LENGTH:
+        raise ValidationError(f"The address is longer than {MAX_URL_LENGTH:,} characters.")
+    return address
+
+
+def feed_address(pasted: str, current: str = "") -> str:
+    """As `shop_address`, but it may hold a login. Pages show `current` with its password hidden."""
+    typed = pasted.strip()
+    if typed == hide_passwords(current):
+        return current
+    if HIDDEN in typed:
+        raise ValidationError(f"Type the password or key again, in place of {HIDDEN}.")
+    try:
+        url, login = split_login(typed if "://" in typed else f"https://{typed}")
+        address = shop_address(url)
+    except (ValueError, ValidationError):  # whose message would repeat the password
+        advice = "Give a web address such as https://user:password@shop.example/feed.xml."
+        raise ValidationError(f"{advice} In a password, write / ? # as %2F %3F %23.") from None
+    if login:
+        address = address.replace("://", f"://{':'.join(quote(part, '') for part in login)}@", 1)
     if len(address) > MAX_URL_LENGTH:
         raise ValidationError(f"The address is longer than {MAX_URL_LENGTH:,} characters.")
     return address

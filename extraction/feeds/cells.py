@@ -2,15 +2,18 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from datetime import UTC, datetime, time
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
 from babel.numbers import get_currency_precision
 
 from extraction.currencies import SIGNS, read_currency
 from extraction.feeds.items import BadRow
+from extraction.feeds.vocabulary import listed, squash
 from extraction.identifiers import read_gtin
+from extraction.tables.lines import Number
 from extraction.values import Evidence, Reading
 
 NO_CURRENCY = "Give it in a currency column, with --currency, or as the shop's currency."
@@ -18,7 +21,13 @@ NO_CURRENCY = "Give it in a currency column, with --currency, or as the shop's c
 _AMOUNT = re.compile(r"([^\d()+−-]*?)\s*([.,]?\d(?:[\d.,'’\s]*\d)?)(?:[.,]-{0,2})?\s*([^\d()-]*)")
 _GROUPED = re.compile(r"\d+|[1-9]\d{0,2}([.,'’ ])(?:\d{2,3}\1)*\d{3}")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
-_FLAGS = {"true": True, "yes": True, "y": True, "false": False, "no": False, "n": False}
+_CENTS = re.compile(r"(\d{1,5}(?:\.\d)?) ?(p|c|ct|¢)")
+_POUNDS_AND_PENCE = re.compile(r"(£\d+\.\d\d)p")
+# Central European and Cyrillic code pages have these where the Western one has the pound sign.
+_POUND_SIGNS = ("£", "Ł", "Ј")
+_YEAR_FIRST = re.compile(r"(\d{4})[./-](\d\d?)[./-](\d\d?)(?!\d)")
+_YEAR_LAST = re.compile(r"(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4})")
+_MONTH_NAMED = ("%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y")
 _LONGEST_AMOUNT = 40
 _LARGEST_AMOUNT = 10**11
 
@@ -29,6 +38,12 @@ class Money(NamedTuple):
 
 
 def read_money(text: str, usual_currency: str | None) -> Money:
+    if isinstance(text, Number):
+        return _read_marked_number(text, usual_currency)
+    if pounds := _POUNDS_AND_PENCE.fullmatch(text):
+        text = pounds[1]
+    if cents := _CENTS.fullmatch(text):
+        return _read_cents(Decimal(cents[1]), cents[2], usual_currency)
     is_short = len(text) <= _LONGEST_AMOUNT
     parts = _AMOUNT.fullmatch(unicodedata.normalize("NFKC", text).strip()) if is_short else None
     if not parts:
@@ -43,7 +58,30 @@ def read_money(text: str, usual_currency: str | None) -> Money:
     return Money(amount, currency)
 
 
+def _read_marked_number(number: Number, usual_currency: str | None) -> Money:
+    amount = Decimal(number)
+    if not amount.is_finite() or not 0 <= amount < _LARGEST_AMOUNT:
+        raise BadRow(f"'{number[:_LONGEST_AMOUNT]}' is not an amount.")
+    if number.unit in ("p", "c", "ct", "¢"):
+        return _read_cents(amount, number.unit, usual_currency)
+    currency = read_sign(number.unit, usual_currency) if number.unit else usual_currency
+    places = get_currency_precision(currency) if currency else 2
+    # Prices such as 1.299 exist, but not fractions of a yen. More digits are a formula's.
+    if not places or amount != round(amount, places + 1):
+        amount = amount.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
+    return Money(amount, currency)
+
+
+def _read_cents(cents: Decimal, sign: str, usual_currency: str | None) -> Money:
+    currency = "GBP" if sign == "p" else usual_currency
+    is_rouble = sign == "p" and usual_currency in ("RUB", "BYN")
+    if is_rouble or not currency or get_currency_precision(currency) != 2:
+        raise BadRow(f"Write '{cents}{sign}' with its currency, and not in cents.")
+    return Money(cents.scaleb(-2), currency)
+
+
 def read_sign(sign: str, usual_currency: str | None) -> str:
+    sign = "£" if sign in _POUND_SIGNS else sign
     meanings = SIGNS.get(sign.rstrip(". "), ())
     if usual_currency and usual_currency in meanings:
         return usual_currency
@@ -104,7 +142,7 @@ def is_during(now: datetime, start: str, end: str) -> bool:
 
 def read_moment(text: str, default_time: time) -> datetime:
     # WooCommerce writes hours without their leading zero.
-    spelled = re.sub(r" (?=\d:)", " 0", text.strip())
+    spelled = re.sub(r" (?=\d:)", " 0", _iso_date(text.strip()))
     try:
         moment = datetime.fromisoformat(spelled)
     except ValueError as error:
@@ -114,6 +152,27 @@ def read_moment(text: str, default_time: time) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
+def _iso_date(text: str) -> str:
+    """Dotted dates have the day first. With slashes, it must be clear which number is the day."""
+    if date := _YEAR_FIRST.match(text):
+        return f"{date[1]}-{date[2]:0>2}-{date[3]:0>2}{text[date.end() :]}"
+    if date := _YEAR_LAST.match(text):
+        day, month = int(date[1]), int(date[3])
+        if date[2] != "." and month > 12:
+            day, month = month, day
+        if date[2] == "." or day > 12 or day == month:
+            return f"{date[4]}-{month:02}-{day:02}{text[date.end() :]}"
+    for pattern in _MONTH_NAMED:
+        with suppress(ValueError):
+            return datetime.strptime(text, pattern).replace(tzinfo=UTC).date().isoformat()
+    return text
+
+
+def is_blank(text: str) -> bool:
+    """Whether a cell is a way of saying nothing, such as a dash or `N/A`."""
+    return not text.strip("-–—? ") or (len(text) < 8 and squash(text) in listed("cells", "blank"))
+
+
 def read_id(text: str) -> str:
     """Some programs save a whole number with a decimal point."""
     return re.sub(r"^(\d+)\.0$", r"\1", text)
@@ -121,6 +180,8 @@ def read_id(text: str) -> str:
 
 def read_barcode(text: str) -> str | None:
     """Spreadsheets take a code for a number: they drop its leading zeros, and may group it."""
+    if not text:
+        return None
     digits = re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else read_id(text)
     return read_gtin(digits.zfill(13) if digits.isdecimal() and len(digits) > 8 else text)
 
@@ -128,7 +189,17 @@ def read_barcode(text: str) -> str | None:
 def read_flag(text: str) -> bool | None:
     if (figure := read_figure(text)) is not None:
         return figure > 0
-    return _FLAGS.get(text.casefold())
+    word = squash(text)
+    return (
+        True if word in listed("cells", "yes") else False if word in listed("cells", "no") else None
+    )
+
+
+def read_count(text: str) -> int | None:
+    if _GROUPED.fullmatch(text) and not isinstance(text, Number) and len(text) < 13:
+        return int(re.sub(r"\D", "", text))
+    figure = read_figure(text)
+    return None if figure is None else int(figure)
 
 
 def read_figure(text: str) -> float | None:

@@ -1,15 +1,19 @@
 """What every feed reader gives: an item for each good row, and a problem for each bad one."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
+
+from lxml import etree
 
 from extraction.tables import Row
 from extraction.values import Reading
 
 _LONGEST_HTML = 10_000
-_ROUNDED_CODE = re.compile(r"\d(?:[.,]\d+)?[Ee]\+1[1-3]")
+
+Cells = defaultdict[str, str]  # one row by field; empty for a field that it lacks
+Parts = Mapping[str, str]  # a value that has parts, such as a shipping rate's price and country
 
 
 class FeedError(ValueError):
@@ -34,8 +38,11 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class Problem:
+    """`item` has what identifies the row's offer, which is unreadable but not gone."""
+
     place: str
     message: str
+    item: Item | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,22 +51,14 @@ class Context:
 
     now: datetime
     currency: str | None = None
+    country: str = ""  # whose shipping rates count
+    adds_tax: bool = False  # the shop's prices are net, and its tax rate is added later
+    mapping: Mapping[str, str] = field(default_factory=dict)  # a column by field; "" for none
+    remembered: Mapping[str, str] = field(default_factory=dict)  # the same, from earlier files
+    words: Mapping[str, str] = field(default_factory=dict)  # a stock state or condition by word
 
 
 Entries = Iterator[Item | Problem]
-
-
-def read_rows(rows: Iterable[Row], read: Callable[[Row], Item | None]) -> Entries:
-    """`read` gives None for a row that is rightly no offer, such as a draft."""
-    for row in rows:
-        try:
-            if row.problem:
-                raise BadRow(row.problem)
-            if item := read(row):
-                is_rounded = any(map(_ROUNDED_CODE.fullmatch, row.cells.values()))
-                yield replace(item, has_rounded_code=True) if is_rounded else item
-        except BadRow as error:
-            yield Problem(line_of(row), str(error))
 
 
 def line_of(row: Row) -> str:
@@ -70,10 +69,13 @@ def plain_text(markup: str | None) -> str | None:
     """The words of a fragment, however broken, without its styles and scripts."""
     if not markup:
         return None
-    from bs4 import BeautifulSoup  # slow to load, and most crawls meet no feed
-
-    fragment = BeautifulSoup(f"<div>{markup[:_LONGEST_HTML]}</div>", "lxml")
-    return " ".join(fragment.get_text(" ").split()) or None
+    text = markup[:_LONGEST_HTML]
+    if "<" in text or "&" in text:
+        html = f"<div>{text}</div>".encode(errors="replace")
+        fragment = etree.fromstring(html, etree.HTMLParser(encoding="utf-8", remove_comments=True))
+        etree.strip_elements(fragment, "script", "style", "template", with_tail=False)
+        text = " ".join(map(str, fragment.itertext()))
+    return " ".join(text.split()) or None
 
 
 def category_path(text: str) -> tuple[str, ...]:

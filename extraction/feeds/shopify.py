@@ -1,10 +1,10 @@
-"""Shopify's `/products.json` and its product export. Neither names a currency."""
+"""Shopify's `/products.json`, which names no currency."""
 
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote
 
-from extraction.feeds.cells import read_barcode, read_figure, read_flag, set_price
+from extraction.feeds.cells import set_price
 from extraction.feeds.items import (
     BadRow,
     Context,
@@ -13,18 +13,11 @@ from extraction.feeds.items import (
     Problem,
     category_path,
     describe_variant,
-    line_of,
     plain_text,
-    read_rows,
 )
 from extraction.identifiers import read_gtin
-from extraction.tables import Row, Table
 from extraction.values import Availability, Reading
 from extraction.variants import name_variant
-from extraction.words import read_condition
-
-# Shopify renamed the export's columns; files in both spellings are about.
-HEADERS = [("handle", "variant_price"), ("url_handle", "price")]
 
 _NO_OPTIONS = "Default Title"
 _OPTION_NUMBERS = (1, 2, 3)
@@ -68,62 +61,6 @@ def read_product(product: Mapping[str, Any], place: str, context: Context) -> En
 def _decimal(amount: str | None) -> str:
     """The endpoint's dot is a decimal point even before three digits."""
     return f"{amount}0" if amount and amount[-4:-3] == "." else amount or ""
-
-
-def read_export(table: Table, context: Context) -> Entries:
-    """Only a product's first row describes it. Rows without a price add pictures."""
-    products: dict[str, Row] = {}
-
-    def read(row: Row) -> Item | None:
-        handle = row.first("handle", "url_handle")
-        if row["title"]:
-            products[handle] = Row(row.line, {k: cell for k, cell in row.cells.items() if cell})
-        if not row.first("variant_price", "price"):
-            return None
-        if handle not in products:
-            raise BadRow(f"No earlier row gives '{handle[:60]}' a title.")
-        product = products[handle]
-        is_hidden = read_flag(product.first("published", "published_on_online_store")) is False
-        if is_hidden or product["status"].casefold() in ("draft", "archived"):
-            return None
-        return _export_item(handle, product, row, context)
-
-    return read_rows(table.rows, read)
-
-
-def _export_item(handle: str, product: Row, row: Row, context: Context) -> Item:
-    picture = row.first("variant_image", "variant_image_url")
-    reading = Reading(
-        name=product["title"],
-        url=f"/products/{quote(handle)}",
-        brand=product["vendor"] or None,
-        description=plain_text(product.first("body", "description")),
-        category=category_path(product.first("type", "product_category")),
-        image=picture or product.first("image_src", "product_image_url") or None,
-        sku=row.first("variant_sku", "sku").lstrip("'") or None,
-        gtin=read_barcode(row.first("variant_barcode", "barcode")),
-        mpn=row["google_shopping_/_mpn"] or None,
-        condition=read_condition(product["google_shopping_/_condition"]),
-        availability=_export_stock(row),
-    )
-    options = [(product[f"option{n}_name"], row[f"option{n}_value"]) for n in _OPTION_NUMBERS]
-    _name_variant(reading, options)
-    former = row.first("variant_compare_at_price", "compare_at_price")
-    set_price(reading, row.first("variant_price", "price"), former, context.currency)
-    return Item(
-        line_of(row), "/".join([handle, *(value for _, value in options if value)]), reading
-    )
-
-
-def _export_stock(row: Row) -> Availability | None:
-    quantity = read_figure(row.first("variant_inventory_qty", "inventory_quantity"))
-    if quantity is None:
-        return None
-    if quantity > 0:
-        return Availability.IN_STOCK
-    policy = row.first("variant_inventory_policy", "continue_selling_when_out_of_stock")
-    sells_on = policy.casefold() == "continue" or read_flag(policy)
-    return Availability.PREORDER if sells_on else Availability.OUT_OF_STOCK
 
 
 def _name_variant(reading: Reading, options: list[tuple[str, str]]) -> None:

@@ -1,4 +1,4 @@
-"""WooCommerce's Store API and its product export."""
+"""WooCommerce's Store API."""
 
 import re
 from collections import defaultdict
@@ -7,37 +7,22 @@ from decimal import Decimal
 from typing import Any
 
 from extraction.feeds.cells import (
-    is_during,
-    read_barcode,
     read_figure,
-    read_flag,
-    read_id,
     read_sign,
     set_price,
-    set_sale_price,
 )
 from extraction.feeds.items import (
     Context,
-    Entries,
     Item,
     category_path,
-    describe_variant,
-    line_of,
     plain_text,
-    read_rows,
 )
-from extraction.tables import Row, Table
 from extraction.values import Availability, Reading
 from extraction.variants import name_variant
 
-HEADERS = [("name", "regular_price")]
-
-_LIST_SEPARATOR = re.compile(r"(?<!\\),")
 _OPTION_SEPARATOR = re.compile(r", (?=[^,:]{1,100}: )")
 _CHOICE_PARAMETERS = re.compile(r"[?&]attribute_.*")
 _PARENT_FIELDS = ("name", "brands", "categories", "description", "average_rating", "review_count")
-_INHERITED = ("categories", "brands", "images", "short_description", "published")
-_ATTRIBUTE_NUMBERS = range(1, 21)
 
 
 def with_variations(products: list[Any], variations: list[Any]) -> list[Any]:
@@ -98,54 +83,6 @@ def _options(variation: str) -> dict[str, str]:
     """A variation is described as "Color: Red, Size: Large"."""
     pairs = (part.rpartition(": ") for part in _OPTION_SEPARATOR.split(variation))
     return {label or "Option": value for label, _, value in pairs if value}
-
-
-def read_export(table: Table, context: Context) -> Entries:
-    """Variable and grouped products have no price: their variations and parts do."""
-    parents: dict[str, dict[str, str]] = {}
-
-    def read(row: Row) -> Item | None:
-        if "variable" in row["type"].casefold():
-            inherited = {column: row[column] for column in _INHERITED}
-            parents[f"id:{read_id(row['id'])}"] = parents[row["sku"]] = inherited
-        parent = parents.get(row["parent"], {}) if row["parent"] else {}
-        is_hidden = False in (read_flag(row["published"]), read_flag(parent.get("published", "")))
-        if is_hidden or not (row["regular_price"] or row["sale_price"]):
-            return None
-        own = {column: cell for column, cell in row.cells.items() if cell}
-        return _export_item(Row(row.line, parent | own), context)
-
-    return read_rows(table.rows, read)
-
-
-def _export_item(row: Row, context: Context) -> Item:
-    number = read_id(row["id"])
-    is_backorder = row["in_stock"].casefold() == "backorder"
-    reading = Reading(
-        name=plain_text(row["name"]),
-        url=f"?p={number}" if number.isdecimal() else None,
-        sku=row["sku"] or None,
-        gtin=read_barcode(row["gtin,_upc,_ean,_or_isbn"]),
-        brand=_first_listed(row["brands"]) or None,
-        image=_first_listed(row["images"]) or None,
-        category=category_path(_first_listed(row["categories"])),
-        description=plain_text(row.first("description", "short_description").replace("\\n", " ")),
-        availability=_stock(read_flag(row["in_stock"]), is_backorder),
-    )
-    attributes = (
-        (row[f"attribute_{n}_name"], row[f"attribute_{n}_value"]) for n in _ATTRIBUTE_NUMBERS
-    )
-    describe_variant(reading, ((name, value) for name, value in attributes if "," not in value))
-    starts, ends = row["date_sale_price_starts"], row["date_sale_price_ends"]
-    if row["sale_price"] and is_during(context.now, starts, ends):
-        set_sale_price(reading, row["sale_price"], row["regular_price"], context.currency)
-    else:
-        set_price(reading, row["regular_price"], "", context.currency)
-    return Item(line_of(row), number or row["sku"], reading)
-
-
-def _first_listed(cell: str) -> str:
-    return _LIST_SEPARATOR.split(cell)[0].replace("\\,", ",").strip()
 
 
 def _stock(in_stock: bool | None, is_backorder: bool) -> Availability | None:

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extraction import tables
-from extraction.tables import TableError, open_table, read_table
+from extraction.tables import TableError, open_table, read_table, workbooks
+from extraction.tables.text import SEPARATORS
 
 
 def names_and_prices(data):
@@ -46,7 +46,7 @@ def test_a_table_reads_the_same_however_it_was_saved(data):
 
 @given(
     st.lists(st.text('ab ,;\t|"\n', max_size=8).map(lambda text: f"x{text}x"), max_size=6),
-    st.sampled_from(tables.SEPARATORS),
+    st.sampled_from(SEPARATORS),
 )
 def test_any_cells_survive_any_separator(names, separator):
     text = io.StringIO()
@@ -72,10 +72,8 @@ def test_an_open_quote_costs_only_its_own_row():
 
 
 def test_endless_open_quotes_stop_the_reading():
-    rows = list(open_table(b"name,price\n" + b'x","y\n' * 501, ["name"]).rows)
-
-    assert "Stopped reading" in rows[-1].problem
-    assert len(rows) < 2 * tables.MAX_OPEN_QUOTES
+    with pytest.raises(TableError, match="Too many quotation marks"):
+        names_and_prices(b"name,price\n" + b'"x,1\n' * 501)
 
 
 def test_workbook_numbers_have_no_binary_noise():
@@ -91,7 +89,8 @@ def test_workbook_numbers_have_no_binary_noise():
         (b"name\nmug", "no header row with the columns name, price"),
         (b"name,price,Price\nmug,1,2", "'price' twice"),
         (b"name,price\nmug,4,50\n", "Line 2: It has more cells"),
-        (b"name,price\nmug,1\nCaf\xe9,2\n", "Line 3 is not UTF-8"),
+        (b"name,price,brand\nmug,1,Fern\njug,15", "middle of line 3"),
+        (b'name,price\nmug,1\n"jug,\ntall', "line 3 is never closed"),
         (b"PK\x03\x04 cut short", "not a readable XLSX"),
         (b"\xd0\xcf\x11\xe0", "Save it as XLSX"),
     ],
@@ -102,7 +101,7 @@ def test_an_unreadable_table_names_the_cause(data, message):
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(tables, "MAX_TABLE_BYTES", 10_000)
+    monkeypatch.setattr(workbooks, "MAX_TABLE_BYTES", 10_000)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", " " * 20_000)

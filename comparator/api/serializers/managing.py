@@ -10,8 +10,14 @@ from comparator.catalogue.curating import define_product
 from comparator.catalogue.models import Edit, Offer, Product
 from comparator.imports.models import FileImport
 from comparator.shops.models import MAX_URL_LENGTH, Shop
-from comparator.shops.registering import register_shop, shop_address, unregistered_address
+from comparator.shops.registering import (
+    feed_address,
+    register_shop,
+    shop_address,
+    unregistered_address,
+)
 from comparator.visits.models import Visit
+from crawling.passwords import hide_passwords
 
 MAX_MOVED = 100
 
@@ -32,7 +38,10 @@ class ShopSettingsSerializer(ShopSerializer):
         return self.instance.url
 
     def validate_feed_url(self, pasted: str) -> str:
-        return pasted and shop_address(pasted)
+        return pasted and feed_address(pasted, self.instance.feed_url if self.instance else "")
+
+    def to_representation(self, instance: Shop) -> dict[str, Any]:
+        return super().to_representation(instance) | {"feed_url": hide_passwords(instance.feed_url)}
 
     def create(self, validated_data: dict[str, Any]) -> Shop:
         return register_shop(validated_data.pop("url"), **validated_data)[0]
@@ -69,16 +78,29 @@ class ImportOrderSerializer(serializers.Serializer):
     url = serializers.CharField(required=False)
     repeat = serializers.BooleanField(default=False)
     shop = Id(queryset=Shop.objects.all(), required=False)
+    is_complete = serializers.BooleanField(default=False)
     currency = serializers.CharField(required=False)
     allow_private = serializers.BooleanField(default=False)
 
 
 class ImportSerializer(serializers.ModelSerializer):
     problems = serializers.ListField(child=serializers.CharField())
+    warnings = serializers.ListField(child=serializers.CharField())
+    url = serializers.CharField(source="shown_url", allow_blank=True)
 
     class Meta:
         model = FileImport
-        fields = ["id", "kind", "file_name", "url", "shop", "status", "summary", "problems"]
+        fields = [
+            "id",
+            "kind",
+            "file_name",
+            "url",
+            "shop",
+            "status",
+            "summary",
+            "problems",
+            "warnings",
+        ]
 
 
 class MergeSerializer(serializers.Serializer):

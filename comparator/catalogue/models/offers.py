@@ -20,6 +20,7 @@ class Offer(models.Model):
     shop = models.ForeignKey(Shop, models.CASCADE, related_name="offers", db_index=False)
     key = models.CharField(max_length=MAX_URL_LENGTH)  # the page's address, or the feed's id
     url = models.CharField("address", max_length=MAX_URL_LENGTH, blank=True, db_index=True)
+    paid_url = models.CharField("paid link", max_length=MAX_URL_LENGTH, blank=True)
     page = models.ForeignKey(  # None for one that only a feed has shown
         ShopPage, models.SET_NULL, null=True, editable=False, related_name="offers"
     )

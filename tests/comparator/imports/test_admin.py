@@ -25,11 +25,19 @@ def upload(client, content, kind="offers", **fields):
     )
 
 
+def run_and_confirm(client, page):
+    tasks.run_next_import()
+    form = client.get(page).context["form"]
+    shown = {field.name: field.value() for field in form if field.value()}
+    client.post(page, shown | {"import": ""})
+    tasks.run_next_import()
+
+
 def test_an_upload_is_imported_by_a_task_and_its_result_shown_as_text(admin_client):
     page = upload(admin_client, b"name,price\nMug,5\nJug,<b>x</b>", currency="eur").url
     assert "Refresh" in admin_client.get(page)
 
-    tasks.run_next_import()
+    run_and_confirm(admin_client, page)
 
     shown = admin_client.get(page)
     assert "Refresh" not in shown
@@ -68,8 +76,7 @@ def test_deleting_a_waiting_import_deletes_its_upload(admin_client):
 def test_an_address_that_is_to_be_read_regularly_becomes_the_shops_feed(admin_client):
     with Site({"/feed": rss(rss_item())}) as site:
         asked = {"kind": "offers", "url": f"{site.url}feed", "repeat": "on", "allow_private": "on"}
-        admin_client.post(ADD, asked)
-        tasks.run_next_import()
+        run_and_confirm(admin_client, admin_client.post(ADD, asked).url)
         site.pages["/feed"] = rss(rss_item(price="25 EUR"))
 
         call_command("refresh")
@@ -97,8 +104,7 @@ def test_an_import_that_lost_its_worker_is_taken_up_again_a_few_times(
 def test_a_feed_of_several_shops_does_not_become_the_first_ones(admin_client):
     with Site({"/feed": rss(rss_item(), rss_item("j", link="https://pots.example/j"))}) as site:
         asked = {"kind": "offers", "url": f"{site.url}feed", "repeat": "on", "allow_private": "on"}
-        admin_client.post(ADD, asked)
-        tasks.run_next_import()
+        run_and_confirm(admin_client, admin_client.post(ADD, asked).url)
 
     assert list(Shop.objects.values_list("feed_url", flat=True)) == ["", ""]
     assert "not be read regularly" in FileImport.objects.get().summary

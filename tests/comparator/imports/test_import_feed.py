@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from comparator.catalogue.models import Offer
 from comparator.catalogue.recording import Origin, record_readings, retire
-from comparator.imports import importing, spooling
+from comparator.imports import importing, spooling, storing
 from comparator.imports.sellers import Sellers
 from comparator.shops.models import Shop
 from comparator.shops.registering import register_shop
@@ -110,7 +110,7 @@ def variant(size, price):
 
 
 def test_variants_that_share_a_link_do_not_take_its_pages_key(import_feed, monkeypatch):
-    monkeypatch.setattr(importing, "BATCH_SIZE", 1)
+    monkeypatch.setattr(storing, "RECORDED_AT_ONCE", 1)
     make_shop(url="https://www.norvik.example/")
 
     import_feed(rss(variant("s", 10), rss_item("mug"), variant("l", 14)))
@@ -123,7 +123,7 @@ def test_a_full_folder_for_temporary_files_is_named(import_feed, monkeypatch):
     def dump(*arguments):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(spooling.pickle, "dump", dump)
+    monkeypatch.setattr(spooling.pickle, "dumps", dump)
 
     with pytest.raises(CommandError, match="temporary files: No space left"):
         import_feed(rss(rss_item()))
@@ -174,28 +174,26 @@ def test_a_price_checked_long_ago_is_not_the_cheapest(import_feed):
     assert (summary.offer_count, summary.best_shop.name) == (2, "South")
 
 
-def test_a_feed_cut_short_keeps_its_first_items_and_fails(import_feed):
-    with pytest.raises(CommandError, match=r"Imported 1 offer .* XML is broken"):
+def test_a_feed_cut_short_stores_nothing(import_feed):
+    with pytest.raises(CommandError, match=r"No offer was imported.* XML is broken"):
         import_feed(rss(rss_item("a"), rss_item("b"))[:-60])
 
-    assert offers("key") == [("a",)]
+    assert not Shop.objects.exists()
 
 
-def test_a_feed_address_is_guarded_and_obeys_robots():
+def test_a_feed_address_is_guarded_but_is_no_crawl():
     pages = {
-        "/robots.txt": "User-agent: *\nDisallow: /closed",
+        "/robots.txt": "User-agent: *\nDisallow: /",
         "/moved": redirect("/feed"),
         "/feed": rss(rss_item()),
     }
     with Site(pages) as site:
         with pytest.raises(CommandError, match="private address"):
             call_command("import_feed", f"{site.url}feed")
-        with pytest.raises(CommandError, match=r"robots\.txt"):
-            call_command("import_feed", f"{site.url}closed", "--allow-private")
         call_command("import_feed", f"{site.url}moved", "--allow-private")
 
     assert offers("price") == [(30,)]
-    assert "/closed" not in site.targets
+    assert site.targets == ["/moved", "/feed"]
 
 
 def test_a_small_size_is_not_the_cheapest_offer_of_a_large_one(import_feed):

@@ -190,9 +190,9 @@ def test_a_damaged_product_never_stops_the_others(product, data, junk):
         ("<!DOCTYPE html><title>Log in</title>", "web page"),
         ('{"products": [', "JSON is broken"),
         ('{"a":' * 100_000, "nested too deeply"),
-        ('{"error": 1}', "not a Shopify or WooCommerce"),
+        ('{"error": 1}', "No column was recognised"),
         (gzip.compress(rss(rss_item()))[:-20], "damaged"),
-        ("colour,weight\nred,1", "no header row"),
+        ("colour,weight\nred,1", "Choose one of: colour, weight"),
     ],
     ids=range(8),
 )
@@ -225,7 +225,7 @@ def test_a_price_that_does_not_buy_a_new_article_today_is_left_out(more, cause):
     assert kept.reading.price == 30
 
 
-@pytest.mark.parametrize("note", ["excl. VAT", "Net", "EUR per kg", "cents"])
+@pytest.mark.parametrize("note", ["excl. VAT", "Net", "EUR per kg", "members"])
 def test_a_heading_that_says_the_price_is_not_what_is_paid_is_refused(note):
     with pytest.raises(FeedError, match=note):
         entries(f"name,Price ({note})\nMug,5")
