@@ -14,9 +14,10 @@ from pathlib import Path
 from extraction.page import Page, parse_page
 from extraction.reading import read_page
 from extraction.reading.witnesses import gather_witnesses
+from extraction.shop_reader import Expected, SavedPage, ShopReader
 from extraction.values import Reading
-from extraction.wrappers.combining import combine
-from extraction.wrappers.learning import MAX_SAMPLES, METHODS, Sample, learn_wrapper
+from extraction.wrappers.learners import LEARNERS
+from extraction.wrappers.learning import MAX_SAMPLES, Sample, learn_wrapper
 
 FIELDS = ("name", "price", "brand", "gtin")
 
@@ -41,23 +42,30 @@ def main(folder: Path, truth: Path) -> None:
     for _, shop in groupby(rows, key=lambda row: Path(row["file"]).parent):
         pages = [(row, parse_page((folder / row["file"]).read_bytes(), row["url"])) for row in shop]
         samples = [Sample(page, read_page(page)) for _, page in pages[:MAX_SAMPLES]]
-        wrappers = {method: learn_wrapper(samples, method) for method in METHODS}
+        wrappers = {method: learn_wrapper(samples, method) for method in LEARNERS}
+        reader = ShopReader(reads_lists=False)
+        waiting = defaultdict(list)
+        for sample in samples:
+            if (result := reader.read(sample.page)).should_wait and result.template:
+                waiting[result.template].append(SavedPage(sample.page))
+        for key, saved in waiting.items():
+            reader.learn(key, saved)
         for row, page in pages[MAX_SAMPLES:]:
             answers = {"markup only": markup_only(page), "single page": read_page(page)}
             answers |= {method: wrapper.apply(page) for method, wrapper in wrappers.items()}
-            answers["trinity and single page"] = combine(answers["trinity"], answers["single page"])
-            for reader, answer in answers.items():
+            answers["ShopReader"] = reader.read(page, Expected(may_wait=False)).reading
+            for name, answer in answers.items():
                 for field in row.keys() & FIELDS:
                     accepted = {comparable(field, value) for value in row[field]}
-                    counts[reader][field, "wanted"] += bool(accepted)
+                    counts[name][field, "wanted"] += bool(accepted)
                     if (value := getattr(answer, field)) is not None:
-                        counts[reader][field, "given"] += 1
-                        counts[reader][field, "right"] += comparable(field, value) in accepted
+                        counts[name][field, "given"] += 1
+                        counts[name][field, "right"] += comparable(field, value) in accepted
     print(f"| Reader | {' | '.join(FIELDS)} | wrong prices |")
-    for reader, n in counts.items():
+    for name, n in counts.items():
         scores = (2 * n[f, "right"] / max(n[f, "given"] + n[f, "wanted"], 1) for f in FIELDS)
         cells = " | ".join(f"{score:.3f}" for score in scores)
-        print(f"| {reader} | {cells} | {n['price', 'given'] - n['price', 'right']} |")
+        print(f"| {name} | {cells} | {n['price', 'given'] - n['price', 'right']} |")
 
 
 if __name__ == "__main__":

@@ -7,12 +7,13 @@ from decimal import Decimal
 
 from extraction.page import Page
 from extraction.reading import read_page
+from extraction.shop_reader.combining import combine, supplemented
 from extraction.shop_reader.groups import Groups
 from extraction.shop_reader.results import Expected, PageResult, SavedPage
 from extraction.shop_reader.templates import Template, TemplateKind
 from extraction.shop_reader.trust import Trust, ratings_conflict
 from extraction.values import Availability, PageKind, Reading
-from extraction.wrappers.combining import agreement, combine, supplemented
+from extraction.wrappers.agreement import agreement
 from extraction.wrappers.grouping import content_fingerprint
 from extraction.wrappers.learning import Sample, learn_best
 from extraction.wrappers.product import ProductWrapper, is_taught
@@ -72,7 +73,7 @@ class Products:
             logger.exception("Could not learn the template %s", template.key)
             learned = None
         template.wrapper = learned.wrapper if learned else None
-        template.agreement = learned.agreement if learned else None
+        template.agreement = learned.agreement if learned and learned.scores else None
         template.scores = learned.scores if learned else {}
         template.sample_values = learned.sample_values if learned else []
         template.trust, template.learned_at = Trust(), self._groups.since
@@ -133,12 +134,16 @@ class Products:
         single = self._read_alone(page, expected)
         if single.kind in template.mistaken_kinds and wrapped.kind is PageKind.PRODUCT:
             forced = self._read_as_product(page)
-            if wrapped.price or forced.availability is Availability.OUT_OF_STOCK:
+            # On a real listing, the forced reading would give its first product's price.
+            is_priced = wrapped.price or (forced.price and single.kind is PageKind.OTHER)
+            if is_priced or forced.availability is Availability.OUT_OF_STOCK:
                 single = forced
         if single.kind is not PageKind.PRODUCT:
             is_product = single.kind is PageKind.OTHER or expected.price == wrapped.price
             return PageResult(page, combine(wrapped, single) if is_product else single)
         reading = _weigh(wrapped, single, expected.price)
+        if wrapper and "price" not in wrapper.fields:
+            return PageResult(page, reading)  # it holds only lessons, so there is nothing to check
         if wrapped.price and wrapped.price == expected.price:
             single = replace(single, price=wrapped.price)  # two witnesses against one
         trust.note_check(full, single, page)

@@ -24,7 +24,7 @@ from extraction.wrappers.product import TAUGHT
 
 SAMPLES_TO_LEARN = 8
 _LISTINGS_TO_EXPECT_MORE = 3  # at URLs of one pattern, which has given nothing else
-_ONLY_VISIT = datetime.min.replace(tzinfo=UTC)
+ONLY_VISIT = datetime.min.replace(tzinfo=UTC)
 _NOTHING_KNOWN = Expected()
 
 
@@ -38,7 +38,7 @@ class ShopReader:
     def __init__(
         self,
         templates: Iterable[Template] = (),
-        since: datetime = _ONLY_VISIT,
+        since: datetime = ONLY_VISIT,
         *,
         use_markup: bool = True,
         country: str = "",

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from extraction.page import Page
+from extraction.shop_reader.combining import needs_reading, unsure_fields
 from extraction.shop_reader.delivery import DeliveryLine
 from extraction.values import Reading
+from extraction.wrappers.agreement import RELEARN_BELOW, agreement
 from extraction.wrappers.building import LONGEST_HINT
-from extraction.wrappers.combining import RELEARN_BELOW, agreement, needs_reading, unsure_fields
 from extraction.wrappers.interface import Json, expect, expect_strings
 from extraction.wrappers.product import ProductWrapper, is_taught
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from extraction.values import PageKind, Reading
+from extraction.wrappers.agreement import agreement
 from extraction.wrappers.building import build_wrapper
-from extraction.wrappers.combining import agreement
 from extraction.wrappers.fields import FIELDS
 from extraction.wrappers.grouping import similarity, template_fingerprint
 from extraction.wrappers.interface import WrapperError
@@ -81,15 +81,15 @@ def learn_best(
     """A wrapper that takes each field from the learner that does best on held-out samples.
 
     None means that there are too few samples or too little agreement: read pages alone.
-    With a lesson that fits, one sample is enough.
+    With a lesson that fits, one sample gives a wrapper for the taught fields and the name.
     """
     studies, taught = _prepare(samples, lessons, use_markup)
-    if len(studies) >= MIN_SAMPLES:
-        scores, ranking = _compete(studies, taught)
-    else:  # too few to tell template from data, so only the tags above a value can find it
-        scores, ranking = {}, dict.fromkeys(FIELDS, (Dom.name,))
-    if not taught and max(scores.values(), default=0) < LEAST_AGREEMENT:
-        return None
+    scores, ranking = _compete(studies, taught) if len(studies) >= MIN_SAMPLES else ({}, {})
+    if max(scores.values(), default=0) < LEAST_AGREEMENT:
+        if not taught:
+            return None
+        # No learned price could be checked. The name's rule only tells that a page fits.
+        ranking = {"name": (Dom.name,)}
     wrapper = _learn(studies, ranking, taught)
     values = [_shown(wrapper.apply(study.sample.page)) for study in studies[:SHOWN_SAMPLES]]
     return Learned(wrapper, scores, values, [lesson for lesson in lessons if lesson not in taught])
@@ -175,7 +175,7 @@ def _learn(
     for field, names in ranking.items():
         if any(study.sightings[field] for study in studies):
             elected += next(filter(None, (elect(field, studies, learner(n)) for n in names)), [])
-    main = learner(ranking["price"][0])
+    main = learner(ranking["price"][0] if "price" in ranking else Dom.name)
     named = _slot_names([(c.slot, c.rule.field) for c in elected if c.rule.learner == main.name])
     rules = (*reversed(taught.values()), *(winner.rule for winner in elected))
     wrapper = build_wrapper(studies, main.name, main.describe(named), rules)

@@ -126,7 +126,7 @@ class ProductWrapper:
         return [amount for box in small for amount, _ in amounts_within(box, setting.locale)]
 
     def _withhold(self, reading: Reading, doubted: set[str]) -> None:
-        if "price" in doubted or reading.price is None:
+        if "price" in doubted or (reading.price is None and "price" in self.fields):
             doubted = doubted | {"price", "old_price", "currency"}
         blank, learners = Reading(), self.learners
         for field in sorted(doubted):

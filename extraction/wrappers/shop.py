@@ -1,46 +1,5 @@
-"""Reading a batch of one shop's saved pages, the way that a crawl reads them."""
+"""The released name of `read_shop`."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from extraction.shop_reader.batches import read_shop
 
-from extraction.page import Page
-from extraction.shop_reader import SavedPage, ShopReader
-from extraction.values import PageKind, Reading
-from extraction.wrappers.learning import MAX_SAMPLES
-
-# Pages are loaded when needed, so that a large shop never lies in memory at once.
-PageLoader = Callable[[], Page]
-
-
-def read_shop(pages: Sequence[PageLoader], *, use_markup: bool = True) -> list[Reading]:
-    """One reading for each page. Templates with too few pages are read a page at a time."""
-    reader = ShopReader(use_markup=use_markup, reads_lists=False)
-    readings: dict[int, Reading] = {}
-    waiting: dict[str, list[int]] = defaultdict(list)
-
-    def release(key: str) -> None:
-        numbers = waiting.pop(key)
-        results = reader.learn(key, [SavedPage(pages[number]()) for number in numbers])
-        readings.update(zip(numbers, (result.reading for result in results), strict=True))
-
-    everything = range(len(pages))
-    for number in dict.fromkeys([*spread(everything), *everything]):
-        result = reader.read(pages[number]())
-        readings[number] = result.reading
-        if result.should_wait and result.template:
-            waiting[result.template].append(number)
-            if len(waiting[result.template]) == MAX_SAMPLES:
-                release(result.template)
-    for key in sorted(waiting, key=lambda key: -len(waiting[key])):
-        release(key)
-    if any(template.wrapper for template in reader.templates):
-        # A wrapper may make out a page that was read before it was learned.
-        for number in [n for n in everything if readings[n].kind is PageKind.OTHER]:
-            readings[number] = reader.read(pages[number]()).reading
-    return [readings[number] for number in everything]
-
-
-def spread(members: Sequence[int]) -> list[int]:
-    """As many as learning takes, evenly spaced, since neighbours tend to be alike."""
-    count = min(len(members), MAX_SAMPLES)
-    return [members[step * len(members) // count] for step in range(count)]
+__all__ = ["read_shop"]

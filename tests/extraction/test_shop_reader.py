@@ -139,6 +139,19 @@ def test_a_lesson_binds_to_its_caption_and_outranks_the_listing(count):
         assert not (offer.disputed or result.should_wait)
 
 
+def test_a_lesson_in_a_small_shop_leaves_the_price_to_single_pages():
+    pages = saved(with_lines, 2)
+    reader, key = learned(pages)
+
+    reader.teach(key, click(pages[0].page, "Product Code", "mpn"), pages)
+
+    reader = reloaded(reader, days=1)
+    for item in map(goods, range(31, 36)):
+        (offer,) = reader.read(with_lines(item), Expected(may_wait=False)).offers
+        assert (offer.mpn, offer.price, offer.disputed) == (f"C{item.sku}", item.price, False)
+        assert offer.sources["price"].source == "text"
+
+
 def test_a_forgotten_lesson_leaves_nothing_behind():
     pages = saved(with_lines)
     reader, key = learned(pages)

@@ -4,8 +4,10 @@ from decimal import Decimal
 import pytest
 
 from extraction.page import parse_page
+from extraction.shop_reader.combining import combine
 from extraction.values import Evidence
-from extraction.wrappers.combining import RELEARN_BELOW, agreement, combine, read_with
+from extraction.wrappers.agreement import RELEARN_BELOW, agreement
+from extraction.wrappers.combining import read_with
 from extraction.wrappers.grouping import (
     content_fingerprint,
     group_by_template,

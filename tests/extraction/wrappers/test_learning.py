@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from extraction.page import parse_page
+from extraction.shop_reader.combining import needs_reading, unsure_fields
 from extraction.values import Availability, Evidence, PageKind, Reading
-from extraction.wrappers.combining import needs_reading, unsure_fields
 from extraction.wrappers.fields import FIELDS
 from extraction.wrappers.interface import WrapperError
 from extraction.wrappers.learning import METHODS, Sample, learn_best, learn_wrapper

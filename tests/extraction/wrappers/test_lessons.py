@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from extraction.page import parse_page
-from extraction.wrappers.combining import agreement, combine
+from extraction.shop_reader.combining import combine
+from extraction.wrappers.agreement import agreement
 from extraction.wrappers.interface import WrapperError
 from extraction.wrappers.learning import Sample, learn_best
 from extraction.wrappers.lessons import Lesson, teach

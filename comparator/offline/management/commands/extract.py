@@ -18,12 +18,12 @@ from comparator.offline.saved_pages import (
 )
 from extraction.page import Page
 from extraction.reading import read_page
+from extraction.shop_reader import read_shop
 from extraction.values import Reading, Review
 from extraction.variants import limit_notice, with_variants
 from extraction.wrappers.interface import WrapperError
 from extraction.wrappers.lists import METHODS, extract_records
 from extraction.wrappers.product import ProductWrapper
-from extraction.wrappers.shop import read_shop
 
 Row = dict[str, Any]
 _RECORD_FIELDS = (

@@ -6,10 +6,10 @@ from django.core.management.base import CommandError, CommandParser
 from comparator.core.commands import FileCommand, add_output_option, open_output
 from comparator.offline.saved_pages import add_page_arguments, find_pages
 from extraction.reading import read_page
+from extraction.shop_reader.batches import spread
 from extraction.wrappers.interface import WrapperError
 from extraction.wrappers.learners import LEARNERS
 from extraction.wrappers.learning import METHODS, Sample, learn_wrapper
-from extraction.wrappers.shop import spread
 
 
 class Command(FileCommand):
