@@ -180,7 +180,7 @@ def _claim(
     pairs = [pair for pair in pairs if not is_on_terms(pair[1])] or pairs
     offers = [read_offer(offer, locale) for _, offer in pairs]
     selected = [any(_is_selected(item, selection) for item in pair) for pair in pairs]
-    best = min(range(len(pairs)), key=lambda n: _preference(offers[n], selected[n], locale))
+    best = min(range(len(pairs)), key=lambda n: _preference(offers[n], selected[n], locale, shown))
     reading, (variant, offer) = offers[best], pairs[best]
     is_selected = selected[best] and not all(selected)
     rivals = [each for each in offers if each.condition == reading.condition]
@@ -208,12 +208,15 @@ def _claim(
     return claim
 
 
-def _preference(offer: Reading, is_selected: bool, locale: Locale) -> tuple[object, ...]:
+def _preference(
+    offer: Reading, is_selected: bool, locale: Locale, shown: Collection[Decimal]
+) -> tuple[object, ...]:
     return (
         not is_selected,
         offer.price is None,
         offer.condition in (Condition.USED, Condition.REFURBISHED),
         offer.currency != locale.currency,
+        offer.price not in shown,
         offer.availability is Availability.OUT_OF_STOCK,
         offer.price or 0,
     )

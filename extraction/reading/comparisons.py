@@ -9,12 +9,8 @@ from decimal import Decimal
 
 from extraction.flow import Flow
 from extraction.reading.mentions import Mention
+from extraction.reading.other_amounts import FORMER_PRICES
 
-# Labels that say an amount is something other than the price.
-OTHER_AMOUNTS = frozenset(
-    ["struck", "old_price", "saving", "instalment", "unit_price", "member", "shipping"]
-) | {"free_shipping", "threshold", "extra", "range_end", "adjustment"}
-FORMER_PRICES = frozenset(["struck", "old_price"])
 _USUAL_PRICES = frozenset(["usual_price", "usual_price_class", "former_class"])
 _SECOND_HAND = frozenset(["used", "refurbished"])
 _TERMS = frozenset(["proviso", "rate", "beside_terms"])
@@ -35,9 +31,7 @@ _WORDING = re.compile(r"[^\W\d]|\d(?![\d\s]*%)")
 _TOUCHING, _BESIDE, _CLOSE, _NEARBY = 30, 60, 120, 250  # characters between two amounts' starts
 
 
-def compare(
-    flow: Flow, mention: Mention, own: list[Mention], shown: list[Mention], first: Mention | None
-) -> dict[str, float]:
+def compare(flow: Flow, mention: Mention, own: list[Mention], shown: list[Mention]) -> set[str]:
     """`own` are the product's amounts, and `shown` those of them in view that may be its price."""
     value = mention.amount.value
     near = [other for other in shown if _apart(mention, other) < _NEARBY]
@@ -45,7 +39,7 @@ def compare(
     cheaper = [other for other in near if other.amount.value < value]
     twins = [other for other in own if other.amount.value == value]
     features = _against_cheaper(flow, mention, cheaper, twins) | _against_dearer(mention, dearer)
-    return features | {
+    signs = features | {
         "dearer_choice": "unselected" in mention.labels
         and any("unselected" in other.labels for other in cheaper),
         "worded_above_cheaper": "qualified" in mention.labels
@@ -64,8 +58,8 @@ def compare(
         ),
         "second_hand": bool(mention.labels & _SECOND_HAND)
         and any(not other.labels & _SECOND_HAND for other in shown if other.amount.value > value),
-        **(_against_first(flow, mention, first) if first else {}),
     }
+    return {name for name, holds in signs.items() if holds}
 
 
 def is_taxed(net: Decimal, gross: Decimal) -> bool:
@@ -87,18 +81,17 @@ def _between(flow: Flow, one: Mention, other: Mention) -> str:
     ]
 
 
-def _against_first(flow: Flow, mention: Mention, first: Mention) -> dict[str, float]:
+def against_first(flow: Flow, mention: Mention, first: Mention) -> set[str]:
     """The first amount after the title is the likeliest price, unless a reduction follows it."""
     amount = mention.amount
-    is_signed = bool(amount.sign and first.amount.sign)
-    return {
+    signs = {
         "first_after_title": mention is first
         or (_reduces(mention, first) and _is_discount(flow, first, mention)),
-        "converted": is_signed and amount.currency != first.amount.currency,
         "from_after_price": "from" in mention.labels
         and amount.start > first.amount.start
         and first.labels.isdisjoint(_USUAL_PRICES | {"from", "unknown_wording"}),
     }
+    return {name for name, holds in signs.items() if holds}
 
 
 def _reduces(lower: Mention, higher: Mention) -> bool:
@@ -120,7 +113,7 @@ def _is_discount(flow: Flow, higher: Mention, lower: Mention) -> bool:
 
 def _against_cheaper(
     flow: Flow, mention: Mention, cheaper: list[Mention], twins: list[Mention]
-) -> dict[str, float]:
+) -> dict[str, bool]:
     """Signs that the amount is a former price, crossed out by a style sheet that we do not have."""
     reductions = [other for other in cheaper if _reduces(other, mention)]
     if not reductions:
@@ -149,7 +142,7 @@ def _against_cheaper(
     }
 
 
-def _against_dearer(mention: Mention, dearer: list[Mention]) -> dict[str, float]:
+def _against_dearer(mention: Mention, dearer: list[Mention]) -> dict[str, bool]:
     """Signs that the amount is on terms, and that a dearer one is the price without them."""
     said = mention.labels
     current = [each for each in dearer if each.labels.isdisjoint(_USUAL_PRICES | {"in_sentence"})]
@@ -170,9 +163,6 @@ def _against_dearer(mention: Mention, dearer: list[Mention]) -> dict[str, float]
             and other.labels.isdisjoint(_CHOICES | {"from"})
             for other in close
         ),
-        "cheaper_with_words": "unknown_wording" in said
-        and not is_qualified
-        and any("unknown_wording" not in other.labels for other in current),
     }
 
 

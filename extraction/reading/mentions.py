@@ -2,18 +2,27 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import Decimal
 from itertools import islice
 
 from lxml.html import HtmlElement
 
-from extraction.flow import parent, plain
+from extraction.flow import SPACED_TAG_EDGE, TAG_EDGE, Flow, parent, plain
 from extraction.money import Amount, Locale, find_amounts
 from extraction.reading.layout import Layout, Zones
 from extraction.reading.wording import LONGEST_BOX, worded_labels
 from extraction.words import name_words
-from extraction.words.styling import is_crossed_out, is_named_former, lineage
+from extraction.words.styling import (
+    is_crossed_out,
+    is_hidden,
+    is_named_former,
+    lineage,
+    role_names,
+    role_words,
+)
 
 CLASS_LABELS = {
     "saving_class": {"save", "saving", "savings", "saved"},
@@ -35,7 +44,9 @@ _EMPHASIS_TAGS = frozenset(["h1", "h2", "h3", "b", "strong", "ins"])
 _CHOICE_STATES = ("aria-pressed", "aria-checked", "aria-selected", "data-selected", "data-active")
 _CHOSEN_CLASSES = frozenset(["active", "selected", "checked"])
 _WELL_KNOWN_LANGUAGES = frozenset([None, "en", "de", "fr", "es", "it", "nl", "pt", "pl"])
-_MOST_TEASER_AMOUNTS, _MOST_MENTIONS = 20, 30
+_SAME_LINE_GAPS = ("", " ", TAG_EDGE, SPACED_TAG_EDGE)
+_MOST_TEASER_AMOUNTS, _MOST_MENTIONS, _MOST_REPEATS = 20, 30, 3
+_LONGEST_BARE_AMOUNT = 20
 _UNSIGNED_REACH = 1_000
 
 
@@ -46,6 +57,24 @@ class Mention:
     zones: Zones
     labels: set[str]
     line: str  # as printed
+
+
+def without_echoes(flow: Flow, amounts: list[Amount]) -> list[Amount]:
+    """Joins an amount with its copy for screen readers, so that words beside either reach both."""
+    joined: list[Amount] = []
+    for amount in amounts:
+        if joined and _is_echo(flow, joined[-1], amount):
+            joined[-1] = replace(joined[-1], end=amount.end)
+        else:
+            joined.append(amount)
+    return joined
+
+
+def _is_echo(flow: Flow, first: Amount, second: Amount) -> bool:
+    if first.value != second.value or flow.text[first.end : second.start] not in _SAME_LINE_GAPS:
+        return False
+    one, other = flow.element_at(first.start), flow.element_at(second.start)
+    return all(look(one) == look(other) for look in (is_crossed_out, is_named_former, is_hidden))
 
 
 def find_mentions(layout: Layout, signed: list[Amount], locale: Locale) -> list[Mention]:
@@ -69,6 +98,7 @@ def find_mentions(layout: Layout, signed: list[Amount], locale: Locale) -> list[
         line = plain(flow.text[slice(*flow.line_around(amount.start))])
         mentions.append(Mention(amount, element, zones, found, line))
     _admit_retail_prices(mentions)
+    _mark_members_prices(mentions)
     return mentions
 
 
@@ -86,16 +116,34 @@ def _admit_retail_prices(mentions: list[Mention]) -> None:
             retail.labels = retail.labels - {"old_price"} | {"public"}
 
 
+def _mark_members_prices(mentions: list[Mention]) -> None:
+    """An amount is on terms if it is a dearer one less a saving that only members get."""
+    for saving in (each for each in mentions if {"saving", "member"} <= each.labels):
+        near = [
+            each
+            for each in mentions
+            if each is not saving and abs(each.amount.start - saving.amount.start) < LONGEST_BOX
+        ]
+        standing = {each.amount.value for each in near if "struck" not in each.labels}
+        for each in near:
+            if each.amount.value + saving.amount.value in standing:
+                each.labels.add("member")
+
+
 def _nearest_own(layout: Layout, amounts: list[Amount]) -> Iterator[tuple[int, Zones]]:
     """Indexes with zones, from the title outwards, stopping after a long run of teasers."""
     teasers = {True: 0, False: 0}  # before the title, and after it
+    repeats: Counter[tuple[Decimal, str]] = Counter()  # a scrolling banner has dozens
     for index in sorted(range(len(amounts)), key=lambda n: layout.distance(amounts[n].start)):
         start = amounts[index].start
         is_before = start < layout.title_start
         if teasers[is_before] < _MOST_TEASER_AMOUNTS and (is_before or start >= layout.title_end):
             if layout.section_at(start) == "related" or "card" in (zones := layout.zones_at(start)):
                 teasers[is_before] += 1
-            else:
+                continue
+            printed = amounts[index].value, layout.flow.text[slice(*layout.flow.line_around(start))]
+            repeats[printed] += 1
+            if repeats[printed] <= _MOST_REPEATS or len(printed[1]) < _LONGEST_BARE_AMOUNT:
                 yield index, zones
 
 
@@ -122,12 +170,12 @@ def _unsigned_amounts(layout: Layout, locale: Locale, signed: list[Amount]) -> l
 
 
 def is_named_price(element: HtmlElement) -> bool:
-    return bool(_PRICE_NAME.search(f"{element.get('class')} {element.get('id')}"[:300].lower()))
+    return bool(_PRICE_NAME.search(role_names(element).lower()))
 
 
 def class_labels(element: HtmlElement) -> set[str]:
     """What the class names of an element that holds one amount say about it."""
-    names = name_words(element)
+    names = role_words(element)
     found = {label for label, words in CLASS_LABELS.items() if names & words}
     if "and" in names:  # "price-and-shipping" holds the price
         found.discard("shipping_class")

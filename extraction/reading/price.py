@@ -8,12 +8,13 @@ from importlib.resources import files
 
 from extraction.money import Locale, read_currency
 from extraction.reading.claims import Claim
-from extraction.reading.comparisons import FORMER_PRICES, OTHER_AMOUNTS, is_taxed, is_taxed_exactly
+from extraction.reading.comparisons import is_taxed, is_taxed_exactly
 from extraction.reading.layout import ELSEWHERE
+from extraction.reading.other_amounts import FORMER_PRICES, OTHER_AMOUNTS
 from extraction.reading.price_features import Candidate
 from extraction.values import Evidence, PriceCandidate, Reading
 
-_LEAST_CONFIDENCE = 0.55
+LEAST_CONFIDENCE = 0.55
 _LEAST_RIVAL_CONFIDENCE = 0.01
 _MOST_RIVALS = 5
 _OLD_PRICE_REACH = 200
@@ -37,7 +38,8 @@ def _rank(candidates: list[Candidate]) -> Ranking:
     weights = _weights()
     best: dict[Decimal, tuple[float, Candidate]] = {}
     for candidate in candidates:
-        score = sum(weights.get(name, 0) * value for name, value in candidate.features.items())
+        terms = (weights.get(name, 0) * value for name, value in candidate.features.items())
+        score = sum(terms) if candidate.may_be_price else -math.inf
         if candidate.amount not in best or score > best[candidate.amount][0]:
             best[candidate.amount] = (score, candidate)
     total = 1 + sum(math.exp(score) for score, _ in best.values())
@@ -56,7 +58,7 @@ def set_price(
         for share, each in ranking
         if share >= _LEAST_RIVAL_CONFIDENCE or each.amount in claimed
     ]
-    if not ranking or ranking[0][0] < _LEAST_CONFIDENCE:
+    if not ranking or ranking[0][0] < LEAST_CONFIDENCE:
         reading.rivals = offers[:_MOST_RIVALS]
         return None
     winner, chosen = ranking[0][1], offers[0]
@@ -94,7 +96,7 @@ def _is_disputed(
     claims: list[Claim],
 ) -> bool:
     """Whether markup and the visible page name different prices, and the page does not say why."""
-    explained = {each.amount for each in candidates if any(map(each.features.get, _EXPLANATIONS))}
+    explained = {each.amount for each in candidates if each.signs & _EXPLANATIONS}
     if winner.mention is None:
         return any(share > 0.1 and each.amount not in explained for share, each in ranking[1:])
     trusted = [
@@ -115,7 +117,7 @@ def _is_disputed(
 
 def _is_net_of(amount: Decimal, shown: Candidate) -> bool:
     """Markup often leaves out the tax that the printed price includes."""
-    is_inclusive = "with_tax" in shown.features and is_taxed(amount, shown.amount)
+    is_inclusive = "with_tax" in shown.signs and is_taxed(amount, shown.amount)
     return is_inclusive or is_taxed_exactly(amount, shown.amount)
 
 
@@ -139,7 +141,7 @@ def _set_old_price(
         mention = each.mention
         if not mention or each.amount <= winner.amount or mention.zones & (ELSEWHERE | {"hidden"}):
             continue
-        is_former = mention.labels & FORMER_PRICES or any(map(each.features.get, _REDUCED))
+        is_former = mention.labels & FORMER_PRICES or not each.signs.isdisjoint(_REDUCED)
         is_near = any(abs(mention.amount.start - place) < _OLD_PRICE_REACH for place in places)
         if is_former and is_near and not mention.labels & {"unit_price", "without_tax"}:
             reading.old_price = each.amount

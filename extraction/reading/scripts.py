@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import islice
 
 from extraction.identifiers import read_gtin
 from extraction.money import Locale, read_currency
@@ -21,7 +22,8 @@ _CURRENT_KEY = re.compile(
     r"(?:formatted_?)?(?:current|sale|final|selling)_?(?:price|retail|value)?"
 )
 _MOST_OCCURRENCES = 6
-_MOST_BRACES = 8
+_BRACE = re.compile(r"[{}]")
+_MOST_BRACES, _MOST_LEVELS = 600, 3
 _LONGEST_OBJECT = 150_000
 
 
@@ -94,27 +96,32 @@ def _price(fields: Item, currency: str | None, locale: Locale) -> Decimal | None
 
 
 def _named_object(scripts: str, name: str, quoted: str) -> Item | None:
+    """The object that has the name and a price. The name may lie a few levels down in it."""
     position = -1
     for _ in range(_MOST_OCCURRENCES):
         if (position := scripts.find(quoted, position + 1)) < 0:
             break
-        if _NAME_KEY.search(scripts, max(position - 10, 0), position):
-            item = _enclosing_object(scripts, position)
-            is_priced = item and not item.keys().isdisjoint(_PRICE_KEYS)
-            if item and is_priced and text(item, "name", "title", "productname") == name:
+        if not _NAME_KEY.search(scripts, max(position - 10, 0), position):
+            continue
+        for level, item in enumerate(islice(_enclosing_objects(scripts, position), _MOST_LEVELS)):
+            stated = text(item, "name", "title", "productname")
+            if stated != name and (stated or not level):
+                break
+            if not item.keys().isdisjoint(_PRICE_KEYS):
                 return item
     return None
 
 
-def _enclosing_object(scripts: str, position: int) -> Item | None:
-    start = position
-    for _ in range(_MOST_BRACES):
-        if (start := scripts.rfind("{", 0, start)) < 0:
-            break
-        try:
-            value, length = JSON_DECODER.raw_decode(scripts[start : start + _LONGEST_OBJECT])
-        except (ValueError, ArithmeticError, RecursionError):
-            break
-        if start + length > position:
-            return nested_items(value)[0]
-    return None
+def _enclosing_objects(scripts: str, position: int) -> Iterator[Item]:
+    """From the innermost outwards. Braces in strings may mislead, and then decoding fails."""
+    depth = 0
+    backwards = scripts[max(position - _LONGEST_OBJECT, 0) : position][::-1]
+    for brace in islice(_BRACE.finditer(backwards), _MOST_BRACES):
+        depth += 1 if brace[0] == "}" else -1
+        if depth < 0:
+            depth, start = 0, position - brace.end()
+            try:
+                value, _ = JSON_DECODER.raw_decode(scripts[start : start + _LONGEST_OBJECT])
+            except (ValueError, ArithmeticError, RecursionError):
+                return
+            yield nested_items(value)[0]

@@ -4,7 +4,7 @@ import re
 
 from lxml.html import HtmlElement
 
-from extraction.flow import SPACED_TAG_EDGE, TAG_EDGE, Flow, parent
+from extraction.flow import SPACED_TAG_EDGE, TAG_EDGE, Flow, parent, plain
 from extraction.money import Amount
 from extraction.reading.captions import stacked_caption
 from extraction.words import exact_labels, labels
@@ -30,6 +30,9 @@ _HARMLESS = frozenset(["saving", "size", "with_tax", "public", "in_full", "in_st
     "reviews",
 }
 _PERCENTAGE = re.compile(r"\(?\b\d{1,2}(?:[.,]\d\d?)?\s?%\)?")
+_SPELLED_PERCENT = re.compile(
+    r"(?<=\d) (?:per ?cent[o]?|prozent|procent|por ?cie?nto|pour ?cent)\b", re.IGNORECASE
+)
 _CLAUSE_BREAK = re.compile(
     r"[(),;|·•]|\s[-–—]\s|\.\s(?=[A-ZÀ-Þ][a-zà-ÿ]{3})|\s(?:or|ou|oder|o|lub|zzgl\.?(?=\s?$))\s?(?!\w)"
 )
@@ -38,6 +41,11 @@ _PER_QUANTITY = re.compile(r"[(*\s]{0,3}(/|[^\W\d]{2,3}\s)\s?(?:1[.,]?0{0,3})?\s
 _QUANTITY_EQUALS = re.compile(r"(?<![\d.,])10{0,3}\s?([^\W\d]{1,6})\s?[=:]$")
 _UNIT_CAPTION = re.compile(r"[^\W\d]{2,9}(?:[- ][^\W\d]{4,6}:?|:)")  # "kg price", "Kilo:"
 _QUANTITY_TIER = re.compile(r"(?<![\d.,])(?:[2-9]|\d{2,4})\s?(?:\+|[-–]\s?\d+$)")
+_PIECE_COUNT = re.compile(r"(?<![\w.,])[1-9]\d{0,2}(?![\w.,%])")
+_SEVERAL_FOR = re.compile(
+    r"(?:(?:any|buy|kaufe?|koop) )?(?:[2-9]|1\d) (?:for|für|voor|pour|por|za|för)",
+    re.IGNORECASE,
+)
 _TIMES_BEFORE = re.compile(r"\d\s?[x×](?:\s[a-z]{2})?$")
 _TIMES_AFTER = re.compile(r"\s?[x×]\s?\d")
 _RANGE_DASH = re.compile(r"\s?(?:[-–—~]|to|bis|à|a|tot|do|hasta|até|t/m|through)\s?")
@@ -75,6 +83,7 @@ def worded_labels(flow: Flow, amounts: list[Amount], index: int) -> set[str]:
     found |= _column_labels(flow, amount)
     found |= _head_labels(head) - (_TRAILING if shares_head else set())
     found |= _following_labels(tail, shares_tail, is_sale="sale" in found)
+    found |= _quantity_labels(head if not shares_head else "", tail if not shares_tail else "")
     found |= {"threshold"} if _is_threshold(flow, amount, head, tail) else set()
     if _has_words(head + tail) and not found:
         found.add("unknown_wording")
@@ -95,6 +104,23 @@ def _following_labels(tail: str, is_shared: bool, is_sale: bool) -> set[str]:
         found.add("saving")
     # Themes print the caption "Unit price" even where they have no such amount.
     return found - {"unit_price"} if is_sale and "unit_price" in labels(tail) else found
+
+
+def _quantity_labels(head: str, tail: str) -> set[str]:
+    """Whether the words say how many pieces one must buy to get the amount."""
+    if _SEVERAL_FOR.fullmatch(plain(head)):
+        return {"multi_buy"}
+    for clause in map(plain, (head, _CLAUSE_BREAK.split(tail.lstrip("( \x1e\x1f"))[0])):
+        if "%" in clause or "saving" in labels(clause):  # "Save 10% if you buy 2" is no price
+            continue
+        for count in _PIECE_COUNT.finditer(clause[: 2 * _LONGEST_LABEL]):
+            before, after = clause[: count.start()].split(), clause[count.end() :].split()
+            is_counted = bool(after) and "pieces" in exact_labels(after[0])
+            is_least = bool(before) and "from" in labels(" ".join(before[-3:]))
+            is_bought = "on_buying" in labels(" ".join(before[-4:]))
+            if is_bought or (is_counted and is_least and count[0] != "1"):
+                return {"in_full" if count[0] == "1" else "multi_buy"}
+    return set()
 
 
 def _unless_public(found: set[str]) -> set[str]:
@@ -186,7 +212,9 @@ def _own_tail(between: str, boxed: str) -> tuple[str, bool]:
     clauses = _CLAUSE_BREAK.split(between)
     if len(clauses) == 1 and between.rstrip().endswith(":"):
         return "", False
-    return clauses[0] if _has_words(clauses[0]) or len(clauses) < 3 else clauses[1], True
+    if _has_words(clauses[0]):
+        return clauses[0], len(clauses) == 1
+    return clauses[0] if len(clauses) < 3 else clauses[1], True
 
 
 def _labels_above(flow: Flow, line_start: int, previous_end: int, box_start: int) -> set[str]:
@@ -274,7 +302,7 @@ def _head_labels(head: str) -> set[str]:
 
 
 def _tail_labels(tail: str) -> set[str]:
-    words = tail.split()[:7]
+    words = _SPELLED_PERCENT.sub("%", tail).split()[:7]
     if not words:
         return set()
     clause = _CLAUSE_BREAK.split(" ".join(words).lstrip("(-–— "))[0]
@@ -287,7 +315,10 @@ def _tail_labels(tail: str) -> set[str]:
         found |= adjacent & {"old_price", "usual_price", "retail", "shipping", "extra"}
         if "%" not in clause:
             found |= adjacent & {"saving", "off", "threshold"}
-        if not labels(clause) & {"with_tax", "free_shipping", "shipping"}:
+        if (
+            not labels(clause) & {"with_tax", "free_shipping", "shipping"}
+            and "reduced" not in found
+        ):
             found |= labels(" ".join(opening[:2])) & {"proviso"}
     if _TIMES_AFTER.match(tail):
         found.add("instalment")

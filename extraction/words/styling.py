@@ -22,6 +22,7 @@ _FORMER_WORDS = frozenset(
     """old was rrp msrp uvp previous oldprice wasprice listprice statt alter ancien anterior antes
     antiguo antigo vecchio listino oud oude stara""".split()  # noqa: SIM905
 )
+_HOOK_ATTRIBUTES = ("data-test", "data-qa", "data-cy", "data-auto", "data-price-type")
 _QUALIFIERS = frozenset(["has", "with", "no", "not"])
 _NEAR_ANCESTORS = 3
 _LONGEST_CLASSES = 1_000
@@ -30,6 +31,16 @@ _LONGEST_CLASSES = 1_000
 def name_words(element: HtmlElement) -> frozenset[str]:
     """The lower-case words in the element's class and id: `oldPrice` gives "old" and "price"."""
     return _split_names(f"{element.get('class', '')} {element.get('id', '')}"[:300])
+
+
+def role_names(element: HtmlElement) -> str:
+    """The element's class and id, and the test hooks that name it where classes are generated."""
+    hooks = (value for name, value in element.items() if name.startswith(_HOOK_ATTRIBUTES))
+    return " ".join([element.get("class", "")[:300], element.get("id", ""), *hooks])[:500]
+
+
+def role_words(element: HtmlElement) -> frozenset[str]:
+    return _split_names(role_names(element))
 
 
 @lru_cache(maxsize=8192)
@@ -64,7 +75,9 @@ def is_struck(element: HtmlElement) -> bool:
 
 def is_crossed_out(element: HtmlElement) -> bool:
     return _is_named(element, _STRIKING_WORDS) or any(
-        each.tag in _STRIKING_TAGS or "line-through" in each.get("style", "").lower()
+        each.tag in _STRIKING_TAGS
+        or "line-through" in each.get("style", "").lower()
+        or any(name.endswith("strike") and value == "true" for name, value in each.items())
         for each in lineage(element, _NEAR_ANCESTORS)
     )
 
@@ -80,7 +93,7 @@ def lineage(element: HtmlElement, ancestors: int) -> list[HtmlElement]:
 
 def _is_named(element: HtmlElement, words: frozenset[str]) -> bool:
     for holder in lineage(element, _NEAR_ANCESTORS):
-        names = name_words(holder)
+        names = role_words(holder)
         # A class such as "has-old-price" on a wrapper describes only part of what it holds.
         if names & words and not names & _QUALIFIERS and (holder is element or len(holder) < 3):
             return True

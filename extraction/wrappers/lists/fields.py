@@ -10,8 +10,9 @@ from lxml.html import HtmlElement
 
 from extraction.markov_logic import Network, World
 from extraction.money import Amount
+from extraction.reading.other_amounts import ON_TERMS
 from extraction.wrappers.lists.names import name_candidates, name_facts
-from extraction.wrappers.lists.prices import Relations, price_facts, price_relations
+from extraction.wrappers.lists.prices import Relations, price_facts, price_relations, ruled_out
 from extraction.wrappers.lists.records import Record
 
 LABELS = ("Other", "Name", "Price", "OldPrice")
@@ -36,6 +37,7 @@ FORMULAS = (
     "Larger(x, y) & Price(x) => !OldPrice(y).",
     "Equal(x, y) & Price(x) => !OldPrice(y).",
 )
+_NO_PRICE = ("Other", "OldPrice")
 LEAST_LEAD = 0.5  # by which a price must beat every other amount, and "no price"
 
 
@@ -103,10 +105,11 @@ def _label_amounts(
     """The labels and the price's lead. A list shows few kinds of evidence, hence the cache."""
     pairs: Relations = dict(relations)
     world = World(facts, pairs)
-    best = network.infer(world)
+    allowed = {n: ("Other",) if facts[n] & ON_TERMS else _NO_PRICE for n in ruled_out(facts)}
+    best = network.infer(world, allowed)
     if "Price" not in best.labels:
         return best.labels, 0.0
     price = best.labels.index("Price")
     twins = [price, *(y for x, y in pairs.get("Equal", ()) if x == price)]
-    rival = network.infer(world, dict.fromkeys(twins, ("Other", "OldPrice")))
+    rival = network.infer(world, allowed | dict.fromkeys(twins, _NO_PRICE))
     return best.labels, best.score - rival.score

@@ -7,7 +7,8 @@ from itertools import islice, permutations
 
 from extraction.money import Amount, Locale, find_amounts
 from extraction.reading.comparisons import is_taxed
-from extraction.reading.mentions import class_labels, is_named_price
+from extraction.reading.mentions import class_labels, is_named_price, without_echoes
+from extraction.reading.other_amounts import FORMER_PRICES, ON_TERMS, OTHER_AMOUNTS
 from extraction.reading.wording import worded_labels
 from extraction.words.styling import is_crossed_out, is_named_former
 from extraction.wrappers.lists.records import Record
@@ -21,16 +22,15 @@ _OR = re.compile(r"\b(?:or|ou|oder|o|lub)\s$", re.IGNORECASE)
 _FAR_RATIO = 5
 _LONGEST_PRICE_LINE = 80
 # Evidence that an amount is something other than today's price.
-_EXPLAINED = frozenset(
-    """struck former_class old_price saving saving_class instalment instalment_class unit_price
-    unit_price_class member member_class shipping shipping_class threshold extra range_end
-    adjustment hidden without_tax in_prose used proviso alternative
-    other_currency""".split()  # noqa: SIM905
+_EXPLAINED = (OTHER_AMOUNTS - {"free_shipping"}) | frozenset(
+    """former_class saving_class instalment_class unit_price_class member_class shipping_class
+    hidden without_tax in_prose used proviso alternative other_currency""".split()  # noqa: SIM905
 )
 
 
 def amounts_in(record: Record, locale: Locale) -> list[Amount]:
-    found = find_amounts(record.flow.text, locale) or _unsigned_amounts(record, locale)
+    signed = without_echoes(record.flow, find_amounts(record.flow.text, locale))
+    found = signed or _unsigned_amounts(record, locale)
     return [amount for amount in found if amount.value][:MOST_AMOUNTS]
 
 
@@ -47,6 +47,16 @@ def price_facts(record: Record, amounts: list[Amount], fixed: Collection[str]) -
             own.add("fixed_line")
     _compare(amounts, facts)
     return facts
+
+
+def ruled_out(facts: Sequence[Collection[str]]) -> list[int]:
+    """The amounts that the rules for a product's page say are no price.
+
+    If that is all of them, the words may be the name's, as in "Club Soda $2", so none is.
+    """
+    barred = [n for n, own in enumerate(facts) if not (FORMER_PRICES | ON_TERMS).isdisjoint(own)]
+    has_price = any(OTHER_AMOUNTS.isdisjoint(own) for own in facts)
+    return barred if has_price else []
 
 
 def price_relations(amounts: Sequence[Amount]) -> Relations:

@@ -28,6 +28,8 @@ def wrapper():
         ("<p>£5.40</p><p>+ £9.90 delivery</p>", "5.40", None),
         ("<p>Save £15.00</p><p>£30.00</p>", "30.00", None),
         ("<p>£30.00</p><p>Members pay £27.00</p>", "30.00", None),
+        ("<p class=price>2 for £50.00</p><p>£30.00</p>", "30.00", None),
+        ("<p class=price>£27.00 each when you buy 3</p><p>£30.00</p>", "30.00", None),
         ("<p>€127.00</p><p>US$140.00</p>", "127.00", None),
         ('<span class="price">19.90</span>', "19.90", None),
         ('<p class="price-and-delivery"><b class="price">£19.90</b></p>', "19.90", None),
