@@ -130,8 +130,9 @@ class Offer(models.Model):
     def variant(self) -> str:
         """The option values, as "250g / Beans"."""
         # In the name's order, since PostgreSQL does not keep the order of a JSON object's keys.
-        named = f"{self.name} /"
-        return " / ".join(sorted(self.options.values(), key=lambda one: named.rfind(f" {one} /")))
+        stored = " / ".join(self.options.values())
+        named = self.name[len(self.name) - len(stored) :]
+        return named if sorted(named) == sorted(stored) else stored
 
 
 class PriceObservationQuerySet(models.QuerySet["PriceObservation"]):

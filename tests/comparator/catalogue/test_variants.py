@@ -135,6 +135,22 @@ def test_an_offer_that_stood_for_its_page_becomes_the_variant_with_its_price(sho
     assert offered(shop) == BOTH
 
 
+def test_the_feed_offers_of_an_earlier_release_become_their_variants(shop):
+    old = {
+        "/oil": reading("Fern Oil - 500 ml", "17", url=PAGE),
+        "/oil?variant=2": reading("Fern Oil - 1 l", "18", url=f"{PAGE}?variant=2"),
+    }
+    before = record_readings(shop, old, Origin.FEED).offers
+    see_feed(shop, {"500 ml": "18", "1 l": "20"})
+    assert ids(shop) == {"500 ml": before["/oil"].pk, "1 l": before["/oil?variant=2"].pk}
+
+
+def test_option_values_are_in_the_order_of_the_name():
+    options = {"Size": "1kg", "Grind": "Filter", "Roasting": "Filter"}
+    offer = Offer(name="Fern Coffee - Filter / 1kg / Filter", options=options)
+    assert offer.variant == "Filter / 1kg / Filter"
+
+
 def test_an_offer_that_was_none_of_the_variants_is_retired(shop):
     see_single(shop, "5")
     see_page(shop, BOTH)
