@@ -13,7 +13,7 @@ from comparator.catalogue.locking import let_others_write
 from comparator.catalogue.models import Offer, Product
 
 # Raise this whenever a text would give other terms than before.
-TERMS_VERSION = 2
+TERMS_VERSION = 3
 BATCH_SIZE = 500
 
 

@@ -11,6 +11,7 @@ ACCESSORY = "_accessory"
 _GOES_WITH = re.compile(rf"\s{FOR.pattern}\s(?!(?:her|him|(?:wo)?m[ae]n|kids|homme|femme|lui)\b)")
 _ACCESSORY = re.compile("|".join(kind.pattern for kind in ACCESSORIES.values()))
 _ASIDE = re.compile(r"[,(|]|\s-\s")
+_ENDS_IN_LIST = re.compile(r"\s(?:&|and) \S+(?: \d\S*| x)*$")
 _LIST = re.compile(r"[,&/+]|\s(?:and|und|et|y|e|en)\s")
 
 
@@ -20,10 +21,12 @@ def headline(name: str) -> str:
 
 
 def headline_terms(name: str) -> set[str]:
-    """The headline's terms, with labels for its main word and for being an accessory."""
+    """The headline's terms, with labels for its first and main words and for an accessory."""
     own = headline(name)
     found, thing = terms.text_terms(own), WITH.split(own)[0]
-    found.update(map(main_term, main_terms(_ASIDE.split(thing)[0])))
+    if not _ENDS_IN_LIST.search(named := _ASIDE.split(thing)[0]):  # `rum & cola` is no cola
+        found.update(map(main_term, main_terms(named)))
+    found.update(first_term(word) for word in own.split()[:1])
     if _ACCESSORY.search(thing) or _GOES_WITH.search(terms.fold(name)):
         found.add(ACCESSORY)
     return found
@@ -43,6 +46,10 @@ def main_terms(folded: str) -> set[str]:
 
 def main_term(term: str) -> str:
     return f"_main_{term}"
+
+
+def first_term(folded_word: str) -> str:
+    return f"_first_{terms.stem(terms.spelling(folded_word))}"
 
 
 def is_list(folded: str) -> bool:

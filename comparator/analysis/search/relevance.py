@@ -15,7 +15,7 @@ from comparator.analysis.search.terms import Clause
 IN_HEADLINE = 4  # not only in what the product goes with, or in another shop's name for it
 IN_CATEGORY = 3  # `kettle`, for a product in Kettles
 MAIN_WORD = 2  # `milk`, for skimmed milk but not for milk chocolate
-AS_TYPED = 1  # a size with its unit, or a word beside the next one
+AS_TYPED = 1  # a size with its unit, a word beside the next one, or one that begins the name
 # Points for the product.
 ACCESSORY = -3
 
@@ -38,7 +38,7 @@ def _scorer(words: list[Word]) -> Callable[[set[str]], int]:
             (word.clauses, IN_HEADLINE),
             ([frozenset(word.categories)], IN_CATEGORY),
             ([frozenset({*main, *word.categories})], MAIN_WORD),
-            ([frozenset({word.size})], AS_TYPED),
+            ([frozenset({word.size, headlines.first_term(word.spelling)})], AS_TYPED),
         ]
     for word, following in pairwise(words):
         last, first = terms.pieces(terms.fold(word.text)), terms.pieces(terms.fold(following.text))

@@ -59,8 +59,16 @@ class Found:
         return read_summaries(self.some_ids[start:stop] if is_surveyed else self._ids(start, stop))
 
     def hidden(self) -> Hidden:
-        counts = (rows[:MOST_SURVEYED].count() for rows in (self.filtered_out, self.unsortable))
-        return Hidden(*(count if count < MOST_SURVEYED else None for count in counts))
+        return Hidden(self._hidden_cards(self.filtered_out), self._hidden_cards(self.unsortable))
+
+    def _hidden_cards(self, hidden: Summaries) -> int | None:
+        """A family is not hidden while one of its sizes is listed."""
+        rows = list(hidden.values_list("pk", "family")[:MOST_SURVEYED])
+        if len(rows) == MOST_SURVEYED:
+            return None
+        kin = self.summaries.filter(family__in={family for _, family in rows if family})
+        listed = set(kin.order_by().values_list("family", flat=True))
+        return len(one_per_family(row for row in rows if row[1] not in listed))
 
     def _ids(self, start: int, stop: int) -> list[int]:
         """Each family's first product stands for it, so more rows may be needed than cards."""

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from comparator.analysis.search import language
 from comparator.analysis.search.measures import measure_terms
-from comparator.catalogue.categories.words import synonyms
+from comparator.catalogue.categories.words import broader_kinds, synonyms
 from extraction.titles import words as titles
 from extraction.words import fold as fold_letters
 
@@ -22,6 +22,7 @@ LONGEST_SYNONYM = 3  # in pieces
 
 # A product matches a clause when it has any of the clause's terms.
 Clause = frozenset[str]
+_Kinds = dict[tuple[str, ...], str]  # by the stems of a name
 
 _PIECE = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
 _POSSESSIVE = re.compile(r"(?<=[^\W\d])'s\b")
@@ -57,6 +58,7 @@ def text_terms(folded: str) -> set[str]:
         *map(stem, text_words(folded)),
         *(pair_term(*pair) for pair in pairwise(own)),
         *(term for _, term in synonym_terms(own)),
+        *(term for _, term in _kind_terms(own, _broader_kinds(language.site_language()))),
         *measure_terms(folded),
     }
 
@@ -78,7 +80,11 @@ def pair_term(first: str, second: str) -> str:
 
 def synonym_terms(words: Sequence[str]) -> Iterator[tuple[range, str]]:
     """Where the words name a kind of goods that has other names, and the term that all share."""
-    kinds, stems = _kinds(language.site_language()), tuple(map(stem, words))
+    return _kind_terms(words, _kinds(language.site_language()))
+
+
+def _kind_terms(words: Sequence[str], kinds: _Kinds) -> Iterator[tuple[range, str]]:
+    stems = tuple(map(stem, words))
     for start in range(len(stems)):
         for stop in range(start + 1, min(start + LONGEST_SYNONYM, len(stems)) + 1):
             if kind := kinds.get(stems[start:stop]):
@@ -106,6 +112,14 @@ def shop_ids(spaced_terms: str) -> set[int]:
 
 
 @cache
-def _kinds(site_language: str) -> dict[tuple[str, ...], str]:
-    named = synonyms({"en", site_language})
-    return {tuple(map(stem, pieces(fold(phrase)))): kind for phrase, kind in named.items()}
+def _kinds(site_language: str) -> _Kinds:
+    return _by_stems(synonyms({"en", site_language}))
+
+
+@cache
+def _broader_kinds(_site_language: str) -> _Kinds:
+    return _by_stems(broader_kinds())
+
+
+def _by_stems(kinds: dict[str, str]) -> _Kinds:
+    return {tuple(map(stem, pieces(fold(phrase)))): kind for phrase, kind in kinds.items()}

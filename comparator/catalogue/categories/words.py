@@ -25,3 +25,8 @@ def namesakes() -> dict[str, str]:
 
 def phrases(name: str) -> list[str]:
     return [phrase.strip() for phrase in _LISTS[name].split(",")]
+
+
+def broader_kinds() -> dict[str, str]:
+    """Narrow kinds of goods, each with the kind that includes it."""
+    return {narrow: kind for kind, all_ in _LISTS["narrower"].items() for narrow in all_.split(",")}

@@ -1,3 +1,6 @@
+from collections import Counter
+
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -10,16 +13,19 @@ from comparator.zone.caching import shared_page
 
 PER_SHELF = 8
 CATEGORIES = 8
+BRANDS, BRAND_SAMPLE = 12, 500
 
 
 @shared_page
 def home(request: HttpRequest) -> HttpResponse:
-    drops, savings = _shelf(Sort.DROP), _shelf(Sort.SAVING)
+    categories = largest_categories(CATEGORIES)
+    widely_sold = find_products(ProductFilter()).summaries
     context = {
-        "categories": largest_categories(CATEGORIES),
-        "drops": drops,
-        "savings": savings,
-        "products": [] if drops or savings else _shelf(Sort.RELEVANCE),
+        "categories": categories,
+        "brands": [] if categories else _commonest_brands(widely_sold),
+        "drops": _shelf(Sort.DROP),
+        "savings": _shelf(Sort.SAVING),
+        "products": _shelf(Sort.RELEVANCE),
         "product_count": catalogue_size(),
         "shop_count": Shop.objects.count(),
     }
@@ -39,3 +45,11 @@ def robots(request: HttpRequest) -> HttpResponse:
 
 def _shelf(sort: Sort) -> list[ProductSummary]:
     return find_products(ProductFilter(sort=sort)).first(PER_SHELF)
+
+
+def _commonest_brands(summaries: QuerySet[ProductSummary]) -> list[str]:
+    """Something to browse by, where the shops give no categories."""
+    brands = [brand for brand in summaries.values_list("brand", flat=True)[:BRAND_SAMPLE] if brand]
+    spellings = {brand.casefold(): brand for brand in reversed(brands)}
+    commonest = Counter(map(str.casefold, brands)).most_common(BRANDS)
+    return [spellings[brand] for brand, count in commonest if count > 1]

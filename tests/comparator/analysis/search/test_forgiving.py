@@ -86,3 +86,11 @@ def test_entries_are_rewritten_once_in_the_sites_new_language(settings, monkeypa
     SearchEntry.objects.all().delete()
     entries.rewrite_outdated_entries()
     assert not SearchEntry.objects.exists()
+
+
+def test_a_kind_includes_narrower_kinds_and_a_mixture_comes_after_the_thing_itself():
+    for name in ("Rum & Cola 1l", "Fizz Original Cola 2l", "Nomade EDT", "Nomade Perfume"):
+        listed(name)
+
+    assert names("cola") == ["Fizz Original Cola 2l", "Rum & Cola 1l"]
+    assert (names("perfume"), names("edt")) == (["Nomade Perfume", "Nomade EDT"], ["Nomade EDT"])
