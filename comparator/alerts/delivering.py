@@ -85,7 +85,7 @@ def _send(delivery: Delivery) -> Delivery.State:
 
 def _still_holds(alert: Alert) -> bool:
     """The price may have been held, struck or raised while the alert waited."""
-    ranking = rank_product(alert.watch.product.final)
+    ranking = rank_product(alert.watch.product.final, alert.watch.colour)
     return any(
         priced.offer.pk == alert.offer_id and ranking.cost(priced) <= alert.price
         for priced in ranking.ranked
@@ -96,7 +96,9 @@ def _body(alert: Alert, unsubscribe: str = "") -> str:
     context = {
         "alert": alert,
         "price": format_currency(alert.price, alert.currency, locale=settings.LANGUAGE_CODE),
-        "link": settings.SITE_URL + alert.watch.product.get_absolute_url(),
+        "link": settings.SITE_URL
+        + alert.watch.product.get_absolute_url()
+        + alert.watch.colour_query,
         "unsubscribe": unsubscribe,
     }
     return render_to_string("alerts/mail/alert.txt", context)

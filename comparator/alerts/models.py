@@ -3,6 +3,8 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
+from django.utils.http import urlencode
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from comparator.catalogue.models import Offer, Product
@@ -60,6 +62,7 @@ class Channel(models.Model):
 class Watch(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="watches")
     product = models.ForeignKey(Product, models.CASCADE, related_name="watches")
+    colour = models.CharField(max_length=100, blank=True)  # in lower case; empty for any
     target_price = AmountField(_("target price"), null=True, blank=True)
     currency = models.CharField(max_length=3)  # of the target price
     drop_percent = models.PositiveSmallIntegerField(
@@ -81,10 +84,18 @@ class Watch(models.Model):
 
     class Meta:
         verbose_name_plural = "watches"
-        constraints = [models.UniqueConstraint(fields=["user", "product"], name="one_watch")]
+        constraints = [
+            models.UniqueConstraint(fields=["user", "product", "colour"], name="one_watch")
+        ]
 
     def __str__(self) -> str:
-        return self.product.name
+        name = self.product.name
+        return f"{name} ({capfirst(self.colour)})" if self.colour else name
+
+    @property
+    def colour_query(self) -> str:
+        """What keeps the colour chosen, after a link to the product or the watch."""
+        return f"?{urlencode({'colour': self.colour})}" if self.colour else ""
 
 
 class Alert(models.Model):

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from comparator.alerts.events import Memory, Wishes, next_event
 from comparator.alerts.models import Alert, Channel, Delivery, Watch
+from comparator.catalogue.loading import colour_key
 from comparator.catalogue.models import Product, ProductSummary
 from comparator.catalogue.ranking import rank_product
 from comparator.catalogue.rates import current_rates, site_currency
@@ -37,10 +38,11 @@ def watch_product(
     drop_percent: int | None = None,
     back_in_stock: bool = False,
     channels: Iterable[Channel] = (),
+    colour: str = "",
 ) -> Watch:
     """Add the product to the user's watch list, or change what they want to hear of it."""
     watch, is_new = Watch.objects.select_for_update().get_or_create(
-        user=user, product=product.final
+        user=user, product=product.final, colour=colour_key(colour)
     )
     if is_new and user.watches.count() > MAX_WATCHES:
         raise ValidationError(_("A watch list holds at most %d products.") % MAX_WATCHES)
@@ -82,7 +84,9 @@ def _follow_merges() -> None:
     for watch in list(Watch.objects.filter(product__merged_into__isnull=False)):
         final = watch.product.final
         # Someone who watched both halves keeps both watches, in case the merge is undone.
-        if not Watch.objects.filter(user=watch.user_id, product=final).exists():
+        if not Watch.objects.filter(
+            user=watch.user_id, product=final, colour=watch.colour
+        ).exists():
             moved = {"product": final, "high_price": None, "seen_summary_at": None}
             Watch.objects.filter(pk=watch.pk).update(**moved)
 
@@ -91,7 +95,7 @@ def _check(watch: Watch) -> None:
     """The watch's row must be locked, so that two workers cannot both raise one event."""
     summaries = ProductSummary.objects.filter(pk=watch.product_id)
     watch.seen_summary_at = summaries.values_list("updated_at", flat=True).first()
-    ranking = rank_product(watch.product)
+    ranking = rank_product(watch.product, watch.colour)
     kind, memory = next_event(
         Wishes(target_today(watch), watch.drop_percent, watch.back_in_stock),
         Memory(watch.high_price, watch.price_basis, watch.is_target_met, watch.was_sold_out),

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
+from comparator.catalogue.cleaning import TEXT_LIMITS, clean_text
 from comparator.catalogue.models import Offer, Product
 from comparator.core.batches import batched
 from comparator.shops.models import Shop
@@ -28,6 +29,11 @@ def by_product(offers: QuerySet[Offer]) -> dict[int | None, list[Offer]]:
 def offers_of(product: Product) -> list[Offer]:
     """The retired ones too."""
     return with_shops(Offer.objects.filter(product=product).order_by("pk"))
+
+
+def colour_key(typed: str) -> str:
+    """A colour as baskets and watches keep it."""
+    return clean_text(typed, TEXT_LIMITS["colour"]).lower()
 
 
 def in_colour(offers: Iterable[Offer], colour: str) -> list[Offer]:

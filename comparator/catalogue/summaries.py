@@ -14,7 +14,7 @@ from comparator.catalogue.loading import offers_to_rank
 from comparator.catalogue.locking import let_others_write
 from comparator.catalogue.models import Offer, Product, ProductSummary, SiteCurrency
 from comparator.catalogue.outliers import store_outliers
-from comparator.catalogue.ranking import Ranking, rank_offers, with_tax
+from comparator.catalogue.ranking import Ranking, rank_offers, rank_product, with_tax
 from comparator.catalogue.rates import Rates, current_rates
 from comparator.catalogue.unit_prices import lowest_unit_price
 from comparator.core.batches import batched
@@ -55,6 +55,11 @@ def refresh_expired_summaries(limit: int | None = None) -> None:
     # Asked anew for each batch, so that two callers share the work instead of both doing it all.
     while ids := list(expired[:BATCH_SIZE]):
         refresh_summaries(ids)
+
+
+def summary_in_colour(product: Product, colour: str) -> ProductSummary:
+    """A summary, never stored, of the offers in one colour."""
+    return _summarise(product, rank_product(product, colour), timezone.now())
 
 
 def expired_summaries() -> QuerySet[ProductSummary]:

@@ -13,7 +13,7 @@ from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from comparator.analysis.basket import BasketError, read_items
+from comparator.analysis.basket import BasketError, Item, read_lines
 from comparator.analysis.search.filtering import ProductFilter, Sort, find_products
 from comparator.analysis.search.forms import SearchForm
 from comparator.analysis.search.results import Found
@@ -59,9 +59,9 @@ class Selection(SearchForm):
             raise forms.ValidationError(_("Sign in to use your watch list."))
         return self.cleaned_data["watch_list"]
 
-    def clean_items(self) -> dict[int, int]:
+    def clean_items(self) -> dict[Item, int]:
         try:
-            return read_items(self.cleaned_data["items"])
+            return read_lines(self.cleaned_data["items"])
         except BasketError as error:
             raise forms.ValidationError(str(error)) from error
 

@@ -16,8 +16,10 @@ from comparator.alerts.models import Alert, Watch
 from comparator.alerts.views.accounts import broken_link, notice, posted, signed_in
 from comparator.alerts.watching import target_today, watch_product
 from comparator.analysis.current import catch_up_on
+from comparator.catalogue.loading import colour_key
 from comparator.catalogue.models import Product, ProductSummary
 from comparator.catalogue.rates import site_currency
+from comparator.catalogue.summaries import summary_in_colour
 from comparator.core.money import plain
 
 ALERTS_SHOWN = 30
@@ -31,39 +33,49 @@ def account(request: HttpRequest) -> HttpResponse:
     alerts = Alert.objects.filter(watch__user=user).select_related("watch__product")
     context = {
         "is_confirmed": bool(addresses.confirmed_address(user)),
-        "watches": user.watches.select_related("product__summary").order_by("-pk"),
+        "watches": [
+            (watch, _summary_of(watch))
+            for watch in user.watches.select_related("product__summary").order_by("-pk")
+        ],
         "alerts": alerts.prefetch_related("deliveries__channel")[:ALERTS_SHOWN],
     }
     return render(request, "alerts/account.html", context)
+
+
+def _summary_of(watch: Watch) -> ProductSummary | None:
+    if watch.colour:
+        return summary_in_colour(watch.product, watch.colour)
+    return getattr(watch.product, "summary", None)
 
 
 @login_required
 @never_cache
 def watch(request: HttpRequest, product_id: int) -> HttpResponse:
     user, product = signed_in(request), get_object_or_404(Product, pk=product_id).final
-    known = user.watches.filter(product=product).first()
-    catch_up_on([product.pk])
-    summary = ProductSummary.objects.filter(product=product).first()
-    shown: dict[str, object] = {"back_in_stock": not (summary and summary.total)}
+    colour = colour_key(request.GET.get("colour", ""))
+    known = user.watches.filter(product=product, colour=colour).first()
+    watched, summary = Watch(product=product, colour=colour), summary_in_colour(product, colour)
+    shown: dict[str, object] = {"back_in_stock": not summary.total}
     if known:
         shown = {"target_price": plain(target_today(known), site_currency())}
     form = WatchForm(user, posted(request), instance=known, initial=shown)
     if form.is_valid():
         try:
-            watch_product(user, product, **form.cleaned_data)
+            watch_product(user, product, colour=colour, **form.cleaned_data)
         except ValidationError as error:
             form.add_error(None, error)
         else:
-            messages.success(request, _("You are watching %s.") % product.name)
+            messages.success(request, _("You are watching %s.") % watched)
             return redirect("alerts:account")
-    context = {"form": form, "product": product, "summary": summary, "currency": site_currency()}
+    context = {"form": form, "watch": watched, "summary": summary, "currency": site_currency()}
     return render(request, "alerts/watch.html", context)
 
 
 @login_required
 @require_POST
 def unwatch(request: HttpRequest, product_id: int) -> HttpResponse:
-    signed_in(request).watches.filter(product=product_id).delete()
+    colour = colour_key(request.GET.get("colour", ""))
+    signed_in(request).watches.filter(product=product_id, colour=colour).delete()
     return redirect("alerts:account")
 
 

@@ -8,6 +8,7 @@ from comparator.alerts.forms import stored_user_name
 from comparator.alerts.models import Alert, Channel, Delivery, Watch
 from comparator.alerts.watching import target_today, usable_channels, watch_product
 from comparator.api.serializers.fields import Amount, Id
+from comparator.catalogue.loading import colour_key
 from comparator.catalogue.models import Product
 
 WISHES = ("target_price", "drop_percent", "back_in_stock")
@@ -26,13 +27,18 @@ class WatchSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Watch
-        fields = ["id", "product", *WISHES, "currency", "channels", "created_at"]
+        fields = ["id", "product", *WISHES, "currency", "channels", "created_at", "colour"]
         read_only_fields = ["currency"]
 
     def validate_product(self, product: Product) -> Product:
         if self.instance and product.final != self.instance.product.final:
             raise serializers.ValidationError("Make a new watch for another product.")
         return product
+
+    def validate_colour(self, colour: str) -> str:
+        if self.instance and colour_key(colour) != self.instance.colour:
+            raise serializers.ValidationError("Make a new watch for another colour.")
+        return colour
 
     def validate_channels(self, channels: list[Channel]) -> list[Channel]:
         if not set(channels) <= set(usable_channels(self.context["request"].user)):
@@ -43,7 +49,7 @@ class WatchSerializer(serializers.ModelSerializer):
         return watch_product(self.context["request"].user, **validated_data)
 
     def update(self, watch: Watch, validated_data: dict[str, Any]) -> Watch:
-        kept = {name: getattr(watch, name) for name in ("product", *WISHES)}
+        kept = {name: getattr(watch, name) for name in ("product", "colour", *WISHES)}
         kept |= {"target_price": target_today(watch), "channels": list(watch.channels.all())}
         return self.create(kept | validated_data)
 

@@ -8,6 +8,7 @@ from comparator.api.serializers.fields import Amount
 class BasketItemSerializer(serializers.Serializer):
     product = serializers.IntegerField(min_value=1, max_value=2**63 - 1)
     quantity = serializers.IntegerField(min_value=1, max_value=MAX_QUANTITY, default=1)
+    colour = serializers.CharField(max_length=100, allow_blank=True, default="")
 
 
 class BasketSerializer(serializers.Serializer):

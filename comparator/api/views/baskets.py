@@ -5,9 +5,10 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from comparator.analysis.basket import plan_basket
+from comparator.analysis.basket import Item, plan_basket
 from comparator.api.serializers.baskets import BasketPlanSerializer, BasketSerializer
 from comparator.api.views.base import Resource
+from comparator.catalogue.loading import colour_key
 
 
 class Baskets(Resource):
@@ -18,7 +19,7 @@ class Baskets(Resource):
     def create(self, request: Request) -> Response:
         """The best single shop and the cheapest split for a list. Nothing is stored."""
         basket = self.given(BasketSerializer)
-        quantities: Counter[int] = Counter()
+        quantities: Counter[Item] = Counter()
         for item in basket["items"]:
-            quantities[item["product"]] += item["quantity"]
+            quantities[Item(item["product"], colour_key(item["colour"]))] += item["quantity"]
         return self.answer(BasketPlanSerializer, plan_basket(quantities, basket.get("max_shops")))

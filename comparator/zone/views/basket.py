@@ -17,20 +17,23 @@ from comparator.analysis.basket import (
     MAX_LINES,
     MAX_QUANTITY,
     BasketError,
+    Item,
     plan_basket,
-    read_items,
+    read_lines,
     spell_items,
 )
 from comparator.analysis.products import final_ids
+from comparator.catalogue.loading import colour_key
 from comparator.catalogue.models import Product
 from comparator.zone.cookies import read_cookie, write_cookie
 from comparator.zone.forms import whole_numbers
 
 COOKIE = "basket"
 KEPT_FOR = timedelta(days=90)
+MAX_SPELLED = 2500  # a browser drops a cookie of more than 4 kB
 SHOP_CAPS = (1, 2, 3, 4, 5)
 
-Quantities = dict[int, int]
+Quantities = dict[Item, int]
 
 
 @never_cache
@@ -44,13 +47,13 @@ def basket(request: HttpRequest) -> HttpResponse:
     quantities: Quantities = {}
     shop_cap, plan, refusal = _shop_cap(source), None, None
     try:
-        quantities = _current(read_items(source.get("items", "")))
+        quantities = _current(read_lines(source.get("items", "")))
         plan = plan_basket(quantities, shop_cap) if quantities else None
     except BasketError as error:
         refusal = error  # lines that could be read are still shown, so they can be put right
-    products = Product.objects.in_bulk(quantities)
+    products = Product.objects.in_bulk([item.product for item in quantities])
     context = {
-        "lines": [(products[pk], quantity) for pk, quantity in quantities.items()],
+        "lines": [(item, products[item.product], n) for item, n in quantities.items()],
         "error": refusal,
         "plan": plan,
         "saving": plan and plan.single and plan.split and plan.single.total - plan.split.total,
@@ -71,23 +74,22 @@ def add_to_basket(request: HttpRequest, pk: int) -> HttpResponse:
     if request.headers.get("Origin", own_origin) != own_origin:
         raise PermissionDenied
     saved = read_cookie(request, COOKIE)
-    quantities = read_items(saved.get("items", ""))
-    quantities[pk] = quantities.get(pk, 0) + 1
+    quantities = read_lines(saved.get("items", ""))
+    item = Item(pk, colour_key(request.POST.get("colour", "")))
+    quantities[item] = quantities.get(item, 0) + 1
     return _save(request, quantities, _shop_cap(saved))
 
 
 def _edit(request: HttpRequest) -> HttpResponse:
     """Apply only what the form changed, so that another tab's changes stay."""
     posted, saved = request.POST, read_cookie(request, COOKIE)
-    own, typed = _current(read_items(saved.get("items", ""))), _typed(posted)
+    own, typed = _current(read_lines(saved.get("items", ""))), _typed(posted)
     if typed is None or len(typed) > MAX_LINES:
         messages.error(request, _too_many_lines() if typed else _bad_quantity())
         return redirect(_link(posted["shared"]) if "shared" in posted else "zone:basket")
     if "shared" not in posted:
         shown = dict(zip(typed, whole_numbers(posted.getlist("shown")), strict=False))
-        changed = {pk: quantity for pk, quantity in typed.items() if quantity != shown.get(pk)}
-        became = final_ids(changed)
-        own |= {became[pk]: quantity for pk, quantity in changed.items() if pk in became}
+        own |= _following_merges({item: n for item, n in typed.items() if n != shown.get(item)})
         return _save(request, own, _shop_cap(posted))
     if "adopt" in posted:
         # The larger quantity rather than the sum, in case the form is sent twice.
@@ -101,18 +103,25 @@ def _save(request: HttpRequest, quantities: Quantities, cap: int | None) -> Http
         messages.error(request, _bad_quantity())
     elif sum(map(bool, quantities.values())) > MAX_LINES:
         messages.error(request, _too_many_lines())
+    elif len(_spell(quantities, cap)["items"]) > MAX_SPELLED:
+        messages.error(request, _("The basket is full. Remove something first."))
     else:
         write_cookie(response, COOKIE, _spell(quantities, cap), KEPT_FOR)
     return response
 
 
 def _typed(posted: QueryDict) -> Quantities | None:
-    """The form's lines in order, with 0 for those it removes. None unless each is two numbers."""
+    """The form's lines in order, with 0 for those it removes. None if one is unreadable."""
     lines = [
-        whole_numbers([pk, "0" if "clear" in posted or pk == posted.get("remove") else quantity])
-        for pk, quantity in zip(posted.getlist("product"), posted.getlist("quantity"), strict=False)
+        f"{item}:{0 if 'clear' in posted or item == posted.get('remove') else quantity}"
+        for item, quantity in zip(
+            posted.getlist("product"), posted.getlist("quantity"), strict=False
+        )
     ]
-    return None if any(len(line) != 2 for line in lines) else {line[0]: line[1] for line in lines}
+    try:
+        return read_lines(",".join(lines))
+    except BasketError:
+        return None
 
 
 def _link(query: str) -> str:
@@ -121,7 +130,7 @@ def _link(query: str) -> str:
 
 def _spell(quantities: Quantities, cap: int | None) -> dict[str, str]:
     """The basket as its cookie and its link hold it."""
-    items = spell_items({pk: quantity for pk, quantity in quantities.items() if quantity})
+    items = spell_items({item: quantity for item, quantity in quantities.items() if quantity})
     return {"items": items, "shops": str(cap)} if cap else {"items": items}
 
 
@@ -133,11 +142,15 @@ def _current(quantities: Quantities) -> Quantities:
     """Follows merges, and drops products that do not exist."""
     if len(quantities) > MAX_LINES:
         raise BasketError(_too_many_lines())
-    became = final_ids(quantities)
-    current: Counter[int] = Counter()
-    for pk, quantity in quantities.items():
-        if pk in became and quantity:
-            current[became[pk]] += quantity
+    return {item: n for item, n in _following_merges(quantities).items() if n}
+
+
+def _following_merges(quantities: Quantities) -> Quantities:
+    became = final_ids([item.product for item in quantities])
+    current: Counter[Item] = Counter()
+    for item, quantity in quantities.items():
+        if item.product in became:
+            current[item._replace(product=became[item.product])] += quantity
     return dict(current)
 
 

@@ -11,8 +11,12 @@ def add(client, product, **headers):
     return client.post(f"/basket/add/{product.pk}/", headers=headers)
 
 
+def lines_of(page):
+    return {product: quantity for _item, product, quantity in page.context["lines"]}
+
+
 def contents(client):
-    return dict(client.get("/basket/").context["lines"])
+    return lines_of(client.get("/basket/"))
 
 
 def test_it_shows_the_split_the_single_shop_and_a_link_that_others_can_open(client, market):
@@ -55,7 +59,7 @@ def test_merged_missing_and_unavailable_products(client, market):
 
     page = client.get(f"/basket/?items={merged.pk}:2,{market.kettle.pk},999999:1,{gone.pk}:1")
 
-    assert dict(page.context["lines"]) == {market.kettle: 3, gone: 1}
+    assert lines_of(page) == {market.kettle: 3, gone: 1}
     assert "Old lamp No current price, so left out" in text(page)
 
 
@@ -91,7 +95,7 @@ def test_a_damaged_link_is_refused_rather_than_priced_as_another_basket(client, 
 def test_a_product_that_a_link_names_twice_is_added_up(client, market):
     page = client.get(f"/basket/?items={market.kettle.pk}:2,{market.kettle.pk}:3")
 
-    assert dict(page.context["lines"]) == {market.kettle: 5}
+    assert lines_of(page) == {market.kettle: 5}
 
 
 def test_a_basket_that_a_merge_took_past_the_limit_can_still_be_edited(client, market):
@@ -126,8 +130,8 @@ def test_editing_a_shared_basket_leaves_the_shoppers_own(client, market, radio):
     edited = client.post("/basket/", form | {"remove": market.toaster.pk}, follow=True)
     refused = client.post("/basket/", form | {"quantity": ["x", "1"]}, follow=True)
 
-    assert dict(edited.context["lines"]) == {market.kettle: 2}
-    assert dict(refused.context["lines"]) == {market.kettle: 2, market.toaster: 1}
+    assert lines_of(edited) == {market.kettle: 2}
+    assert lines_of(refused) == {market.kettle: 2, market.toaster: 1}
     assert contents(client) == {radio: 1}
 
 
