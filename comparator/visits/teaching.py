@@ -86,7 +86,8 @@ class Teacher:
     def _draft(self, lesson: lessons.Lesson) -> Draft:
         values = dict(zip(self._by_sample, self._reader.preview(lesson, self._saved), strict=True))
         self._reader.teach(self._key, lesson, self._saved)
-        return Draft(lesson.field, lesson.text, lesson.to_json(), values)
+        fitted = self._reader.template(self._key).lessons[lesson.field]
+        return Draft(lesson.field, lesson.text, fitted.to_json(), values)
 
     @transaction.atomic
     def _store(self, changed_field: str = "") -> None:
