@@ -63,11 +63,23 @@ def _shown_threshold(shown: list[Mention]) -> Found | None:
 
 def _is_threshold(mention: Mention) -> bool:
     said = labels(mention.line)
-    is_waiver = "free_shipping" in said or {"free", "shipping"} <= said
-    is_bound = bool(mention.labels & {"threshold", "from"}) or (
-        "free_shipping" in mention.labels and "orders" in said
+    # "From" also opens other sellers' prices, which are seldom round.
+    is_bound = (
+        "threshold" in mention.labels
+        or ("from" in mention.labels and not mention.amount.value % 1)
+        or ("free_shipping" in mention.labels and "orders" in said)
     )
-    return is_waiver and is_bound and said.isdisjoint(_CONDITIONS)
+    return _is_waiver(said) and is_bound and said.isdisjoint(_CONDITIONS)
+
+
+def _is_waiver(said: frozenset[str]) -> bool:
+    return "free_shipping" in said or {"free", "shipping"} <= said
+
+
+def _has_other_terms(line: str) -> bool:
+    """Whether a fee depends on the order's value in another way than by being waived."""
+    said = labels(line)
+    return "threshold" in said and not _is_waiver(said)
 
 
 def _shown_rate(
@@ -84,6 +96,7 @@ def _shown_rate(
         if "shipping" in each.labels
         and each.labels.isdisjoint(("threshold", "free_shipping", "from"))
         and each.amount.value != price
+        and not _has_other_terms(each.line)
         and ("frame" not in each.zones or (threshold and each.line == threshold[1].text))
     }
     if fees:  # of several, we cannot tell which one the shopper would choose

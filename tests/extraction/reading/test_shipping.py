@@ -36,6 +36,8 @@ def test_the_rate_and_the_threshold_do_not_depend_on_the_price(price):
         ("", "Free delivery for orders over $75", (None, 75)),
         ("<p>Free shipping</p>", "", (0, None)),
         ("<p>Free shipping</p>", "Free shipping over $25", (None, 25)),
+        ("<p>Used from $19.12 + free shipping</p>", "", (None, None)),
+        ("<p>Shipping $40.00 for orders over $120</p>", "", (None, None)),
         ("", "Shipping $0.00", (None, None)),
         ("", "Members get free shipping over $25", (None, None)),
         ("", "Free shipping over $25 - Code: SHIP", (None, None)),
