@@ -137,6 +137,7 @@ def _summarise(product: Product, ranking: Ranking, now: datetime) -> ProductSumm
         summary.price_is_from = winner.offer.price_is_from
         summary.includes_shipping = ranking.includes_shipping
         summary.in_stock = winner.availability == Availability.IN_STOCK
+        summary.has_stock = any(p.availability == Availability.IN_STOCK for p in ranking.ranked)
         summary.saving_share = float(1 - lowest / highest) if highest else 0
     if best_value := lowest_unit_price(priced.unit_price for priced in ranking.ranked):
         summary.unit_price, summary.unit = best_value.amount, best_value.unit

@@ -139,7 +139,7 @@ def _conditions(wanted: ProductFilter) -> Q:
         "category__in": None if wanted.category is None else descendant_ids(wanted.category),
         "total__gte": wanted.min_price,
         "total__lte": wanted.max_price,
-        "in_stock": wanted.in_stock or None,
+        "has_stock": wanted.in_stock or None,
         "rating__gte": wanted.min_rating,
         "unit": wanted.unit or None,
         "unit_price__lte": wanted.max_unit_price,

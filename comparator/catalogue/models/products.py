@@ -108,7 +108,8 @@ class ProductSummary(models.Model):
     includes_shipping = models.BooleanField(default=False)
     unit_price = AmountField(null=True)  # the lowest of any ranked offer, before shipping
     unit = models.CharField(max_length=5, blank=True)  # "kg", "l" or "piece"
-    in_stock = models.BooleanField(default=False)
+    in_stock = models.BooleanField(default=False)  # the winning offer
+    has_stock = models.BooleanField(default=False)  # any ranked offer
     runner_up_shop = models.ForeignKey(Shop, models.SET_NULL, null=True, related_name="+")
     runner_up_total = AmountField(null=True)
     saving_share = models.FloatField(default=0)  # against the dearest shop's best offer

@@ -181,6 +181,13 @@ def test_pages_and_counts_agree_with_the_whole_list(monkeypatch, surveyed):
             assert [summary.total for summary in whole] == prices
 
 
+def test_in_stock_keeps_a_product_that_only_a_dearer_shop_has():
+    make_offer(listed("Kettle", "5", offer={"availability": ""}), "8")
+    make_offer(listed("Toaster", "5", offer={"availability": ""}), "3", condition="used")
+
+    assert names(in_stock=True) == ["Kettle"]
+
+
 def test_an_outdated_winner_is_replaced_or_left_out_but_never_shown(monkeypatch):
     monkeypatch.setattr(current, "SMALL_CATALOGUE", 1)
     for name in "AB":
