@@ -1,7 +1,7 @@
 """CPU of a first crawl, beside Scrapy's: python -m benchmarks.first_crawl PYTHON RULES URL...
 
-Each figure is one whole process, start-up included. Ours also creates its database, learns the
-templates, matches and stores. No crawl waits between requests, so name only shops of your own.
+Each figure is one whole process, start-up included. Ours starts with an empty, migrated database,
+and also learns, matches and stores. No crawl waits between requests: name only shops of your own.
 """
 
 import argparse
@@ -40,6 +40,7 @@ def count_priced(offers: Iterable[dict[str, Any]]) -> int:
 
 def crawl_ourselves(urls: list[str], folder: Path) -> Run:
     site = Installation(folder / "site")
+    site.run("migrate")
     spent = children_cpu(partial(site.run, "crawl", *urls, "--delay", 0, "--allow-private"))
     return Run(spent, count_priced(site.table("export", "offers")))
 

@@ -39,15 +39,17 @@ _LEARNERS = {
 def template(request: HttpRequest, pk: int) -> HttpResponse:
     row = get_object_or_404(Template, pk=pk)
     learned = Templates(row.shop, row.last_seen_at).reader.template(row.key)
-    names = dict.fromkeys([*learned.learners, *(n for one in row.sample_values for n in one)])
-    learners = {name: learned.learners.get(name, row.learner) for name in names}
+    shown = {*learned.learners, *(name for sample in row.sample_values for name in sample)}
+    # A list wrapper finds all its fields itself. A product's URL and currency have no rule.
+    learners = learned.learners or dict.fromkeys(shown, row.learner)
     fields = [
         (
             _FIELDS.get(name, name),
-            _LEARNERS.get(learner, learner),
+            _LEARNERS.get(learners[name], learners[name]),
             [sample.get(name, "") for sample in row.sample_values],
         )
-        for name, learner in learners.items()
+        for name in dict.fromkeys([*_FIELDS, *sorted(shown)])
+        if name in learners
     ]
     slots = [slot for slot in learned.slots if not slot.field]
     return page(

@@ -56,6 +56,8 @@ def _is_confirmed(visit: Visit, role: Role, known: Known) -> bool:
     if is_refresh and role == Role.LISTING:
         shown = Offer.objects.current().filter(page__listed__listing=known.page)
         return not shown.exclude(price_checked_at__gte=visit.since).exists()
+    if known.page.kind == PageKind.NOT_FOUND:  # listings and feeds may lag behind the page
+        return False
     is_by_feed = all(o.sources.get("price", {}).get("origin") == Origin.FEED for o in offers)
     is_requested = known.page.read_at is None
     may_skip = (is_refresh and role == Role.KNOWN) or (is_by_feed and not is_requested)
@@ -64,7 +66,7 @@ def _is_confirmed(visit: Visit, role: Role, known: Known) -> bool:
 
 def _is_checked(offer: Offer, since: datetime) -> bool:
     """Many listings show no stock, and an offer that beats a rival must not be sold out."""
-    if offer.is_missing or not (offer.price_checked_at and offer.price_checked_at >= since):
+    if not (offer.price_checked_at and offer.price_checked_at >= since):
         return False
     return bool(offer.stock_checked_at and offer.stock_checked_at >= since) or not _beats(offer)
 
