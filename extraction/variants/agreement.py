@@ -8,7 +8,7 @@ from extraction.variants.product_page import ProductPage
 from extraction.variants.record_fields import Prices
 from extraction.variants.record_options import Options
 from extraction.variants.words import comparable
-from extraction.wrappers.product import TAUGHT
+from extraction.wrappers.rules import TAUGHT
 
 _CENTS = Decimal(100)
 _NUMBER = r"""\w{0,20}\s?=\s?['"]?(\d{1,9}(?:\.\d{1,9})?)"""
@@ -55,13 +55,16 @@ def _overrules(shown: Decimal, ways: list[list[Prices]], seen: ProductPage) -> b
 def _scales(stated: list[Prices]) -> list[list[Prices]]:
     may_be_cents = all(each.is_whole for each in stated if each.current)
     return [
-        [Prices(*(amount and _rounded(amount / scale) for amount in each[:2])) for each in stated]
+        [Prices(_scaled(each.current, scale), _scaled(each.former, scale)) for each in stated]
         for scale in ([_CENTS, Decimal(1)] if may_be_cents else [Decimal(1)])
     ]
 
 
-def _rounded(amount: Decimal) -> Decimal:
-    """Three places are a dinar's. More are left over from a tax rate."""
+def _scaled(amount: Decimal | None, scale: Decimal) -> Decimal | None:
+    if amount is None:
+        return None
+    amount /= scale
+    # Three places are a dinar's. More are left over from a tax rate.
     return amount if amount.as_tuple().exponent == -3 else round(amount, 2)
 
 

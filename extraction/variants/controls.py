@@ -82,7 +82,7 @@ def _texts(element: HtmlElement) -> Iterator[str]:
 
 
 def _drop_down(select: HtmlElement, labels: dict[str | None, HtmlElement]) -> Control:
-    choices = []
+    choices: list[Choice] = []
     for option in islice(select.iter("option"), _MOST_CHOICES):
         text = " ".join("".join(option.itertext()).split())[:_LONGEST_CHOICE]
         value = option.get("value", text)

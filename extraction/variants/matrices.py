@@ -42,8 +42,8 @@ def matrix_list(holder: Record) -> RecordList | None:
 
 def _option_values(holder: Record) -> Iterator[tuple[str, Record, list[Any]]]:
     stated = holder.get("attributes") or holder.get("options")
-    options = stated.values() if isinstance(stated, dict) else stated
-    for option in options if isinstance(stated, dict | list) else ():
+    options = list(stated.values()) if isinstance(stated, dict) else stated
+    for option in options if isinstance(options, list) else ():
         if not isinstance(option, dict):
             continue
         label, values = first_text(option, "label", "name"), option.get("options")

@@ -191,7 +191,7 @@ class OptionReader:
     @cached_property
     def _glossary(self) -> dict[str, tuple[str, str]]:
         """The label and the words for each id of a declared value."""
-        glossary = {}
+        glossary: dict[str, tuple[str, str]] = {}
         for label, option in zip(self._labels, self._declared, strict=True):
             lists = option.values() if isinstance(option, dict) else ()
             for value in (each for one in lists if isinstance(one, list) for each in one):

@@ -1,3 +1,6 @@
+from datetime import date
+from decimal import Decimal
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -125,6 +128,14 @@ class Offer(models.Model):
     def sized_name(self) -> str:
         """The name, followed by a size that the shop states elsewhere."""
         return f"{self.name} {self.size}" if self.size else self.name
+
+    @property
+    def larger_pack(self) -> dict[str, object] | None:
+        """`former_pack` with its price and date as values."""
+        if not (pack := self.former_pack):
+            return None
+        price = Decimal(pack["price"]) if pack["price"] else None
+        return {**pack, "price": price, "until": date.fromisoformat(pack["until"])}
 
     @property
     def variant(self) -> str:

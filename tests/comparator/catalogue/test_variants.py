@@ -190,6 +190,7 @@ def test_a_pack_that_shrinks_is_a_new_offer_and_its_page_says_so(shop, rival, cl
     page = client.get(f"/products/{small.product_id}/", follow=True).text
     assert "Pack shrank" in page
     assert "It was 500 g until" in page
+    assert ", at €4.50." in page
 
 
 def test_a_pack_that_comes_back_has_its_history_and_a_new_spelling_is_no_change(shop):
