@@ -20,7 +20,7 @@ _LITERAL = re.compile(
     r"(?=(?:\[\s{0,99})?\{\s{0,99}[\w\"'])"
 )
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
-_JSON_ATTRIBUTE = re.compile(r"""(?:&quot;|&#0?34;|&#x22;)(?::|&#x3A;)|='\s?[\[{]""")
+_ATTRIBUTE_SIGNS = ("&quot;:", "&quot;&#x3A;", "&#34;:", "&#034;:", "&#x22;:", "='{", "='[")
 _MOST_FAILURES = 100  # in one text; each costs time by the text's length
 _MOST_LITERALS = 20
 _LONGEST_LITERAL = 300_000
@@ -41,7 +41,7 @@ def embedded_values(page: Page) -> Iterator[Named]:
         unquoted = "".join(string for text in quoted for string in _json_strings(text))
         if _may_hold_variants(unquoted):
             yield from _values_in(unquoted)
-    if _JSON_ATTRIBUTE.search(page.html):
+    if any(sign in page.html for sign in _ATTRIBUTE_SIGNS):
         for attribute in page.root.xpath("//@*[contains(., 'rice') and contains(., '{')]"):
             if _may_hold_variants(f"{attribute.attrname} {attribute}"):
                 for name, value in _values_in(str(attribute)):

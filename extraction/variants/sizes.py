@@ -13,10 +13,12 @@ LONGEST_SIZE = 40
 
 def stated_size(reading: Reading) -> str | None:
     """The size beside the title or in a specification, if it adds to what the name says."""
-    specified = (value for label, value in reading.specs.items() if is_phrase("contents", label))
-    if reading.size is None and (reading.options or _is_device(reading)):
+    if reading.size:
+        return first_size(reading.name or "", [reading.size])
+    specified = [value for label, value in reading.specs.items() if is_phrase("contents", label)]
+    if not specified or reading.options or _is_device(reading):
         return None  # the specifications may be another variant's, or describe no contents
-    return first_size(reading.name or "", [reading.size] if reading.size else specified)
+    return first_size(reading.name or "", specified)
 
 
 def first_size(name: str, texts: Iterable[str]) -> str | None:

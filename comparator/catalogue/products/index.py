@@ -33,7 +33,7 @@ def record_of(offer: Offer) -> Record:
     return Record(
         id=str(offer.pk),
         shop=str(offer.shop_id),
-        name=offer.name,
+        name=offer.sized_name,
         brand=offer.brand,
         gtin=offer.gtin,
         mpn=offer.mpn,

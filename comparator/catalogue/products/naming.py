@@ -26,7 +26,8 @@ _SEPARATOR = re.compile(r"(\s+[-–—|•]\s+|,\s+)")
 def clean_name(offers: Sequence[Offer]) -> str:
     """The title that agrees most with the others, without sales talk or one variant's colour."""
     has_colours = len({offer.colour.casefold() for offer in offers} - {""}) > 1
-    titles = [_tidy(offer.name, offer.shop.name, has_colours) for offer in offers[:MOST_TITLES]]
+    named = offers[:MOST_TITLES]
+    titles = [_tidy(offer.sized_name, offer.shop.name, has_colours) for offer in named]
     parts = {title: set(pieces(fold(title))) for title in titles}
 
     def merit(title: str) -> tuple[bool, float, int]:
