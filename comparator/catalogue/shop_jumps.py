@@ -5,7 +5,7 @@ Such a price is a held observation with a `shop_answer`, whose offer is not mark
 
 from dataclasses import dataclass
 
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Exists, Max, OuterRef, QuerySet
 
 from comparator.catalogue.doubts import JUMPS
 from comparator.catalogue.models import Offer, PriceObservation
@@ -46,19 +46,19 @@ def regroup_holds(shop: Shop) -> None:
 
     The caller must have locked the shop.
     """
-    held = PriceObservation.objects.held().filter(offer__shop=shop, offer__retired_at=None)
+    offers = Offer.objects.current().filter(shop=shop)
+    # Not a join, with which SQLite reads all of the shop's offers to find a few held prices.
+    held = PriceObservation.objects.held().filter(Exists(offers.filter(pk=OuterRef("offer"))))
     jumps = held.filter(doubt__reason__in=JUMPS)
-    count = jumps.count()
-    priced = Offer.objects.current().filter(shop=shop).exclude(price=None)
-    if count >= FEWEST_JUMPS and priced[: 2 * count].count() < 2 * count:
-        _move(jumps.filter(shop_answer=""), Answer.AWAITED)
-    else:
-        _move(jumps.filter(shop_answer=Answer.AWAITED), "")
+    by_answer = dict(jumps.values_list("shop_answer").annotate(Count("pk")))
+    count = sum(by_answer.values())
+    is_most = count >= FEWEST_JUMPS and offers.exclude(price=None)[: 2 * count].count() < 2 * count
+    old, new = ("", Answer.AWAITED.value) if is_most else (Answer.AWAITED.value, "")
+    if old in by_answer:
+        _move(jumps.filter(shop_answer=old), new)
 
 
 def _move(held: QuerySet[PriceObservation], answer: str) -> None:
-    if not held.exists():
-        return
     offers = Offer.objects.filter(pk__in=held.values("offer"))
     offers.update(is_held=not answer, lacks_price=bool(answer))
     outdate_summaries(offers)
