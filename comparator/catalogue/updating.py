@@ -17,7 +17,7 @@ from comparator.catalogue.doubts import (
 from comparator.catalogue.models import Offer, PriceObservation
 from extraction import titles
 from extraction.values import Availability, Condition, Reading
-from extraction.wrappers.product import TAUGHT
+from extraction.wrappers.rules import TAUGHT
 
 _IDENTIFIERS = ("brand", "gtin", "mpn", "colour", "size")
 _SHIPPING = ("shipping", "free_shipping_from")
@@ -232,7 +232,7 @@ class OfferUpdate:
             self.offer.sources[name] = {"origin": self.origin}
 
     def _unsay(self, name: str) -> None:
-        setattr(self.offer, name, Offer._meta.get_field(name).get_default())
+        setattr(self.offer, name, getattr(Offer, name).field.get_default())
         self.offer.sources.pop(name, None)
 
     def _was_taught(self, name: str) -> bool:
