@@ -40,6 +40,7 @@ _TAX_LABELS = {
 }
 _PRICE_NAME = re.compile(r"pri[cxjs]|preis|pre[cz]|cena|amount|money|cost")
 _NUMERIC_RUN = re.compile(r"[\n\x1e\x1f]\d[\d., ]*+[^\n\x1e\x1f]{0,4}(?![^\n\x1e\x1f])")
+_BRACKET = re.compile(r"[^\n\d(]{0,30}\([^\n)]{1,100}\)")
 _EMPHASIS_TAGS = frozenset(["h1", "h2", "h3", "b", "strong", "ins"])
 _CHOICE_STATES = ("aria-pressed", "aria-checked", "aria-selected", "data-selected", "data-active")
 _CHOSEN_CLASSES = frozenset(["active", "selected", "checked"])
@@ -99,6 +100,7 @@ def find_mentions(layout: Layout, signed: list[Amount], locale: Locale) -> list[
         mentions.append(Mention(amount, element, zones, found, line))
     _admit_retail_prices(mentions)
     _mark_members_prices(mentions)
+    _mark_parts_of_fees(flow, mentions)
     return mentions
 
 
@@ -128,6 +130,16 @@ def _mark_members_prices(mentions: list[Mention]) -> None:
         for each in near:
             if each.amount.value + saving.amount.value in standing:
                 each.labels.add("member")
+
+
+def _mark_parts_of_fees(flow: Flow, mentions: list[Mention]) -> None:
+    """Smaller amounts in a bracket after a fee are its parts: "3.30 deposit (crate 1.50)"."""
+    for fee in [each for each in mentions if "extra" in each.labels]:
+        if bracket := _BRACKET.match(flow.text, fee.amount.end):
+            for each in mentions:
+                is_inside = bracket.start() < each.amount.start < bracket.end()
+                if is_inside and each.amount.value < fee.amount.value:
+                    each.labels.add("extra")
 
 
 def _nearest_own(layout: Layout, amounts: list[Amount]) -> Iterator[tuple[int, Zones]]:

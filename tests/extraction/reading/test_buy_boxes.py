@@ -41,6 +41,7 @@ STRUCK = 'data-a-strike="true"'
         lines("$36.00 Clubcard Price", "$3.60/100g", "Offer valid until May", "$45.00"),
         lines("$45.00", "As low as $4/mo", "Apply $5 coupon", "New (4) from $41.00"),
         lines(*["Free shipping on orders over $100"] * 40, "<b class=price>$45.00</b>"),
+        lines("$45.00 returnable", "plus $3.30 fee (crate $1.50, 12 bottles at $0.15)"),
         lines("<b>$45.00</b> <s>$0.00</s>"),
     ],
 )
