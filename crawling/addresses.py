@@ -1,6 +1,7 @@
 """Address rules: one spelling for each address, and which addresses belong to a shop."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
@@ -12,6 +13,7 @@ from urllib3.util import parse_url
 MAX_ADDRESS_LENGTH = 2000
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
+_ORIGIN = re.compile(r"\w+://(?:[^/?#@\\%]|%[89a-fA-F]\w)+(?=[/?]|$)")
 _VISITOR_PARAMETER = re.compile(
     r"(utm_\w+|[gfd]b?clid|msclkid|srsltid|mc_[ce]id|_ga|_gl|\w*sess(ion)?_?id)(=|$)"
     r"|\w*sid=[\w-]{24,}$",  # a short value under such a name may be a shelf's number
@@ -32,7 +34,7 @@ def normalise(url: str) -> str | None:
     Parameters keep their order and spelling, because robots.txt rules match on those.
     """
     try:
-        parts = parse_url(requote_uri(url.strip().partition("#")[0]))
+        parts = parse_url(requote_uri(with_ascii_host(url.strip().partition("#")[0])))
     except (LocationParseError, UnicodeError):
         return None
     if parts.scheme not in _DEFAULT_PORTS or not parts.host or parts.auth:
@@ -45,6 +47,14 @@ def normalise(url: str) -> str | None:
         or None,
     ).url
     return address if len(address) <= MAX_ADDRESS_LENGTH else None
+
+
+def with_ascii_host(url: str) -> str:
+    """The address with an international domain name in its one DNS spelling (`xn--`)."""
+    origin = _ORIGIN.match(url)
+    if origin is None or (origin[0].isascii() and "%" not in origin[0]):
+        return url
+    return parse_url(unicodedata.normalize("NFC", unquote(origin[0]))).url + url[origin.end() :]
 
 
 def origin_of(url: str) -> str:

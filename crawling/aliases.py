@@ -1,5 +1,6 @@
 """Learning which parts of a shop's addresses make no difference to the page."""
 
+import re
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 from urllib.parse import urlsplit
@@ -8,6 +9,7 @@ from crawling.addresses import address_key, parameters_of
 from crawling.editions import Editions
 from crawling.patterns import data_names, is_paging, route_of, slug_of, without
 
+_SHELVED_PRODUCT = re.compile(r"(.*)(/[a-z-]+/)[^/]+(/[a-z-]+/)([^/]+/?)")
 _VERSION = 1
 _PROOFS = 2
 _CANONICAL_PROOFS = 3
@@ -32,6 +34,8 @@ class AliasRules:
     canonicals_different: int = 0  # to another variant,
     canonicals_broken: int = 0  # or to no product at all
     editions: Editions = field(default_factory=Editions)
+    # Such as "/collections/*/products/", with the products that were the same under "/products/".
+    idle_folders: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
@@ -64,7 +68,9 @@ class AliasRules:
         return self.canonicals_broken >= _CANONICAL_PROOFS + working
 
     def plain(self, url: str) -> str:
-        """The address without the parameters that are known to change nothing."""
+        """The address without the folders and parameters that are known to change nothing."""
+        if self.idle_folders and (shorter := _without_shelf(url)):
+            url = shorter[1] if len(self.idle_folders.get(shorter[0], ())) >= _PROOFS else url
         if "?" not in url or not self.idle:
             return url
         route, names = route_of(url), data_names(url)
@@ -83,6 +89,8 @@ class AliasRules:
         """
         if urlsplit(one).path != urlsplit(other).path:
             self.slug_proofs += is_product and slug_of(one) == slug_of(other) != ""
+            if is_product:
+                self._prove_idle_folders(*sorted((one, other), key=lambda url: url.count("/")))
             return None
         longer, shorter = sorted((one, other), key=lambda url: -len(parameters_of(url)))
         differing = set(parameters_of(longer)) ^ set(parameters_of(shorter))
@@ -96,6 +104,13 @@ class AliasRules:
                 self._prove_idle(name, shorter)
         return None
 
+    def _prove_idle_folders(self, plain_url: str, longer_url: str) -> None:
+        shape, shorter = _without_shelf(longer_url) or ("", "")
+        path = urlsplit(plain_url).path
+        if shape and urlsplit(shorter).path == path and len(self.idle_folders) < _MAX_RULES:
+            proofs = self.idle_folders.get(shape, [])
+            self.idle_folders[shape] = list(dict.fromkeys([*proofs, path]))[:_PROOFS]
+
     def _prove_idle(self, name: str, plain_url: str) -> None:
         route, needed = route_of(plain_url), sorted(data_names(plain_url))
         known = (r for r in self.idle if (r.route, r.needed, r.name) == (route, needed, name))
@@ -106,3 +121,13 @@ class AliasRules:
                 self.idle.append(rule)
         if len(rule.proofs) < _PROOFS and address_key(plain_url) not in rule.proofs:
             rule.proofs.append(address_key(plain_url))
+
+
+def _without_shelf(url: str) -> tuple[str, str] | None:
+    """For /collections/tea/products/sencha: its shape, and the address /products/sencha."""
+    parts = urlsplit(url)
+    found = _SHELVED_PRODUCT.fullmatch(parts.path)
+    if found is None:
+        return None
+    root, shelves, folder, name = found.groups()
+    return f"{root}{shelves}*{folder}", parts._replace(path=root + folder + name).geturl()

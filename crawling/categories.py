@@ -3,9 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from lxml.html import HtmlElement
+
 from crawling.addresses import address_key, normalise
-from crawling.patterns import series_of
+from crawling.patterns import page_number, series_of
+from extraction.flow import plain
 from extraction.page import Page
+from extraction.reading.categories import category_steps
 from extraction.words import fold
 
 Path = tuple[str, ...]
@@ -15,15 +19,7 @@ _SELECTION = re.compile(
     r"brands?|manufacturers?|vendors?|tags?|tagged|search|marken?|hersteller|suche"
     r"|marques?|recherche|marcas?|buscar?|marchi|marche|ricerca|merk(en)?|zoeken|producent|szukaj"
 )
-_WHOLE_SHOP_OR_PROMOTION = re.compile(
-    r"(all |alle |tous les |todos los |tutti i |todos os |wszystkie )?"
-    r"(products?|produkte|produits|productos|prodotti|producten|produtos|produkty|categories)"
-    r"|all|shop|store|catalog(ue|o)?|katalog|boutique|tienda|negozio|winkel|loja|sklep"
-    r"|(on )?sale|specials?( offers?)?|offers|deals|new( in| arrivals| products)?|best ?sellers"
-    r"|featured( products)?|angebote|promotions|ofertas|offerte|aanbiedingen|promocje"
-)
 _LONGEST_NAME = 100
-_PAGE_CRUMB = re.compile(r"(page|seite|pagina|strona) \d+")
 
 
 def listing_category(url: str, breadcrumb: Sequence[str]) -> Path:
@@ -32,25 +28,32 @@ def listing_category(url: str, breadcrumb: Sequence[str]) -> Path:
     sections = [part for part in re.split(r"[/?&=]", address_key(url)) if "-" not in part]
     if any(map(_SELECTION.fullmatch, sections)) or any(map(_SELECTION.fullmatch, folded[:1])):
         return ()
-    return tuple(
-        crumb
-        for crumb, plain in zip(breadcrumb, folded, strict=True)
-        if not (_WHOLE_SHOP_OR_PROMOTION.fullmatch(plain) or _PAGE_CRUMB.fullmatch(plain))
-    )
+    return category_steps(breadcrumb)
 
 
 def with_menu_parents(page: Page, breadcrumb: Path) -> Path:
-    """A listing that has only a heading takes its parents from its place in a nested menu."""
-    if len(breadcrumb) != 1:
+    """A listing that has only a heading takes its parents from its place in a nested menu.
+
+    One with no heading either takes its name from there too.
+    """
+    if len(breadcrumb) > 1:
         return breadcrumb
-    paths: list[tuple[str, ...]] = [breadcrumb]
+    paths: list[Path] = [breadcrumb]
     for link in page.links:
         url = normalise(link.url)
-        if url and series_of(url) == series_of(page.url) and link.text == breadcrumb[0]:
-            heads = (next(entry.iter("a")) for entry in link.element.iterancestors("li"))
-            names = [page.flow.text_of(head, _LONGEST_NAME) for head in heads]
-            paths.append((*filter(None, reversed(dict.fromkeys([link.text, *names]))),))
+        entries = list(link.element.iterancestors("li"))
+        if url and entries and series_of(url) == series_of(page.url) and page_number(url) is None:
+            own = breadcrumb or (link.text,)
+            if fold(link.text) == fold(own[0]) and any(map(str.isalpha, link.text)):
+                parents = [_entry_name(page, entry) for entry in reversed(entries[1:])]
+                paths.append((*filter(None, dict.fromkeys([*parents, *own])),))
     return max(paths, key=len)
+
+
+def _entry_name(page: Page, entry: HtmlElement) -> str:
+    """What opens a menu's entry: a link, or as often a button or a summary."""
+    start, end = page.flow.span(entry)
+    return plain(page.flow.text[start : min(end, start + _LONGEST_NAME)].strip().partition("\n")[0])
 
 
 def product_category(own: Path, listed: Path, brand: str | None) -> Path:

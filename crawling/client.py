@@ -1,5 +1,6 @@
 """One shop's polite client: every request stays inside the shop, obeys robots.txt and is paced."""
 
+import re
 import time
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -12,9 +13,11 @@ from crawling.pacing import Pace
 from crawling.robots import MAX_CRAWL_DELAY, Robots, fetch_robots
 from extraction.page import MAX_PAGE_BYTES
 
+_PASSWORD_PAGE = re.compile(r"\w+://[^/]+(?:/[a-z]{2}(?:-[a-zA-Z]{2})?)?/password")
 _REFUSALS = {
     Cause.OUTSIDE: "{url} is outside the shop.",
     Cause.ACTION: "{url} looks like a cart or account action, which is never requested.",
+    Cause.PASSWORD: "The shop is closed by a password: its pages lead to {url}.",
     Cause.ROBOTS: "The shop's robots.txt forbids {url}.",
 }
 
@@ -54,7 +57,7 @@ class PoliteClient:
         if not (self.scope.same_site(url) if whole_site else self.scope.contains(url)):
             return Cause.OUTSIDE
         if is_action(url, self.scope.folder):
-            return Cause.ACTION
+            return Cause.PASSWORD if _PASSWORD_PAGE.fullmatch(url) else Cause.ACTION
         return None if self.robots(url).allows(url) else Cause.ROBOTS
 
     def fetch(

@@ -1,6 +1,7 @@
-"""Keeping to one language of a shop, since its translations sell the same products again."""
+"""Keeping to one language and market of a shop, since the others sell the same products again."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -23,21 +24,27 @@ class Editions:
     def note_goods(self, page: Page) -> None:
         """The first page that shows goods decides the language."""
         if not self.language:
-            self.language, self.own_marks = _language(page), list(_marks(page.url))
+            linked = Counter(mark for link in page.links for mark in _marks(link.url))
+            usual = [mark for mark, count in linked.items() if count > len(page.links) / 4]
+            self.language, self.own_marks = _language(page), [*_marks(page.url), *usual]
 
     def is_foreign(self, url: str) -> bool:
         return bool(self.foreign_marks) and not _marks(url).keys().isdisjoint(self.foreign_marks)
 
     def spot_translation(self, page: Page) -> bool:
-        """Whether the page is in another language, and its address says so. That is remembered."""
+        """Whether the page's address names another language or market. That is remembered."""
         language = _language(page)
-        if f"{language}-".startswith(f"{self.language}-") or self.language.startswith(language):
-            return False
-        names = (language, *language.split("-"))
+        is_same = f"{language}-".startswith(f"{self.language}-") or self.language.startswith(
+            language
+        )
+        names = () if is_same else (language, *language.split("-"))
         marks = [
             mark
             for mark, code in _marks(page.url).items()
-            if self.language and code in names and mark not in self.own_marks
+            # A market such as /en-se/ has the same language, and prices in another currency.
+            if (code in names or (language and code.startswith(f"{language[:2]}-")))
+            and self.language
+            and mark not in self.own_marks
         ]
         self.foreign_marks = sorted({*self.foreign_marks, *marks})[:_MOST_MARKS]
         return bool(marks)

@@ -9,6 +9,7 @@ class Cause(StrEnum):
     OUTSIDE = "outside the shop"
     ROBOTS = "forbidden by robots.txt"
     ACTION = "cart or account action"
+    PASSWORD = "closed by a password"
     TOO_LARGE = "too large"
     REDIRECTS = "too many redirects"
     UNKNOWN_HOST = "unknown host"

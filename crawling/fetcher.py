@@ -28,6 +28,7 @@ TIMEOUT_SECONDS = 30.0
 MAX_REDIRECTS = 5
 
 Form = Mapping[str, str] | list[tuple[str, str]] | tuple[tuple[str, str], ...]
+_SECURITY_REJECTION = 430  # Shopify's answer to requests that it takes for abuse
 _REDIRECTS = (301, 302, 303, 307, 308)
 
 
@@ -54,7 +55,11 @@ class Reply:
 
     @property
     def is_overloaded(self) -> bool:
-        return self.status >= 500 or self.status in (408, 429)
+        return self.status >= 500 or self.status in (408, 429, _SECURITY_REJECTION)
+
+    @property
+    def is_refusal(self) -> bool:
+        return self.status in (401, 403, 451, _SECURITY_REJECTION)
 
     @property
     def status_text(self) -> str:

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Collection
 from functools import lru_cache
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from crawling.actions import ROUTING_PARAMETERS
 from crawling.addresses import address_key, parameters_of
 
 MAX_PATTERN_LENGTH = 200
 
-_PAGE_WORDS = "paged?|page_?(?:no|num|number|index)|pg|seite|pagina|strona"
+_PAGE_WORDS = (
+    "paged?|(?:cur|current|next)_?page|page_?(?:no|num|number|index)|pg|seite|pagina|strona"
+)
 _PAGING_NAME = re.compile(rf"(?:\w+[-_])?(?:{_PAGE_WORDS})|p|\w*start|offset", re.IGNORECASE)
 _PAGING_PATH = re.compile(rf"[-_/](?:{_PAGE_WORDS})[-_/]?(\d{{1,6}})(?=/?$|\.\w+$)", re.IGNORECASE)
 _ARRANGING_NAME = re.compile(
@@ -102,6 +104,15 @@ def without(url: str, names: Collection[str]) -> str:
     pairs = zip(filter(None, query.split("&")), parameters_of(url), strict=True)
     kept = "&".join(written for written, (name, _) in pairs if name not in names)
     return f"{base}?{kept}" if kept else base
+
+
+def next_number(url: str) -> str | None:
+    """The address of the following page, if a parameter numbers this one."""
+    for name, value in parameters_of(url):
+        if is_paging(name, value) and "page" in name.lower():
+            base = without(url, [name])
+            return f"{base}{'&' if '?' in base else '?'}{urlencode({name: int(value) + 1})}"
+    return None
 
 
 def _routes(name: str, value: str) -> bool:

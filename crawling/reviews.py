@@ -80,7 +80,7 @@ def _shows_reviews(url: str, page_url: str) -> bool:
         and address_key(url) != address_key(page_url)
         and bool(_REVIEW_WORD.search(rest))
         and not _OTHER_THAN_READING.search(rest)
-        and not is_file(url)
+        and (not is_file(url) or urlsplit(url).path.endswith(".json"))
         and not _names_another(url, page_url)
     )
 

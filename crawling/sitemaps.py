@@ -1,4 +1,4 @@
-"""Sitemaps, as sitemaps.org defines them: XML or plain text, gzipped or not."""
+"""Sitemaps, as sitemaps.org defines them: XML, RSS, Atom or plain text, gzipped or not."""
 
 import gzip
 import io
@@ -38,8 +38,16 @@ def _text_entries(body: bytes) -> Iterator[SitemapEntry]:
 
 
 def _xml_entries(body: bytes) -> Iterator[SitemapEntry]:
-    tags = ("{*}url", "{*}sitemap")
+    tags = ("{*}url", "{*}sitemap", "{*}item", "{*}entry")
     for _, entry in etree.iterparse(io.BytesIO(body), tag=tags, resolve_entities=False):
-        if address := (entry.findtext("{*}loc") or "").strip():
+        if address := next(
+            filter(None, map(_address, entry.iterchildren("{*}loc", "{*}link"))), ""
+        ):
             yield SitemapEntry(address, is_sitemap=str(entry.tag).endswith("sitemap"))
         entry.clear()
+
+
+def _address(element: etree._Element) -> str:
+    """Atom has it in an attribute, and other links for pictures and comments."""
+    is_page = element.get("rel", "alternate") == "alternate" and element.get("hreflang") is None
+    return (element.text or "").strip() or (element.get("href", "").strip() if is_page else "")

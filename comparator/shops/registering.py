@@ -10,7 +10,7 @@ from django.db import transaction
 from w3lib.url import safe_url_string
 
 from comparator.shops.models import MAX_URL_LENGTH, Shop
-from crawling.addresses import Scope, address_key, normalise, origin_of
+from crawling.addresses import Scope, address_key, normalise, origin_of, with_ascii_host
 from crawling.passwords import HIDDEN, hide_passwords, split_login
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -20,8 +20,9 @@ def shop_address(pasted: str) -> str:
     """One spelling for each address: `Shop.Example` becomes `https://shop.example/`."""
     typed = pasted.strip()
     mistyped = f"'{typed[:100]}' is not a web address such as https://shop.example/."
+    whole = typed if "://" in typed else f"https://{typed}"
     try:
-        parts = urlsplit(safe_url_string(typed if "://" in typed else f"https://{typed}"))
+        parts = urlsplit(safe_url_string(with_ascii_host(whole)))
         host = parts.netloc.lower().removesuffix(f":{DEFAULT_PORTS.get(parts.scheme)}")
         if parts.port == 0:
             raise ValidationError(mistyped)

@@ -10,8 +10,10 @@ from comparator.catalogue.recording import retire
 from comparator.shops.models import Shop
 from comparator.visits.due import URGENT_AFTER, has_seen_offers, offer_pages
 from comparator.visits.faults import CRASHED
+from comparator.visits.frontier import TOO_DEEP
 from comparator.visits.holding import HeldShop
 from comparator.visits.models import QueueEntry, SamplePage, ShopState, Visit
+from comparator.visits.omissions import describe_omissions
 from crawling.failures import Cause
 from extraction.values import PageKind
 
@@ -52,6 +54,8 @@ def complete(held: HeldShop, visit: Visit) -> None:
         remarks.append(f"The limit of {held.shop.max_pages:,} pages left {left:,} unread.")
     elif visit.kind != Visit.Kind.CHECK:
         _retire_missing(visit)
+    if visit.kind == Visit.Kind.CRAWL and not left:
+        remarks += describe_omissions(held, visit)
     if crashed := visit.skipped.get(CRASHED):
         remarks.append(f"Pages set aside because they crashed the extractor: {crashed}.")
     has_prices = held.shop.offers.current().exclude(price=None).exists()
@@ -92,7 +96,7 @@ def _failure(held: HeldShop, visit: Visit) -> str:
     expects_offers = is_search or offer_pages(shop).filter(entry__visit=visit).exists()
     if not expects_offers or has_seen_offers(visit):
         return ""
-    causes = (Cause.ROBOTS.value, Cause.OUTSIDE.value, "past the depth limit", "blocked")
+    causes = (Cause.ROBOTS.value, Cause.OUTSIDE.value, TOO_DEEP, "blocked")
     left_out = [f"{cause} ({count})" for cause in causes if (count := visit.skipped.get(cause))]
     message = f"No offer was found on the pages read ({visit.pages_read})."
     return f"{message} Links left out: {', '.join(left_out)}." if left_out else message

@@ -14,6 +14,7 @@ from crawling.addresses import is_file
 from crawling.links import Lead, Role
 
 FRUITLESS = "its pattern gives nothing new"
+TOO_DEEP = "past the depth limit"
 QUEUE_FACTOR = 10
 
 _MAX_REMEMBERED = 10_000
@@ -127,10 +128,10 @@ class Frontier:
             return None  # fetching it will tell the admin what is wrong
         if cause := self._held.client.refusal(lead.url, whole_site=is_sitemap):
             return cause.value
-        if is_file(lead.url) and not is_sitemap:
+        if is_file(lead.url) and lead.role not in (Role.SITEMAP, Role.REVIEWS):
             return "not a page"
         if lead.depth > shop.depth:
-            return "past the depth limit"
+            return TOO_DEEP
         if lead.role > Role.LISTING and self._visit.pages_queued > QUEUE_FACTOR * shop.max_pages:
             return "past the page limit"
         return None

@@ -45,7 +45,9 @@ def store_listing(run: Run, entry: QueueEntry, result: PageResult) -> Harvest:
     if not is_crawl:
         _confirm(run.held.shop, shown)
     trail = with_menu_parents(result.page, result.records[0].category)
-    category = clean_path(listing_category(result.page.url, trail))
+    # A page that a listing showed as a product may have been mistaken for its related items.
+    is_shelf = entry.role != Role.PRODUCT and result.kind is PageKind.LISTING
+    category = clean_path(listing_category(result.page.url, trail) if is_shelf else ())
     return Harvest(has_new_links, _remember(run.held.shop, entry.page, shown, category))
 
 

@@ -25,6 +25,7 @@ from crawling.links import Role
 from crawling.sitemaps import MAX_SITEMAP_BYTES
 from extraction.page import Page, PageRefused
 from extraction.values import PageKind
+from extraction.wrappers.lists.json_reviews import read_json_reviews
 
 _MAX_META_TAGS = 50
 _LONGEST_IMPORT = timedelta(minutes=15)
@@ -101,7 +102,7 @@ def _fetch(run: Run, entry: QueueEntry, known: Known) -> Reply:
 def _take_reply(run: Run, entry: QueueEntry, known: Known, reply: Reply) -> None:
     with one_at_a_time():
         page = reply.page() if reply.is_html and reply.body else None
-        is_blocked = reply.status in (401, 403, 451) or bool(page and is_wall(page))
+        is_blocked = reply.is_refusal or bool(page and is_wall(page))
     if is_blocked and not (reply.is_overloaded and "Retry-After" in reply.headers):
         trouble.note_block(run, entry, reply)
         return
@@ -114,6 +115,9 @@ def _take_reply(run: Run, entry: QueueEntry, known: Known, reply: Reply) -> None
         storing.store_unchanged(run, entry, known)
     elif reply.status in (404, 410):
         storing.store_gone(run, entry, known, is_certain=True)
+    elif reply.ok and entry.role == Role.REVIEWS and (served := read_json_reviews(reply.body)):
+        with one_at_a_time():
+            storing.store_json_reviews(run, entry, reply, served)
     elif reply.ok and page:
         _read_and_store(run, entry, known, reply, page)
         trouble.stop_if_closed(run, known)

@@ -15,6 +15,7 @@ from comparator.visits.identity import Product, find_twin
 from comparator.visits.known import Known, known_page, load_known, update_page
 from comparator.visits.listings import Harvest, confirm_unchanged, listing_key, store_listing
 from comparator.visits.models import Alias, QueueEntry, Visit
+from comparator.visits.omissions import MORE_BY_SCRIPT
 from comparator.visits.products import Stored, repeats_product, store_offers, store_product
 from comparator.visits.reviews import store_reviews
 from comparator.visits.run import Run
@@ -23,9 +24,14 @@ from crawling.addresses import normalise
 from crawling.appearance import is_drawn_by_script
 from crawling.fetcher import Reply
 from crawling.links import Lead, Role, find_leads
+from crawling.paging import loads_more_by_script
+from crawling.patterns import next_number
 from crawling.sitemaps import read_sitemap
+from extraction.page import parse_page
 from extraction.shop_reader import SAMPLES_TO_LEARN, PageResult
-from extraction.values import PageKind
+from extraction.values import PageKind, Review
+from extraction.wrappers.lists import read_reviews
+from extraction.wrappers.lists.json_reviews import ServedReviews
 
 UNCHANGED = "unchanged"
 SITEMAP = "sitemap"
@@ -112,19 +118,34 @@ def store_other_page(
 
 def store_review_page(run: Run, entry: QueueEntry, result: PageResult) -> None:
     run.templates.keep_samples(result, entry.page)
+    leads = find_leads(result.page, entry.depth, may_paginate=True, was_fruitful=True)
+    following = [lead.url for lead in leads if lead.depth == entry.depth]
+    _store_reviews(run, entry, result.reviews, following)
+
+
+def store_json_reviews(run: Run, entry: QueueEntry, reply: Reply, served: ServedReviews) -> None:
+    drawn = parse_page(served.html, reply.url)
+    following = normalise(drawn.absolute(served.next_url or "") or "") or next_number(reply.url)
+    reviews = served.reviews or read_reviews(drawn)
+    _store_reviews(run, entry, reviews, [following] if following else [])
+
+
+@transaction.atomic
+def _store_reviews(
+    run: Run, entry: QueueEntry, reviews: list[Review], following: list[str]
+) -> None:
+    """The `following` pages are read only if this one had new reviews."""
     offers = known_page(entry.reviews_of_id).current_offers if entry.reviews_of_id else []
-    with transaction.atomic():
-        if result.reviews and offers:
-            stored_before = offers[0].reviews.count()
-            store_reviews(run.held.shop, offers, result.reviews)
-            run.frontier.note_fruit(entry.pattern)
-            if offers[0].reviews.count() > stored_before:
-                leads = find_leads(result.page, entry.depth, may_paginate=True, was_fruitful=True)
-                more = (Lead(x.url, Role.REVIEWS, x.depth) for x in leads if x.depth == entry.depth)
-                run.frontier.add(more, reviews_of=entry.reviews_of_id)
-        else:
-            run.held.yields.note_waste(entry.pattern)
-        _close(run, entry, PageKind.REVIEWS)
+    if reviews and offers:
+        stored_before = offers[0].reviews.count()
+        store_reviews(run.held.shop, offers, reviews)
+        run.frontier.note_fruit(entry.pattern)
+        if offers[0].reviews.count() > stored_before:
+            leads = (Lead(url, Role.REVIEWS, entry.depth) for url in following)
+            run.frontier.add(leads, reviews_of=entry.reviews_of_id)
+    else:
+        run.held.yields.note_waste(entry.pattern)
+    _close(run, entry, PageKind.REVIEWS)
 
 
 @transaction.atomic
@@ -197,6 +218,9 @@ def _follow_links(run: Run, entry: QueueEntry, result: PageResult, is_fruitful: 
     leads = find_leads(
         result.page, entry.depth, may_paginate=may_paginate, was_fruitful=is_fruitful
     )
+    is_paged = any(lead.depth == entry.depth for lead in leads)
+    if result.records and may_paginate and not is_paged and loads_more_by_script(result.page):
+        run.visit.count_skip(MORE_BY_SCRIPT)
     run.frontier.add((lead for lead in leads if lead.variation), entry.pattern)
     return run.frontier.add((lead for lead in leads if not lead.variation), entry.pattern) > 0
 

@@ -51,6 +51,8 @@ def stop_if_closed(run: Run, known: Known) -> None:
 def fail(run: Run, entry: QueueEntry, error: FetchError) -> None:
     if error.cause == Cause.PAUSED:
         raise Interrupted(Visit.Status.PAUSED, str(error))
+    if error.cause == Cause.PASSWORD and not Role(entry.role).is_guess:
+        raise Interrupted(Visit.Status.BLOCKED, f"{error} No offer was changed by it.")
     if error.may_pass and entry.role == Role.START:
         _count_failure(run.visit, error, MAX_ATTEMPTS, Visit.Status.FAILED)
     elif error.may_pass and entry.attempts + 1 < MAX_ATTEMPTS:
@@ -61,7 +63,7 @@ def fail(run: Run, entry: QueueEntry, error: FetchError) -> None:
         advice = " Register that address instead." if error.cause == Cause.OUTSIDE else ""
         moved = "The start page redirects: " if advice else ""
         raise Interrupted(Visit.Status.FAILED, f"{moved}{error}{advice}")
-    elif error.cause in (Cause.OUTSIDE, Cause.ACTION, Cause.ROBOTS):
+    elif error.cause in (Cause.OUTSIDE, Cause.ACTION, Cause.PASSWORD, Cause.ROBOTS):
         run.held.yields.note_waste(entry.pattern)
         run.frontier.skip(entry, error.cause.value)
     else:

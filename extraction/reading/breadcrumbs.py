@@ -74,5 +74,12 @@ def without_home(steps: list[str]) -> tuple[str, ...]:
 
 
 def without_product(steps: tuple[str, ...], name: str) -> tuple[str, ...]:
+    for place in range(len(steps) - 1):  # the name may hold what separates steps: "Set 2017 / 2018"
+        if _words(" ".join(steps[place:])) == _words(name):
+            return steps[:place]
     is_product = steps and (likeness(steps[-1], name) > 0.75 or steps[-1].endswith(("...", "…")))
     return steps[:-1] if is_product else steps
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())

@@ -8,15 +8,17 @@ from lxml.html import HtmlElement
 from extraction.flow import plain
 from extraction.reading.layout import ELSEWHERE, Layout
 from extraction.reading.names import likeness
+from extraction.reading.shop_name import is_headed_by_shop
 from extraction.words import exact_labels, labels, name_words, rating_in_text, read_rating
 
 _REVIEW_COUNT = re.compile(
     r"(?<![\d.,])(\d{1,3}(?:[.,]\d{3})*|\d{1,7})\)?\s([^\W\d]+(?: [^\W\d]+)?)"
 )
 _COUNT_AFTER_WORD = re.compile(r"([^\W\d]+)\s?(?:\(|:(?=\s?\d+$))\s?(\d{1,7})\s?(?:\)|$)")
-_MAY_BE_RATING = re.compile(r"[\s/]5(?![\d,.]\d)|★|:\s?[1-5][.,]\d\d?$")
+_MAY_BE_RATING = re.compile(r"[\s/]5(?![\d,.]\d)|★|:\s?[1-5](?:[.,]\d\d?)?$")
+_CAPTION = re.compile(r"([^\W\d][\w ]{4,15}?)\s?:\s?")
 _RATING_WORDS = frozenset(["rating", "ratings", "stars", "star", "rate", "score"])
-_REACH = 700
+_BESIDE_TITLE, _REACH = 100, 700
 _LONGEST_DESCRIPTION = 2_000
 
 
@@ -27,8 +29,13 @@ def shown_rating(layout: Layout) -> tuple[float | None, int | None, str]:
         if len(line) > 120:
             continue
         stated = _review_count(line) if labels(line) & {"reviews", "no_reviews"} else None
+        if "shop_reviews" in labels(line):
+            continue
         if (stated is None and not _MAY_BE_RATING.search(line)) or not layout.is_own(position):
             continue
+        is_apart = layout.distance(position) > _BESIDE_TITLE
+        if is_apart and is_headed_by_shop(layout.page, layout.flow.element_at(position)):
+            break
         if count is None and stated is not None:
             count, source = stated, plain(line)
         if rating is None and count != 0:
@@ -55,6 +62,17 @@ def _rating_around(layout: Layout, element: HtmlElement, counts_reviews: bool) -
         if is_rating and (rating := read_rating(holder)):
             return rating
     return None
+
+
+def linked_categories(layout: Layout) -> list[str]:
+    """The links in a line such as "Categories: Tea, Gifts" soon after the title."""
+    for position, line in layout.lines(layout.title_end, layout.title_end + 3 * _REACH):
+        for label in _CAPTION.finditer(line):
+            if "category" in exact_labels(label[1]) and layout.is_own(position):
+                link = layout.flow.element_at(position + label.end())
+                links = [link, *link.itersiblings("a")] if link.tag == "a" else []
+                return [layout.flow.text_of(each, 100) for each in links]
+    return []
 
 
 def shown_image(layout: Layout) -> str | None:

@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 from extraction.reading.layout import Layout
 from extraction.reading.names import likeness
-from extraction.reading.title import title_parts
+from extraction.reading.title import leads_away, title_parts
 from extraction.reading.witnesses import Witnesses
 from extraction.values import Availability, PageKind, Reading
 from extraction.words import exact_labels, fold, labels
@@ -43,13 +43,32 @@ def page_kind(seen: Witnesses, reading: Reading, price_position: int | None) -> 
     is_titled = (is_described or reading.sku) and likeness(reading.name or "", page.title) > 0.6
     if not (is_titled and is_on_sale) and _says_home(layout, bool(is_titled)):
         return PageKind.HOME
+    if _is_titled_by_teaser(seen, is_described):
+        return PageKind.LISTING
     evidence = 2.5 * is_described + _product_evidence(seen, reading, price_position)
     if reading.name and evidence >= _LEAST_PRODUCT_EVIDENCE:
         evidence -= _other_evidence(seen, reading, price_position)
         if evidence >= _LEAST_PRODUCT_EVIDENCE:
             is_featured = _is_only_featured(seen, reading.name, price_position)
             return PageKind.HOME if is_featured else PageKind.PRODUCT
-    return PageKind.LISTING if _has_teasers(seen) else PageKind.OTHER
+    has_own_offer = is_described or reading.price is not None or seen.button is not None
+    return PageKind.LISTING if _has_teasers(seen, has_own_offer) else PageKind.OTHER
+
+
+def _is_titled_by_teaser(seen: Witnesses, is_described: bool) -> bool:
+    """Whether the best heading is only that of one of a list's products, as the list has none."""
+    layout, title = seen.layout, seen.layout.title
+    if title is None:
+        return False
+    if not leads_away(layout.page, title):
+        return title.tag != "h1" and not is_described and layout.teasers_in_row(title) > 2
+    if layout.teasers_in_row(title) > 1:
+        return True
+    lines = layout.lines(layout.title_start - _REACH, layout.title_start)
+    is_list = seen.markup.page_types & _LISTING_TYPES or any(
+        "listing" in labels(line) and layout.is_own(position) for position, line in lines
+    )
+    return bool(is_list) and not is_described
 
 
 def _says_home(layout: Layout, is_titled: bool) -> bool:
@@ -178,9 +197,10 @@ def _product_evidence(seen: Witnesses, reading: Reading, price_position: int | N
 def _other_evidence(seen: Witnesses, reading: Reading, price_position: int | None) -> float:
     layout, kinds = seen.layout, seen.markup.page_types
     is_sold_out = reading.availability is Availability.OUT_OF_STOCK
+    is_price_first = not reading.price_is_from and _precedes_teasers(seen, price_position)
     signs = [
         (2.0, len(seen.amounts) > 1 and _has_list_controls(layout)),
-        (2.5, seen.button is None and not is_sold_out and _opens_with_teasers(seen)),
+        (2.5, not (seen.button or is_sold_out or is_price_first) and _opens_with_teasers(seen)),
         (2.0, seen.button is None and bool(kinds & _LISTING_TYPES)),
         (2.0, seen.button is None and not is_sold_out and bool(kinds & _ARTICLE_TYPES)),
         (2.0, price_position is not None and layout.distance(price_position) > _FAR),
@@ -198,8 +218,19 @@ def _opens_with_teasers(seen: Witnesses) -> bool:
     return sum("card" in each and "related" not in each for each in zones) > 1
 
 
-def _has_teasers(seen: Witnesses) -> bool:
-    """Whether the page's main part has teasers, and not just its side bar."""
+def _precedes_teasers(seen: Witnesses, price_position: int | None) -> bool:
+    """Whether the page's own price is the first amount after the title."""
+    following = (each.start for each in seen.amounts if each.start >= seen.layout.title_end)
+    return price_position is not None and next(following, None) == price_position
+
+
+def _has_teasers(seen: Witnesses, has_own_offer: bool) -> bool:
+    """Whether the page's main part has teasers, and not just its side bar or its suggestions."""
+    if _has_list_controls(seen.layout) or seen.markup.page_types & _LISTING_TYPES:
+        # A class such as "sidebar-left" may also name the column beside the bar.
+        beside = {"frame", "hidden"}
+    else:
+        beside = {"frame", "hidden", "aside"} | ({"related"} if has_own_offer else set())
     sample = seen.amounts[:: len(seen.amounts) // _MOST_AMOUNTS + 1]
     zones = (seen.layout.zones_at(amount.start) for amount in sample)
-    return any("card" in each and each.isdisjoint(("frame", "aside", "hidden")) for each in zones)
+    return any("card" in each and each.isdisjoint(beside) for each in zones)

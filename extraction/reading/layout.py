@@ -97,6 +97,12 @@ class Layout:
         zones = self.zones_at(position)
         return zones.isdisjoint(ELSEWHERE) and "hidden" not in zones
 
+    def teasers_in_row(self, element: HtmlElement) -> int:
+        """If the element lies in a teaser, how many alike ones stand with it, up to a few."""
+        holders = islice(element.iterancestors(), _MOST_SIBLINGS)
+        short = (each for each in holders if self.flow.length(each) <= _LONGEST_PAIRED_CARD)
+        return max(map(self._alike_siblings, filter(self._teaser_links, short)), default=0)
+
     def distance(self, position: int) -> int:
         """How many characters lie between a position and the title."""
         return max(self.title_start - position, position - self.title_end, 0)

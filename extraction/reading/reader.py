@@ -4,6 +4,7 @@ from extraction.page import Page
 from extraction.reading import details
 from extraction.reading.blocks import is_block_page
 from extraction.reading.breadcrumbs import shown_breadcrumbs, without_product
+from extraction.reading.categories import category_steps
 from extraction.reading.facts import read_facts, read_specs
 from extraction.reading.kinds import page_kind
 from extraction.reading.names import likeness
@@ -103,17 +104,19 @@ def _set_facts(reading: Reading, seen: Witnesses) -> None:
     _suggest(reading, "specs", specs, "text", ", ".join(specs))
 
 
-def _trail(seen: Witnesses) -> tuple[tuple[str, ...], str]:
-    """The page's breadcrumbs, and their source."""
-    if steps := seen.markup.breadcrumbs:
-        return steps, "markup"
-    return shown_breadcrumbs(seen.layout.page), "text"
+def _trail(seen: Witnesses, name: str = "") -> tuple[tuple[str, ...], str]:
+    """The categories in the page's breadcrumbs, and their source. Markup often skips them."""
+    if marked := category_steps(without_product(seen.markup.breadcrumbs, name)):
+        return marked, "markup"
+    return category_steps(without_product(shown_breadcrumbs(seen.layout.page), name)), "text"
 
 
 def _set_category(reading: Reading, seen: Witnesses) -> None:
-    steps, source = _trail(seen)
-    paths = [(without_product(steps, reading.name or ""), source)]
-    for path, source in paths + [(each.reading.category, each.source) for each in seen.claims]:
+    paths = [_trail(seen, reading.name or "")]
+    paths += [(category_steps(each.reading.category), each.source) for each in seen.claims]
+    if not any(path for path, _ in paths):
+        paths = [(category_steps(details.linked_categories(seen.layout))[:1], "text")]
+    for path, source in paths:
         _suggest(reading, "category", path, source, " > ".join(path))
 
 

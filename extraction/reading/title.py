@@ -11,13 +11,19 @@ from lxml.html import HtmlElement
 from extraction.flow import plain
 from extraction.page import Page
 from extraction.reading.names import likeness
-from extraction.words import fold, hides, name_words, read_condition
+from extraction.titles import colour
+from extraction.words import exact_labels, fold, hides, name_words, read_condition
 
 _TITLE_SEPARATOR = re.compile(r" [|–—·»:-]+ |: | \| ?")
 _TAG_WEIGHTS = {"h1": 2.2, "h2": 0.7, "h3": 0.5, "h4": 0.5, "h5": 0.5}
 _NAVIGATION_TAGS = frozenset(["nav", "footer", "option", "aside", "button"])
 _NAVIGATION_WORDS = frozenset(["breadcrumb", "breadcrumbs", "crumbs", "logo", "sticky", "modal"])
 _UNSEEN_WORDS = frozenset(["hdn", "hidden", "sr", "offscreen", "badge"])
+_SUBTITLE_WORDS = frozenset(
+    ["sub", "subtitle", "subheading", "tagline", "strapline", "sku", "code"]
+)
+_MEASURE = re.compile(r"(?<![\w-])\d+(?:[.,]\d+)?(?:\s?[^\W\d]{1,6}\b|[\"″])")  # "250 g", "6 pack"
+_CODE_LABELS = frozenset(["sku", "gtin"])
 _AGREEMENT_WEIGHT = 4
 _MOST_STANDING = 1.5  # what `_standing` can add to the tag's weight
 _MOST_HEADINGS = 25
@@ -60,9 +66,9 @@ def printed_name(page: Page, title: HtmlElement) -> str:
     for part in islice(title.iterdescendants("*"), _MOST_HEADINGS):
         if hides(part) or name_words(part) & _UNSEEN_WORDS:
             first, last = page.flow.span(part)
-            if last - first < (end - start) / 2:
+            if last - first < (end - start) / 2 or page.flow.text_of(part).endswith(":"):
                 text = text[: first - start] + " " * (last - first) + text[last - start :]
-    name, lead = plain(text), " ".join((title.text or "").split())
+    name, lead = plain(_without_subtitle(page, title, text)), " ".join((title.text or "").split())
     aside = name.removeprefix(lead).strip()
     if len(lead) < 4 or lead not in page.title or name in page.title:
         return name
@@ -70,6 +76,33 @@ def printed_name(page: Page, title: HtmlElement) -> str:
         return lead
     tells_variant = any(map(str.isdigit, aside)) or read_condition(aside)
     return lead if aside.startswith(("(", ":")) and not tells_variant else name
+
+
+def leads_away(page: Page, element: HtmlElement) -> bool:
+    """Whether the element is mostly a link to another page."""
+    near = [element, *islice(element.iterancestors(), 2), *element[:2]]
+    link = next((each for each in near if each.tag == "a"), None)
+    if link is None or page.flow.length(link) * 2 <= page.flow.length(element):
+        return False
+    return page.absolute(link.get("href", "")) not in (page.url, page.canonical)
+
+
+def _without_subtitle(page: Page, title: HtmlElement, text: str) -> str:
+    """The heading's text up to a second line or a labelled code that the window's title omits."""
+    start = page.flow.span(title)[0]
+    known = fold(f"{page.title} {page.meta.get('og:title', '')}")
+    breaks = {found.start() for found in re.finditer("\n", text)}
+    for part in islice(title.iterdescendants("*"), _MOST_HEADINGS):
+        is_code = exact_labels(page.flow.text_of(part).partition(":")[0]) & _CODE_LABELS
+        if part.tag == "small" or is_code or name_words(part) & _SUBTITLE_WORDS:
+            breaks.add(page.flow.span(part)[0] - start)
+    for position in sorted(breaks):
+        name, rest = plain(text[:position]), plain(text[position:])
+        is_name = len(name) >= _SHORTEST_NAME and " " in name and fold(name) in known
+        tells_variant = _MEASURE.search(rest) or colour(rest) or read_condition(rest)
+        if is_name and rest and fold(rest[:15]) not in known and not tells_variant:
+            return text[:position]
+    return text
 
 
 def _candidates(page: Page, names: list[str]) -> Iterator[HtmlElement]:
@@ -115,10 +148,7 @@ def _standing(page: Page, element: HtmlElement, price_starts: list[int]) -> floa
         for each in lineage[:4]
         if page.flow.length(each) < 2 * _LONGEST_NAME
     )
-    link = next((each for each in [*lineage[:3], *element[:2]] if each.tag == "a"), None)
-    if link is not None and page.flow.length(link) * 2 > page.flow.length(element):
-        leads_away = page.absolute(link.get("href", "")) not in (page.url, page.canonical)
-        score -= leads_away * (1.5 if element.tag in _TAG_WEIGHTS else 2.5)
+    score -= leads_away(page, element) * (1.5 if element.tag in _TAG_WEIGHTS else 2.5)
     end = page.flow.span(element)[1]
     following = bisect_left(price_starts, end)
     if following < len(price_starts):

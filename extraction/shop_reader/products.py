@@ -77,6 +77,8 @@ class Products:
         template.scores = learned.scores if learned else {}
         template.sample_values = learned.sample_values if learned else []
         template.trust, template.learned_at = Trust(), self._groups.since
+        for sample in samples:
+            template.trust.note_review_count(sample.reading)
         self._groups.mark_changed(template)
 
     def reread(self, template: Template, sample: Sample) -> Reading:
@@ -123,7 +125,8 @@ class Products:
     ) -> PageResult:
         wrapper = template.product_wrapper
         if not (self._groups.is_in_use(template) or self._groups.is_fresh(template)):
-            template.trust = Trust()  # the shop may have changed since the last visit
+            # The shop may have changed since the last visit.
+            template.trust = Trust(review_counts=template.trust.review_counts)
         trust = template.trust
         full = supplemented(wrapped, page)
         is_as_listed = expected.price in (None, wrapped.price) or is_taught(wrapped, "price")

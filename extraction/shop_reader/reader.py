@@ -15,12 +15,13 @@ from extraction.shop_reader.lists import Listed, Lists
 from extraction.shop_reader.products import Products
 from extraction.shop_reader.results import Expected, PageResult, SavedPage
 from extraction.shop_reader.templates import RECORD, Template, TemplateKind
+from extraction.shop_reader.trust import Trust
 from extraction.values import PageKind, Reading
 from extraction.variants import with_variants
 from extraction.wrappers.interface import WrapperError
 from extraction.wrappers.lessons import Lesson
 from extraction.wrappers.lists import METHODS, learn_list, lesson_at, read_reviews
-from extraction.wrappers.product import TAUGHT
+from extraction.wrappers.product import TAUGHT, is_taught
 
 SAMPLES_TO_LEARN = 8
 _LISTINGS_TO_EXPECT_MORE = 3  # at URLs of one pattern, which has given nothing else
@@ -175,9 +176,16 @@ class ShopReader:
         """Add what a product page holds beside its fields."""
         if result.should_wait:
             return result
-        reading = with_variants(result.page, result.reading, use_markup=self._use_markup)
+        reading, trust = result.reading, self._trust_of(result)
+        trust.note_review_count(reading)
+        if of_shop := trust.counts_shops_reviews and not is_taught(reading, "review_count"):
+            reading = replace(reading, rating=None, review_count=None)
+        reading = with_variants(result.page, reading, use_markup=self._use_markup)
         result = replace(result, reading=reading)
-        return self._with_reviews(result, expected) if self._reads_lists else result
+        return self._with_reviews(result, expected) if self._reads_lists and not of_shop else result
+
+    def _trust_of(self, result: PageResult) -> Trust:
+        return self.template(result.template).trust if result.template else Trust()
 
     def _with_reviews(self, result: PageResult, expected: Expected) -> PageResult:
         page, count = result.page, result.reading.review_count

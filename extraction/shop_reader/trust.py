@@ -19,6 +19,7 @@ _RECENT_CHECKS = 5
 _LEAST_CHECKS = 3
 _MOST_HINTS = 10
 _MOST_DELIVERY_LINES = 5
+_ALIKE_COUNTS, _RECENT_COUNTS, _MANY_REVIEWS = 6, 20, 10
 _RATING_ROUNDING = 0.5
 _CHECKED_FIELDS = {
     "name", "price", "old_price", "availability", "gtin", "brand", "rating", "review_count",
@@ -32,6 +33,18 @@ class Trust:
     hints: set[str] = field(default_factory=set)  # opening words of what the wrapper has missed
     delivery_lines: list[DeliveryLine] = field(default_factory=list)
     recent: list[float] = field(default_factory=list)  # the agreement at each of the last checks
+    review_counts: dict[str, int] = field(default_factory=dict)  # of the last products, by name
+
+    @property
+    def counts_shops_reviews(self) -> bool:
+        """Whether product after product shows the same many reviews, which are then the shop's."""
+        counts = self.review_counts.values()
+        return len(counts) >= _ALIKE_COUNTS and _MANY_REVIEWS <= min(counts) >= 0.95 * max(counts)
+
+    def note_review_count(self, reading: Reading) -> None:
+        others = [pair for pair in self.review_counts.items() if pair[0] != reading.name]
+        latest = [*others, (reading.name or "", reading.review_count or 0)]
+        self.review_counts = dict(latest[-_RECENT_COUNTS:])
 
     @property
     def is_due_check(self) -> bool:
@@ -87,6 +100,7 @@ class Trust:
             "hints": sorted(self.hints),
             "delivery_lines": [line.to_json() for line in self.delivery_lines],
             "recent": self.recent,
+            "review_counts": self.review_counts,
         }
 
     @classmethod
@@ -96,6 +110,7 @@ class Trust:
             set(expect_strings(data["hints"])),
             [DeliveryLine.from_json(line) for line in data["delivery_lines"]],
             [float(score) for score in data["recent"]],
+            dict(data.get("review_counts", {})),
         )
 
 

@@ -13,7 +13,7 @@ _SCORE_OF_BEST = re.compile(
     _SCORE + r" ?(/|[^\W\d]{1,5}(?: [^\W\d]{2})?) ?(5|10|100)(?:[.,]0)?(?![\d/])"
 )
 _SCORE_IN_STARS = re.compile(_SCORE + r" ?(?:star|stern|étoile|estre|stell|ster|gwiazd)", re.I)
-_SCORE_AFTER_LABEL = re.compile(r"([^\d:]{4,30}): ?([1-5][.,]\d\d?)")
+_SCORE_AFTER_LABEL = re.compile(r"([^\d:]{4,30}): ?([1-5](?:[.,]\d\d?)?)")
 _WIDTH = re.compile(r"(?<![\w-])width\s*:\s*(\d{1,3}(?:\.\d+)?)%", re.IGNORECASE)
 _TEXT_ATTRIBUTES = ("aria-label", "title", "alt")
 _SCORE_ATTRIBUTES = ("data-rating", "data-score", "data-average-rating")
@@ -33,7 +33,8 @@ def printed_rating(text: str) -> tuple[float, int] | None:
     if stars := _SCORE_IN_STARS.search(text):
         return _checked(stars[1], _BEST)
     labelled = _SCORE_AFTER_LABEL.fullmatch(text)
-    if labelled and "rating" in labels(labelled[1]):
+    # A whole number is also an "energy rating" or an "age rating", so its label must be exact.
+    if labelled and "rating" in (exact_labels if labelled[2].isdigit() else labels)(labelled[1]):
         return _checked(labelled[2], _BEST)
     if "★" in text and text.count("★") + text.count("☆") == _BEST:
         return float(text.count("★")), _BEST

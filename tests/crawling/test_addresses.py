@@ -74,3 +74,8 @@ def test_actions_are_recognised(target):
 )
 def test_goods_named_like_actions_are_not_actions(target):
     assert not is_action(f"http://shop.example{target}")
+
+
+@pytest.mark.parametrize("host", ["Bücher", "bu\u0308cher", "b%C3%BCcher", "xn--bcher-kva"])
+def test_an_international_domain_name_has_one_spelling(host):
+    assert normalise(f"https://{host}.example/ü") == "https://xn--bcher-kva.example/%C3%BC"

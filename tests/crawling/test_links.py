@@ -108,3 +108,41 @@ def test_a_currency_switch_is_not_followed_but_a_link_that_names_a_currency_is()
         "/p/1?currency=GBP": "Arc",
     }
     assert roles("/lamps", links) == {"/p/1?currency=GBP": Role.LINK}
+
+
+@pytest.mark.parametrize(
+    ("control", "following"),
+    [
+        ('<a href="?currentPage=2">More</a>', "/lamps?currentPage=2"),
+        ('<a href="?after=x9">Show 24 more</a>', "/lamps?after=x9"),
+        ('<a href="/lamps/2">Mehr laden</a>', "/lamps/2"),
+        ('<button data-next-url="/more/7?from=24">Load more</button>', "/more/7?from=24"),
+        ("<form><input type=hidden name=page value=2><button>Load more</button>", "/lamps?page=2"),
+        ('<a href="/about">See more</a>', None),
+    ],
+)
+def test_load_more_is_a_next_page_and_uses_no_depth(control, following):
+    page = parse_page(f"<p>Arc lamp £20.00</p>{control}", f"{SHOP}/lamps")
+    leads = find_leads(page, 3, may_paginate=True, was_fruitful=True)
+
+    next_pages = (lead.url.removeprefix(SHOP) for lead in leads if lead.depth == 3)
+    assert next(next_pages, None) == following
+
+
+def test_a_listing_without_a_heading_takes_its_name_from_the_menu():
+    menu = """<ul><li><details><summary>Lighting</summary><ul><li><a href="/bulbs">Bulbs</a>
+    <li><a href="/lamps">Lamps</a></ul></details></ul>"""
+
+    assert with_menu_parents(parse_page(menu, f"{SHOP}/lamps"), ()) == ("Lighting", "Lamps")
+
+
+def test_another_market_in_the_same_language_is_left_out():
+    def page(path):
+        return parse_page('<html lang="en"><a href="/en-gb/tea">Tea</a>', SHOP + path)
+
+    editions = Editions()
+    editions.note_goods(page("/"))
+
+    assert not editions.spot_translation(page("/en-gb/tea"))
+    assert editions.spot_translation(page("/en-se/tea"))
+    assert editions.is_foreign(f"{SHOP}/en-se/cups")

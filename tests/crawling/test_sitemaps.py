@@ -37,3 +37,14 @@ def test_what_is_no_sitemap_lists_nothing(body):
 def test_entries_past_the_limit_are_left_out():
     body = b"http://s.example/\n" * (MAX_SITEMAP_ENTRIES + 5)
     assert sum(1 for _ in read_sitemap(body)) == MAX_SITEMAP_ENTRIES
+
+
+def test_rss_and_atom_are_sitemaps_too():
+    rss = b"""<rss><channel><link>http://a.example/</link><image><url>http://a.example/l.png</url>
+    </image><item><title>Tea</title><link>http://a.example/tea</link></item></channel></rss>"""
+    atom = b"""<feed xmlns="http://www.w3.org/2005/Atom"><entry>
+    <link rel="enclosure" href="http://a.example/t.jpg"/><link href="http://a.example/tea"/>
+    </entry></feed>"""
+
+    for body in (rss, atom):
+        assert [entry.url for entry in read_sitemap(body)] == ["http://a.example/tea"]

@@ -8,6 +8,7 @@ from lxml.html import HtmlElement
 
 from extraction.page import Page
 from extraction.reading.breadcrumbs import without_home
+from extraction.reading.title import printed_name
 from extraction.words import exact_labels, labels
 from extraction.wrappers.lists.places import Path, follow, path_to
 from extraction.wrappers.tokens import squeeze
@@ -42,9 +43,9 @@ def trail_place(page: Page) -> Path:
 def category_path(page: Page, place: Path) -> tuple[str, ...]:
     """Empty for search results and brand pages, which are no categories."""
     holders = follow(page.root, place) if place else []
-    if not holders and (heading := _heading(page)) is not None:
-        holders = [heading]
-    steps = without_home(_steps(holders[0])) if holders else ()
+    heading = None if holders else _heading(page)
+    named = [] if heading is None else [printed_name(page, heading)]
+    steps = without_home(_steps(holders[0]) if holders else named)
     if not steps or _SEARCH_ADDRESS.search(page.url) or "brand" in exact_labels(steps[0]):
         return ()
     return () if "listing" in labels(steps[-1]) else steps
@@ -69,7 +70,7 @@ def _leads_to(element: HtmlElement, heading: str) -> bool:
 def _heading(page: Page) -> HtmlElement | None:
     """The first large heading that is not a link, as a logo is, and that the title repeats."""
     for heading in islice(page.root.iter("h1", "h2"), 8):
-        text = squeeze(heading.text_content())
-        if text and text in page.title and heading.find(".//a") is None:
+        text = printed_name(page, heading).casefold()
+        if text and text in page.title.casefold() and heading.find(".//a") is None:
             return heading
     return None

@@ -49,9 +49,9 @@ def read_review(record: Record, slots: Slots, locale: Locale) -> Review | None:
         # A short review may have markup of its own, but a name must not be taken for one.
         path = max(prose, key=lambda path: prose[path][1])
         text = _text_at(record, path, slots.fixed) if _is_sentence(prose[path][0]) else ""
-    text = _without_names(text, _authors(record))
+    text = without_names(text, _authors(record))
     rating = review_rating(record, slots.star)
-    return _review(text, rating, record_date(record, locale)) if text else None
+    return review_of(text, rating, record_date(record, locale)) if text else None
 
 
 def marked_up_reviews(page: Page) -> list[Review]:
@@ -80,10 +80,10 @@ def _marked_up_review(item: markup.Item) -> Review:
     scores = next(iter(markup.children(item, "reviewrating")), item)
     rating = scaled(markup.text(scores, "ratingvalue"), markup.text(scores, "bestrating"))
     day = read_date(markup.text(item, "datepublished", "datecreated") or "")
-    return _review(_without_names(text, filter(None, [markup.text(item, "author")])), rating, day)
+    return review_of(without_names(text, filter(None, [markup.text(item, "author")])), rating, day)
 
 
-def _review(text: str, rating: Rating | None, day: datetime.date | None) -> Review:
+def review_of(text: str, rating: Rating | None, day: datetime.date | None) -> Review:
     if rating is None:
         return Review(text, date=day)
     return Review(text, float(rating[0]), float(rating[1]), day)
@@ -186,7 +186,7 @@ def _authors(record: Record) -> Iterator[str]:
             yield plain(run)
 
 
-def _without_names(text: str, authors: Iterable[str]) -> str:
+def without_names(text: str, authors: Iterable[str]) -> str:
     """A one-word name may be a common word too, so it goes only where it signs the text."""
     for author in authors:
         if author[:1].isupper() and " " in author:

@@ -6,6 +6,7 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from extraction.page import Page
+from extraction.reading.shop_name import is_headed_by_shop
 from extraction.words import hides, labels, name_words
 from extraction.words.styling import lineage
 from extraction.wrappers.tokens import squeeze
@@ -51,6 +52,8 @@ class Surroundings:
             of_shop = words & {"shop", "store", "site", "seller"} and words & {"review", "reviews"}
             if holder.tag == "footer" or of_shop or words & _SHOP_REVIEW_WORDS:
                 return 0.0
+        if is_headed_by_shop(self._page, parent):
+            return 0.0
         return float("shop_reviews" not in labels(self.heading_before(parent)))
 
     def heading_before(self, parent: HtmlElement) -> str:

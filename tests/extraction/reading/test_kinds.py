@@ -134,3 +134,24 @@ def test_a_product_among_many_teasers_is_still_a_product():
     reading = read_product("<p>£20.00</p>", after=teasers(*[f"£{n}.00" for n in range(1, 15)]))
 
     assert (reading.kind, reading.price) == (PageKind.PRODUCT, 20)
+
+
+@pytest.mark.parametrize("prices", [("£10", "£12", "£14"), ("£10",)])
+def test_a_listing_without_a_heading_is_not_its_first_product(prices):
+    cards = teasers(*prices).replace("<a ", "<h2><a ").replace("</a>", "</a></h2>")
+    page = html_page(f"<main><p>Sort by: price</p>{cards}</main>", title="Other thing 0 | Tarn")
+
+    assert read(page).kind is PageKind.LISTING
+
+
+def test_a_listing_may_stand_in_a_column_named_after_the_side_bar():
+    body = f'<p>Sort by: price</p><div class="sidebar-left">{teasers("£10", "£12")}</div>'
+
+    assert read(titled("Kettles", body)).kind is PageKind.LISTING
+
+
+@pytest.mark.parametrize("heading", ["", "Related products"])
+def test_a_product_without_a_button_is_not_taken_for_its_related_items(heading):
+    others = teasers("£10", "£12", heading=heading)
+
+    assert read_product("<p class=price>£20.00</p>" + others, button=False).price == 20
