@@ -65,7 +65,7 @@ class Lists:
     ) -> Listed[Record]:
         groups = self._groups
         # A short list looks like another template, but what was just learned may well fit it.
-        fresh = [template for template in groups.of_kind(kind) if groups.is_fresh(template)]
+        fresh: list[Template] = list(filter(groups.is_fresh, groups.of_kind(kind)))
         is_only = len(groups.of_kind(kind)) == len(fresh) == 1
         closest = None if is_only else groups.closest(kind, page)
         for known in dict.fromkeys([closest, *fresh] if closest else fresh):

@@ -11,7 +11,8 @@ from extraction.wrappers.fields import STATED_FIELDS, Setting, amounts_in
 from extraction.wrappers.interface import Json, expect, expect_strings, opened, stamp
 from extraction.wrappers.learners import LEARNERS
 from extraction.wrappers.places import PageIndex, is_larger
-from extraction.wrappers.rules import TAUGHT, UNNAMED_LEARNER, Found, Rule
+from extraction.wrappers.rules import TAUGHT as TAUGHT
+from extraction.wrappers.rules import UNNAMED_LEARNER, Found, Rule
 from extraction.wrappers.samples import locale_for
 from extraction.wrappers.slots import Slot, rule_slot
 from extraction.wrappers.surroundings import (
