@@ -24,7 +24,8 @@ def unsure_fields(wrapped: Reading) -> list[str]:
 
 def needs_reading(wrapped: Reading) -> bool:
     incomplete = wrapped.name is None or wrapped.price is None
-    return incomplete or not _MINOR_FIELDS.issuperset(unsure_fields(wrapped))
+    minor = _MINOR_FIELDS if wrapped.rating is None else _MINOR_FIELDS - {"review_count"}
+    return incomplete or not minor.issuperset(unsure_fields(wrapped))
 
 
 def supplemented(wrapped: Reading, page: Page) -> Reading:

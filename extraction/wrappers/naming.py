@@ -151,7 +151,7 @@ def _candidates(field: str, studies: Sequence[Study], learner: Learner) -> Itera
             tried.add(rule)
             yield (candidate := _try(rule, slot, studies))
             if not candidate.wrong:
-                settled |= candidate.right
+                settled |= {study for study in candidate.right if study.sightings[field]}
         if len(tried) == MOST_CANDIDATES.get(field, MOST_OTHER_CANDIDATES):
             return
 

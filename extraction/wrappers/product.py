@@ -87,6 +87,8 @@ class ProductWrapper:
         self._add_table_rows(reading, index)
         doubted = {field for field, (_, slot) in found.items() if slot.value is None}
         hinted = {field for field, hint in self.lacks.items() if hint in page.html}
+        if "rating" in found and "review_count" in self.fields:
+            hinted.add("review_count")  # a rated product has reviews
         doubted |= hinted - found.keys()
         if around := surroundings_of(found, setting):
             doubted |= self._complete_price(reading, around, found["price"][0])

@@ -102,7 +102,7 @@ def _unnamed_slots(studies: Sequence[Study], learner: Learner, taken: set[Place]
         pages = islice(group, _EXAMPLE_PAGES)
         examples = [Example(study.index, place) for study in pages for place in group[study]]
         if locator := learner.locate(examples, _REPEATED if _repeats(group) else _SINGLE):
-            unnamed.setdefault(locator, _found(locator, studies))
+            unnamed.setdefault(locator, _found(locator, list(group)[:SHOWN_VALUES]))
     varying = ((locator, found) for locator, found in unnamed.items() if _varies(found))
     for number, (locator, found) in enumerate(varying, 1):
         yield Slot(

@@ -153,6 +153,15 @@ def test_a_new_sold_out_badge_beside_the_usual_text_leaves_stock_unsure(method):
     assert needs_reading(reading)
 
 
+def test_a_rated_page_whose_count_is_not_in_its_slot_needs_a_reading(method):
+    page = parse_page(render(goods(30)).replace("<a>41 reviews</a>", "<b>41 reviews</b>"))
+
+    reading = learn_wrapper(samples_of(PLAIN), method).apply(page)
+
+    assert (reading.rating, reading.review_count) == (goods(30).rating, None)
+    assert needs_reading(reading)
+
+
 def test_a_sale_price_added_after_the_usual_one_is_learned(method):
     def price(item):
         usual = price_line(replace(item, price=item.old_price or item.price, old_price=None))
