@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from hashlib import blake2b
+from typing import Any, NamedTuple
 
 from django.db import transaction
 
@@ -17,27 +19,34 @@ TERMS_VERSION = 3
 BATCH_SIZE = 500
 
 
+class _Source(NamedTuple):
+    """All that a product's entry is made from."""
+
+    name: str
+    brand: str
+    code: str
+    category_id: int | None
+    offers: list[tuple[Any, ...]]
+
+    @property
+    def label(self) -> str:
+        """Kept in the entry, so that a mere change of price costs no reading of titles."""
+        return f"_from_{blake2b(repr((_scheme(), self)).encode(), digest_size=8).hexdigest()}"
+
+
 def index_products(product_ids: Collection[int]) -> None:
-    """Bring these products' entries up to date. Those that read the same are not written."""
-    texts, labels = _from_offers(product_ids)
-    entries = SearchEntry.objects.filter(pk__in=product_ids)
-    stored = {pk: tuple(rest) for pk, *rest in entries.values_list("pk", "terms", "headline")}
+    """Bring these products' entries up to date."""
+    sources = _sources(product_ids)
+    stored = dict(SearchEntry.objects.filter(pk__in=product_ids).values_list("pk", "headline"))
     changed: list[SearchEntry] = []
     words: set[str] = set()
-    products = Product.objects.filter(pk__in=texts)
-    for pk, name, brand, code, category_id in products.values_list(
-        "pk", "name", "brand", "model_code", "category"
-    ):
-        folded = {terms.fold(text) for text in {*texts[pk], name, brand, code} if text}
-        own = [terms.brand_term(brand), terms.category_term(category_id or 0)]
-        found = labels[pk].union(own, *map(terms.text_terms, folded))
-        headline = headlines.headline_terms(name).union(own, terms.text_terms(terms.fold(brand)))
-        entry = SearchEntry(product_id=pk, terms=_spaced(found), headline=_spaced(headline))
-        if stored.get(pk) != (entry.terms, entry.headline):
-            changed.append(entry)
-            words.update(*map(terms.text_words, folded))
+    for pk, source in sources.items():
+        if source.label not in stored.get(pk, ""):
+            texts = _texts(source)
+            changed.append(_entry(pk, source, texts))
+            words.update(*map(terms.text_words, texts))
 
-    if outdated := stored.keys() - (texts.keys() - {entry.pk for entry in changed}):
+    if outdated := stored.keys() - (sources.keys() - {entry.pk for entry in changed}):
         SearchEntry.objects.filter(pk__in=outdated).delete()
     SearchEntry.objects.bulk_create(changed)
     spelt = sorted(word for word in words if word.isalnum())
@@ -46,7 +55,7 @@ def index_products(product_ids: Collection[int]) -> None:
 
 def rewrite_outdated_entries() -> None:
     """Index every product again, once after an upgrade or a change of the site's language."""
-    scheme = f"{TERMS_VERSION} {site_language()}"
+    scheme = _scheme()
     state = SearchState.objects.filter(scheme=scheme).first() or SearchState(pk=1, scheme=scheme)
     while not state.is_complete:
         with transaction.atomic():
@@ -61,20 +70,41 @@ def rewrite_outdated_entries() -> None:
         let_others_write()
 
 
-def _from_offers(product_ids: Collection[int]) -> tuple[dict[int, set[str]], dict[int, set[str]]]:
-    """By product: the texts to index, and the labels for its shops and specified sizes."""
-    texts: dict[int, set[str]] = defaultdict(set)
-    labels: dict[int, set[str]] = defaultdict(set)
-    offers = Offer.objects.current().filter(product__in=product_ids)
-    for pk, shop_id, path, specs, *said in offers.values_list(
+def _scheme() -> str:
+    return f"{TERMS_VERSION} {site_language()}"
+
+
+def _sources(product_ids: Collection[int]) -> dict[int, _Source]:
+    """For those of the products that have a current offer."""
+    current = Offer.objects.current().filter(product__in=product_ids).order_by("pk")
+    offers = defaultdict(list)
+    for row in current.values_list(
         "product", "shop", "category_path", "specs", "name", "mpn", "colour"
     ):
-        texts[pk].update(said)
+        offers[row[0]].append(row[1:])
+    products = Product.objects.filter(pk__in=offers)
+    rows = products.values_list("pk", "name", "brand", "model_code", "category")
+    return {row[0]: _Source(*row[1:], offers[row[0]]) for row in rows}
+
+
+def _texts(source: _Source) -> set[str]:
+    texts = {source.name, source.brand, source.code}
+    for _, path, _, *said in source.offers:
+        texts.update(said)
         if not headlines.is_list((shelf := path.rpartition(">")[2]).lower()):
-            texts[pk].add(shelf)
+            texts.add(shelf)
+    return {terms.fold(text) for text in texts if text}
+
+
+def _entry(pk: int, source: _Source, texts: set[str]) -> SearchEntry:
+    labels = {terms.brand_term(source.brand), terms.category_term(source.category_id or 0)}
+    found = labels.union(*map(terms.text_terms, texts))
+    for shop_id, _, specs, *_ in source.offers:
         specified = terms.fold("; ".join(map(str, specs.values())))
-        labels[pk].update([terms.shop_term(shop_id)], measure_terms(specified, False))
-    return texts, labels
+        found |= {terms.shop_term(shop_id), *measure_terms(specified, with_bare_numbers=False)}
+    headline = headlines.headline_terms(source.name) | terms.text_terms(terms.fold(source.brand))
+    headline |= {*labels, source.label}
+    return SearchEntry(product_id=pk, terms=_spaced(found), headline=_spaced(headline))
 
 
 def _spaced(found: Iterable[str]) -> str:

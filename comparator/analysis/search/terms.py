@@ -22,7 +22,7 @@ LONGEST_SYNONYM = 3  # in pieces
 
 # A product matches a clause when it has any of the clause's terms.
 Clause = frozenset[str]
-_Kinds = dict[tuple[str, ...], str]  # by the stems of a name
+_Kinds = dict[tuple[str, ...], str]  # by the stems of a name; empty for a stem that only begins one
 
 _PIECE = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
 _POSSESSIVE = re.compile(r"(?<=[^\W\d])'s\b")
@@ -85,7 +85,7 @@ def synonym_terms(words: Sequence[str]) -> Iterator[tuple[range, str]]:
 
 def _kind_terms(words: Sequence[str], kinds: _Kinds) -> Iterator[tuple[range, str]]:
     stems = tuple(map(stem, words))
-    for start in range(len(stems)):
+    for start in (place for place, first in enumerate(stems) if (first,) in kinds):
         for stop in range(start + 1, min(start + LONGEST_SYNONYM, len(stems)) + 1):
             if kind := kinds.get(stems[start:stop]):
                 yield range(start, stop), f"_kind_{kind}"
@@ -122,4 +122,5 @@ def _broader_kinds(_site_language: str) -> _Kinds:
 
 
 def _by_stems(kinds: dict[str, str]) -> _Kinds:
-    return {tuple(map(stem, pieces(fold(phrase)))): kind for phrase, kind in kinds.items()}
+    named = {tuple(map(stem, pieces(fold(phrase)))): kind for phrase, kind in kinds.items()}
+    return {stems[:1]: "" for stems in named} | named

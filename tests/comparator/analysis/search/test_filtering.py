@@ -40,7 +40,7 @@ def names(query="", **filters):
 @pytest.mark.usefixtures("either_plan")
 def test_queries_find_what_shoppers_mean():
     headphones, kettle = "Altona WH-1000XM5 headphones", "Norvik Crème kettle, 1.7 l"
-    for name in (headphones, kettle, "Altona WH-1000XM4 earbuds", "Чайник Норвик", "Wi-Fi plug"):
+    for name in (headphones, kettle, "Altona WH-1000XM4 speaker", "Чайник Норвик", "Wi-Fi plug"):
         listed(name)
     expected = {
         "wh1000xm5": headphones,
