@@ -12,6 +12,8 @@ from comparator.core.models import SiteSettings
 class SiteSettingsAdmin(admin.ModelAdmin):
     """One form, with no list to choose from."""
 
+    fields = ["country"]
+
     def get_object(self, request: HttpRequest, *args: Any, **options: Any) -> SiteSettings:
         return SiteSettings.load()
 

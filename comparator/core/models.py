@@ -1,10 +1,16 @@
 import zlib
-from typing import Self
+from typing import Any, Self
 
 from babel import Locale
+from babel.numbers import get_currency_name, get_territory_currencies
+from django.conf import settings
+from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.signals import post_delete
+from django.urls import reverse
 from django.utils import timezone
+
+DEFAULT_NAME = "Trinity Comparator"
 
 
 def countries() -> list[tuple[str, str]]:
@@ -15,14 +21,66 @@ def countries() -> list[tuple[str, str]]:
     return sorted(found, key=lambda country: country[1])
 
 
+def currencies() -> list[tuple[str, str]]:
+    """The codes that some country pays in today."""
+    codes = {code for country, _ in countries() for code in get_territory_currencies(country)}
+    return [(code, f"{code}: {get_currency_name(code, locale='en')}") for code in sorted(codes)]
+
+
+def languages() -> list[tuple[str, str]]:
+    return list(settings.LANGUAGES)
+
+
+def markdown_field(limit: int, purpose: str, **options: Any) -> "models.TextField[str, str]":
+    syntax = "In Markdown: **bold**, [a link](https://example.org/), ## A heading, - a list."
+    return models.TextField(max_length=limit, help_text=f"{purpose} {syntax}".strip(), **options)
+
+
 class SiteSettings(models.Model):
     """What the admin sets for the whole site. One row at most; read it with `load`."""
 
+    name = models.CharField(
+        max_length=60, blank=True, help_text="Shown on every page, and in mails and PDFs."
+    )
+    logo = models.ForeignKey("Blob", models.DO_NOTHING, null=True, editable=False, related_name="+")
+    share_picture = models.ForeignKey(
+        "Blob", models.DO_NOTHING, null=True, editable=False, related_name="+"
+    )
+    accent = models.CharField(
+        "accent colour",
+        max_length=7,
+        blank=True,
+        validators=[RegexValidator(r"^#[0-9a-f]{6}\Z", "Write a colour such as #7a4a21.")],
+        help_text="Such as #7a4a21. It is darkened or lightened wherever text needs the contrast.",
+    )
+    headline = models.CharField(max_length=120, blank=True, help_text="Above the search box.")
+    home_text = markdown_field(10_000, "Opens the home page.", blank=True)
+    footer = markdown_field(2_000, "Ends every page, mail and PDF.", blank=True)
+
+    language = models.CharField(
+        max_length=10, blank=True, choices=languages, help_text="Of shoppers' pages and mails."
+    )
+    currency = models.CharField(
+        max_length=3, blank=True, choices=currencies, help_text="Offers are compared in it."
+    )
     country = models.CharField(
         max_length=2,
         blank=True,
         choices=countries,
         help_text="Where your shoppers live. Of a shop's shipping rates, those to here count.",
+    )
+
+    wanted_words = models.TextField(
+        "take only goods with",
+        max_length=5_000,
+        blank=True,
+        help_text="Words or phrases, one a line, in a name or a shop's category. Empty takes all.",
+    )
+    unwanted_words = models.TextField(
+        "leave out goods with",
+        max_length=5_000,
+        blank=True,
+        help_text="Words or phrases, one a line, such as: gift card",
     )
 
     class Meta:
@@ -36,6 +94,30 @@ class SiteSettings(models.Model):
     def load(cls) -> Self:
         """The saved settings, or else the defaults."""
         return cls.objects.first() or cls(pk=1)
+
+    @property
+    def shown_name(self) -> str:
+        return self.name or DEFAULT_NAME
+
+
+class TextPage(models.Model):
+    """A page that the admin writes, such as an imprint or a privacy notice."""
+
+    title = models.CharField(max_length=100)
+    slug = models.SlugField(
+        "address", max_length=100, unique=True, allow_unicode=True, help_text="After /pages/."
+    )
+    text = markdown_field(100_000, "")
+    is_in_footer = models.BooleanField("linked in the footer", default=True)
+
+    class Meta:
+        ordering = ["title", "pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("zone:text_page", args=[self.slug])
 
 
 class Blob(models.Model):

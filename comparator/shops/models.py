@@ -21,6 +21,12 @@ class Shop(models.Model):
         blank=True,
         help_text="Empty for a shop that is known only from feeds.",
     )
+    logo_url = models.CharField(
+        "logo address",
+        max_length=MAX_URL_LENGTH,
+        blank=True,
+        help_text="If this is empty, the next visit looks for one on the shop's home page.",
+    )
     is_active = models.BooleanField("visit on schedule", default=True)
     followed_pages_only = models.BooleanField(
         default=False, help_text="Read only the pages that you added, and follow no links."
@@ -52,6 +58,11 @@ class Shop(models.Model):
     )
     render_javascript = models.BooleanField("render JavaScript", default=False)
     feed_url = models.CharField("feed address", max_length=MAX_URL_LENGTH, blank=True)
+    # Whether the site takes each of the shop's categories, as {"Drinks > Wine": false}.
+    category_choices = models.JSONField(default=dict, blank=True, editable=False)
+    takes_other_categories = models.BooleanField(default=True, editable=False)
+    # Set while the worker has yet to retire the offers that a new scope leaves out.
+    scope_changed_at = models.DateTimeField(null=True, blank=True, editable=False)
 
     currency = models.CharField(
         max_length=3,

@@ -2,6 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from comparator.core.models import markdown_field
 from comparator.shops.models import Shop
 
 
@@ -12,6 +13,7 @@ class Category(models.Model):
     parent = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="children"
     )
+    introduction = markdown_field(10_000, "Opens the category's page.", blank=True)
     is_edited = models.BooleanField("edited by an admin", default=False, editable=False)
 
     class Meta:

@@ -3,6 +3,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from comparator.catalogue.models.categories import Category
+from comparator.core.models import Blob, markdown_field
 from comparator.core.money import AmountField, UnitPrice
 from comparator.shops.models import MAX_URL_LENGTH, Shop
 
@@ -21,6 +22,13 @@ class Product(models.Model):
     gtin = models.CharField("GTIN", max_length=14, blank=True, db_index=True)
     model_code = models.CharField(max_length=100, blank=True)
     image_url = models.CharField(max_length=MAX_URL_LENGTH, blank=True)
+    picture = models.ForeignKey(  # an admin's, which outranks the shops'
+        Blob, models.DO_NOTHING, null=True, editable=False, related_name="+"
+    )
+    description = markdown_field(10_000, "Shown on the product's page.", blank=True)
+    is_hidden = models.BooleanField(
+        "hidden", default=False, help_text="Shoppers find it nowhere. Its prices are still read."
+    )
     category = models.ForeignKey(
         Category, models.SET_NULL, null=True, blank=True, related_name="products"
     )
