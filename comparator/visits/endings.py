@@ -93,7 +93,8 @@ def _failure(held: HeldShop, visit: Visit) -> str:
     ):
         return f"No page could be read. {failed.note}"
     is_search = visit.kind == Visit.Kind.CRAWL and shop.depth and not shop.followed_pages_only
-    expects_offers = is_search or offer_pages(shop).filter(entry__visit=visit).exists()
+    asked = offer_pages(shop).filter(entry__visit=visit).exclude(kind=PageKind.NOT_FOUND)
+    expects_offers = is_search or asked.exists()
     if not expects_offers or has_seen_offers(visit):
         return ""
     causes = (Cause.ROBOTS.value, Cause.OUTSIDE.value, TOO_DEEP, "blocked")

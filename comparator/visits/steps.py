@@ -7,6 +7,7 @@ from comparator.imports.shop_feeds import read_shop_feed
 from comparator.shops.models import key_of
 from comparator.visits import storing, trouble
 from comparator.visits.choosing import TRANSLATION, reason_to_skip
+from comparator.visits.due import offer_pages
 from comparator.visits.faults import CRASH_NOTE, is_pages_fault
 from comparator.visits.holding import is_wall
 from comparator.visits.identity import find_product
@@ -69,6 +70,8 @@ def read_feed(run: Run, home: Page | None) -> None:
         if outcome.failure and not shop.url:
             raise Interrupted(Visit.Status.FAILED, outcome.failure)
         run.visit.cause = outcome.summary
+        # A feed that lags behind the shop has just brought back offers whose pages are gone.
+        run.frontier.add_known(offer_pages(shop).filter(kind=PageKind.NOT_FOUND), Role.PRODUCT)
 
 
 def _visit_page(run: Run, entry: QueueEntry) -> None:

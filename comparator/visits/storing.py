@@ -3,11 +3,13 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 from django.db import transaction
 from django.utils import timezone
 
-from comparator.catalogue.recording import mark_missing, mark_seen, retire
+from comparator.catalogue.models import Offer
+from comparator.catalogue.recording import Origin, mark_missing, mark_seen, retire
 from comparator.core.batches import batched
 from comparator.shops.models import ShopPage
 from comparator.visits.faults import CRASH_NOTE, is_pages_fault
@@ -163,7 +165,10 @@ def store_unchanged(run: Run, entry: QueueEntry, known: Known) -> None:
 @transaction.atomic
 def store_gone(run: Run, entry: QueueEntry, known: Known, is_certain: bool) -> None:
     """A 404 or 410 is certain, and retires the offers. Otherwise they only stop ranking."""
-    (retire if is_certain else mark_missing)(run.held.shop, known.current_keys)
+    moved = [offer for offer in known.current_offers if _is_moved_by_feed(offer, entry.page)]
+    Offer.objects.filter(pk__in=[offer.pk for offer in moved]).update(page=None)
+    keys = [offer.key for offer in known.current_offers if offer not in moved]
+    (retire if is_certain else mark_missing)(run.held.shop, keys)
     run.held.yields.note_waste(entry.pattern)
     _note_read(entry.page, PageKind.NOT_FOUND, None)
     _close(run, entry, PageKind.NOT_FOUND)
@@ -236,6 +241,11 @@ def _repeats_listing(run: Run, known: Known, result: PageResult, entry: QueueEnt
     if proof := run.held.aliases.note_same_page(entry.page.url, twin.url, is_product=False):
         run.frontier.add([Lead(proof, Role.LISTING, entry.depth)])
     return True
+
+
+def _is_moved_by_feed(offer: Offer, page: ShopPage) -> bool:
+    is_by_feed = offer.sources.get("price", {}).get("origin") == Origin.FEED
+    return is_by_feed and urlsplit(offer.url).path not in ("", urlsplit(page.url).path)
 
 
 def _suspect_javascript(run: Run) -> None:

@@ -1,5 +1,6 @@
 from decimal import Decimal
 
+import pytest
 from django.utils import timezone
 
 from comparator.shops.models import Shop
@@ -7,7 +8,7 @@ from comparator.visits.batches import run_batch
 from comparator.visits.models import Visit
 from comparator.visits.scheduling import request_due_visits
 from tests.comparator.visits.visiting import crawl, prices, refresh, register
-from tests.support.server import Answer
+from tests.support.server import Answer, redirect
 
 
 def serve_feed(site, surcharge=Decimal(0)):
@@ -39,3 +40,27 @@ def test_a_shop_with_only_a_feed_is_scheduled_and_fails_with_it(site):
     del site.pages["/feed.tsv"]
     visit = refresh(shop)
     assert (visit.status, "404" in visit.cause) == (Visit.Status.FAILED, True)
+
+
+@pytest.mark.parametrize("answer", [Answer(status=404), redirect("/shelf/lamps")])
+def test_a_feed_does_not_bring_back_a_product_whose_page_is_gone(site, answer):
+    shop, item = register(site, feed_url=serve_feed(site)), site.items[0]
+    crawl(shop)
+    site.pages[f"/item/{item.slug}"] = answer
+    shop.pages.filter(offers__name=item.name).read_again()
+    for _ in range(2):
+        refresh(shop)
+        assert not shop.offers.current().filter(name=item.name, is_missing=False)
+
+
+def test_an_offer_that_the_feed_has_moved_outlives_its_old_page(site):
+    shop, item = register(site, feed_url=serve_feed(site)), site.items[0]
+    crawl(shop)
+    old_path = f"/item/{item.slug}"
+    site.pages[old_path] = Answer(status=404)
+    feed = site.pages["/feed.tsv"]
+    feed.body = feed.body.replace(old_path, "/item/1").replace("\n1\t", "\nH-0001\t")  # its SKU
+    shop.pages.filter(offers__name=item.name).read_again()
+    for _ in range(2):
+        refresh(shop)
+        assert shop.offers.current().get(sku="H-0001").url == f"{site.origin}/item/1"
