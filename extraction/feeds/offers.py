@@ -129,8 +129,11 @@ class OfferReader:
                     " shop has no tax rate to add. If they are right, choose their column."
                 )
             raise BadRow("It has no price.")
-        is_coded = cells["gtin"] or cells["url"]
-        return not is_coded and squash(next(iter(filled), "")) in listed("cells", "total")
+        label = cells["name"] or next(iter(filled), "")
+        is_coded = any(cells[name] not in ("", label) for name in ("id", "sku", "gtin", "url"))
+        is_total = not is_coded and squash(label) in listed("cells", "total")
+        self.skipped["Rows of totals"] += is_total
+        return is_total
 
     def _is_tax_unsettled(self) -> bool:
         context, heading = self._context, self._map.read_column(self._map.column("price"))

@@ -100,8 +100,13 @@ def _node(element: etree._Element) -> Node | str:
     if not attributes and not len(element):
         return text
     node: Node = {TEXT: text} if text else {}
-    # Google's own `id` or `price` goes before RSS's or Atom's.
-    inner = sorted(element.iterchildren(etree.Element), key=_is_foreign)
+    # Google's own `id` or `price` replaces RSS's or Atom's.
+    googles = {_name(child.tag) for child in element.iterchildren(f"{_GOOGLE}*") if child.text}
+    inner = (
+        child
+        for child in element.iterchildren(etree.Element)
+        if _name(child.tag) not in googles or str(child.tag).startswith(_GOOGLE)
+    )
     for name, value in [*((child.tag, _node(child)) for child in inner), *attributes]:
         key = _name(name)
         if key not in node:
@@ -111,10 +116,6 @@ def _node(element: etree._Element) -> Node | str:
         else:
             node[key] = [node[key], value]
     return node
-
-
-def _is_foreign(element: etree._Element) -> bool:
-    return not str(element.tag).startswith(_GOOGLE)
 
 
 @lru_cache(maxsize=4096)

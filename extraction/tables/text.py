@@ -58,7 +58,7 @@ def _split(text: Iterator[str], separator: str) -> Iterator[Line]:
     while True:
         try:
             for cells in rows(lines()):
-                yield Line(number, cells, is_open_ended=not taken[-1].endswith(("\n", '"')))
+                yield Line(number, cells, is_open_ended=not taken[-1].endswith("\n"))
                 number += len(taken)
                 taken.clear()
             return

@@ -108,3 +108,26 @@ def test_a_feed_of_several_shops_does_not_become_the_first_ones(admin_client):
 
     assert list(Shop.objects.values_list("feed_url", flat=True)) == ["", ""]
     assert "not be read regularly" in FileImport.objects.get().summary
+
+
+def test_a_preview_that_is_answered_twice_or_from_a_stale_tab_imports_once(admin_client):
+    page = upload(admin_client, b"shop,name,price\nA,Mug,5 EUR\nB,Jug,6 EUR\n").url
+    tasks.run_next_import()
+    form = admin_client.get(page).context["form"]
+    stale = {field.name: field.value() for field in form if field.value()} | {"import": ""}
+    admin_client.post(page, stale | {"advertisers": ["B"]})
+    tasks.run_next_import()
+
+    assert "has moved on" in admin_client.post(page, stale, follow=True).text
+    assert not Offer.objects.exists()
+    run_and_confirm(admin_client, page)
+    assert "has moved on" in admin_client.post(page, stale, follow=True).text
+    assert list(Offer.objects.values_list("name", flat=True)) == ["Jug"]
+
+
+def test_a_running_import_shows_its_progress(admin_client):
+    page = upload(admin_client, b"name,price\nMug,5\n").url
+
+    FileImport.objects.get().report_progress("Stored 200 of 900 offers.")
+
+    assert "Stored 200 of 900 offers." in admin_client.get(page).text

@@ -75,6 +75,16 @@ def test_an_endpoint_that_breaks_off_is_not_complete(site):
     assert "503" in outcome.summary
 
 
+def test_a_shopify_market_is_read_under_its_folder_waiting_out_a_429(site):
+    replies = [json.dumps({"products": []}), json.dumps({"products": [shopify_product()]})]
+    replies.append(Answer("", 429))
+    site.pages["/en-dk/products.json"] = lambda asked: replies.pop()
+
+    shop, outcome = read(site, f'{SHOPIFY_HOME}<script>Shopify.routes.root = "/en-dk/";</script>')
+
+    assert (outcome.complete, keys(shop)) == (True, {"/en-dk/products/mug"})
+
+
 def test_nothing_is_probed_without_a_hint(site):
     assert read(site, "<h1>Pots</h1>")[1] is None
     assert site.targets == []
