@@ -5,11 +5,13 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import cast
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from comparator.catalogue.cleaning import clean_key
 from comparator.catalogue.locking import let_others_write
-from comparator.catalogue.recording import Origin, mark_seen, retire
+from comparator.catalogue.models import Offer
+from comparator.catalogue.recording import Origin, retire
+from comparator.catalogue.renewing import renew_offers
 from comparator.catalogue.variants import record_items
 from comparator.core.batches import batched
 from comparator.imports.keys import Row, complete_reading
@@ -23,7 +25,7 @@ from extraction.feeds import Item
 from extraction.values import Reading
 
 RECORDED_AT_ONCE = 200
-MARKED_AT_ONCE = 1000
+RENEWED_AT_ONCE = 500
 
 
 class Storer:
@@ -44,9 +46,9 @@ class Storer:
 
     def store(self, plan: ShopPlan) -> None:
         rows = [row for row in plan.rows if row.is_readable]
-        for batch in batched(filter(plan.is_unchanged, rows), MARKED_AT_ONCE):
-            self._mark_seen(plan, batch)
-            self._advance(len(batch), is_full=len(batch) == MARKED_AT_ONCE)
+        for batch in batched(filter(plan.is_unchanged, rows), RENEWED_AT_ONCE):
+            self._renew(plan, batch)
+            self._advance(len(batch), is_full=len(batch) == RENEWED_AT_ONCE)
         recorded: set[str] = set()
         for batch in batched((row for row in rows if not plan.is_unchanged(row)), RECORDED_AT_ONCE):
             recorded |= self._record(plan, batch)
@@ -59,11 +61,14 @@ class Storer:
         if is_full:
             let_others_write()
 
-    def _mark_seen(self, plan: ShopPlan, rows: list[Row]) -> None:
+    def _renew(self, plan: ShopPlan, rows: list[Row]) -> None:
         ids = [offer.pk for offer in map(plan.offer_of, rows) if offer]
         with self._journal.watching(plan.shop, Q(pk__in=ids), SEEN_FIELDS):
-            mark_seen(plan.shop, [row.key for row in rows], self._now)
-            FeedRow.objects.filter(pk__in=ids).update(seen_at=self._now)
+            # Not those that were read or removed since the plan was made.
+            as_read = Offer.objects.current().filter(feed_row__seen_at=F("last_seen_at"))
+            still = list(as_read.filter(pk__in=ids).values_list("pk", flat=True))
+            renew_offers(plan.shop, still, self._now)
+            FeedRow.objects.filter(pk__in=still).update(seen_at=self._now)
 
     def _record(self, plan: ShopPlan, rows: list[Row]) -> set[str]:
         """Returns the keys that the offers really have."""

@@ -187,6 +187,8 @@ def read_barcode(text: str) -> str | None:
 
 
 def read_flag(text: str) -> bool | None:
+    if not text:
+        return None
     if (figure := read_figure(text)) is not None:
         return figure > 0
     word = squash(text)

@@ -29,6 +29,7 @@ def split_words(text: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(fold(spaced)))
 
 
+@lru_cache(maxsize=8192)
 def squash(text: str) -> str:
     """One spelling for a phrase. A lone symbol stays as it is."""
     return "".join(split_words(text)) or text.strip()

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from comparator.catalogue.models import Offer, PriceObservation, ProductSummary
 from comparator.catalogue.recording import Origin, record_readings
+from comparator.catalogue.summaries import refresh_summaries
 from comparator.imports import storing
 from comparator.imports.models import FeedSource, FileImport, ImportStep
 from comparator.imports.running import forget_old_imports
@@ -160,6 +161,23 @@ def test_unchanged_rows_are_renewed_without_being_recorded_again(send, monkeypat
     assert recorded == ["Jug", "Urn"]
     assert current() == [("Mug", 5), ("Jug", 8), ("Urn", 20)]
     assert all(checked_at > first_read for (checked_at,) in current("price_checked_at"))
+
+
+@pytest.mark.parametrize("days_since", [2, 4])
+def test_an_unchanged_list_keeps_its_offers_ranked_until_any_of_them_goes_stale(send, days_since):
+    row = "name,gtin,price\nNorvik K200 kettle,4006381333931,{}\n"
+    send(row.format(20), "--shop", "Pots")
+    send(row.format(25), "--shop", "Pans")
+    for shop, days in (("Pots", days_since), ("Pans", 1)):
+        then = timezone.now() - timedelta(days=days)
+        Offer.objects.filter(shop__name=shop).update(price_checked_at=then)
+    refresh_summaries(Offer.objects.values_list("product", flat=True))
+
+    send(row.format(20), "--shop", "Pots")
+
+    summary = ProductSummary.objects.get()
+    assert summary.best_shop.name == "Pots"
+    assert timedelta() <= then + timedelta(days=3) - summary.valid_until < timedelta(minutes=1)
 
 
 def test_imports_are_undone_one_after_another(send):
