@@ -24,6 +24,8 @@ class MatchingState(models.Model):
     keys_version = models.PositiveIntegerField(default=0)
     indexed_offers = models.BigIntegerField(default=0)
     indexed_through = models.BigIntegerField(default=0)  # an offer's id
+    matched_together = models.BigIntegerField(default=0)  # offers, when all were last matched
+    awaits_rematch = models.BooleanField(default=False)  # an earlier matcher made the products
 
     def __str__(self) -> str:
         return f"Revision {self.revision}"
@@ -38,6 +40,43 @@ class CandidateKey(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class KnownWord(models.Model):
+    """What the whole catalogue last showed about a word; see `matching.WordEvidence`."""
+
+    word = models.CharField(max_length=100, primary_key=True)
+    dropped = models.FloatField()
+    seen = models.FloatField()
+    separating = models.FloatField()
+
+    def __str__(self) -> str:
+        return self.word
+
+
+class KnownBrand(models.Model):
+    """A brand that a shop states or that opens titles, under its letters and digits alone."""
+
+    key = models.CharField(max_length=100, primary_key=True)
+    name = models.CharField(max_length=500)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Rematch(models.Model):
+    """An admin's request to match every offer afresh, or to preview that, and its outcome."""
+
+    is_preview = models.BooleanField()
+    finished_at = models.DateTimeField(null=True)
+    changes = models.JSONField(default=dict)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        verbose_name_plural = "rematch"
+
+    def __str__(self) -> str:
+        return "Preview of a rematch" if self.is_preview else "Rematch"
 
 
 class Edit(models.Model):
@@ -76,6 +115,17 @@ class KeptApart(models.Model):
         return f"Offers {self.first_id} and {self.second_id}"
 
 
+class MatchAnswer(models.Model):
+    """An answer to the review queue, with the words in which the two titles differed."""
+
+    edit = models.OneToOneField(Edit, models.CASCADE, related_name="+")
+    words = models.JSONField()
+    is_same = models.BooleanField()
+
+    def __str__(self) -> str:
+        return str(self.edit)
+
+
 class UnsurePairQuerySet(models.QuerySet["UnsurePair"]):
     def open(self) -> "UnsurePairQuerySet":
         """An answer only hides a pair, so that undoing it brings the question back."""
@@ -90,7 +140,9 @@ class UnsurePair(models.Model):
     first = models.ForeignKey(Offer, models.CASCADE, related_name="+", db_index=False)
     second = models.ForeignKey(Offer, models.CASCADE, related_name="+")
     probability = models.FloatField(db_index=True)
+    harm = models.FloatField(default=0, db_index=True)  # of leaving the pair unanswered
     reasons = models.JSONField(default=list)
+    words = models.JSONField(default=list)  # that only one of the titles has
 
     objects = UnsurePairQuerySet.as_manager()
 

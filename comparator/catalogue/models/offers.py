@@ -29,6 +29,7 @@ class Offer(models.Model):
     )
     product = models.ForeignKey(Product, models.PROTECT, null=True, related_name="offers")
     is_pinned = models.BooleanField("placed by an admin", default=False)  # in its product
+    match_confidence = models.FloatField(default=1)  # that it belongs there
     shop_category = models.ForeignKey(
         ShopCategory, models.SET_NULL, null=True, blank=True, related_name="offers"
     )

@@ -120,7 +120,8 @@ class ProductSummary(models.Model):
     has_stock = models.BooleanField(default=False)  # any ranked offer
     runner_up_shop = models.ForeignKey(Shop, models.SET_NULL, null=True, related_name="+")
     runner_up_total = AmountField(null=True)
-    saving_share = models.FloatField(default=0)  # against the dearest shop's best offer
+    is_sure = models.BooleanField(default=True)  # the winner is the runner-up's product
+    saving_share = models.FloatField(default=0)  # against the dearest shop that surely sells it
     highest_total = AmountField(null=True)
     previous_price = AmountField(null=True)  # what we saw the winning offer cost before it fell
     drop_share = models.FloatField(default=0)
