@@ -18,14 +18,15 @@ Path = tuple[str, ...]
 _SELECTION = re.compile(
     r"brands?|manufacturers?|vendors?|tags?|tagged|search|marken?|hersteller|suche"
     r"|marques?|recherche|marcas?|buscar?|marchi|marche|ricerca|merk(en)?|zoeken|producent|szukaj"
+    r"|colou?rs?|sizes?|farbe|couleur|taille|talla|colore|taglia|kleur|maat"
 )
 _LONGEST_NAME = 100
 
 
 def listing_category(url: str, breadcrumb: Sequence[str]) -> Path:
-    """The category that a listing shows, or nothing for a brand, a search or the whole shop."""
+    """The category that a listing shows: nothing for a brand, tag, search or the whole shop."""
     folded = [fold(crumb).strip() for crumb in breadcrumb]
-    sections = [part for part in re.split(r"[/?&=]", address_key(url)) if "-" not in part]
+    sections = [part.removeprefix("product-") for part in re.split(r"[/?&=]", address_key(url))]
     if any(map(_SELECTION.fullmatch, sections)) or any(map(_SELECTION.fullmatch, folded[:1])):
         return ()
     return category_steps(breadcrumb)

@@ -129,6 +129,7 @@ def _remember(shop: Shop, listing: ShopPage, shown: Shown, category: Path) -> bo
             is_best |= known.page.kind == PageKind.PRODUCT
         for offer in known.offers if row.category != before.category else ():
             was_listed = offer.category_path == PATH_SEPARATOR.join(before.category)
+            was_listed &= "category_path" not in offer.sources  # its own page may say the same
             moved[product_category((), category, offer.brand), was_listed].append(offer.key)
     listing.shown.exclude(page__in=[row.pk for row in rows]).update(listing=None)
     fields = ["listing", "category", "name", "price", "currency"]

@@ -17,7 +17,9 @@ from extraction.words import exact_labels, fold, hides, name_words, read_conditi
 _TITLE_SEPARATOR = re.compile(r" [|–—·»:-]+ |: | \| ?")
 _TAG_WEIGHTS = {"h1": 2.2, "h2": 0.7, "h3": 0.5, "h4": 0.5, "h5": 0.5}
 _NAVIGATION_TAGS = frozenset(["nav", "footer", "option", "aside", "button"])
-_NAVIGATION_WORDS = frozenset(["breadcrumb", "breadcrumbs", "crumbs", "logo", "sticky", "modal"])
+_NAVIGATION_WORDS = frozenset(
+    ["author", "byline", "breadcrumb", "breadcrumbs", "crumbs", "logo", "sticky", "modal"]
+)
 _UNSEEN_WORDS = frozenset(["hdn", "hidden", "sr", "offscreen", "badge"])
 _SUBTITLE_WORDS = frozenset(
     ["sub", "subtitle", "subheading", "tagline", "strapline", "sku", "code"]
@@ -149,8 +151,10 @@ def _standing(page: Page, element: HtmlElement, price_starts: list[int]) -> floa
         if page.flow.length(each) < 2 * _LONGEST_NAME
     )
     score -= leads_away(page, element) * (1.5 if element.tag in _TAG_WEIGHTS else 2.5)
-    end = page.flow.span(element)[1]
+    start, end = page.flow.span(element)
     following = bisect_left(price_starts, end)
+    holds_price = bisect_left(price_starts, start) < following
+    score -= 1.5 * (holds_price and element.tag not in _TAG_WEIGHTS)
     if following < len(price_starts):
         score += max(1 - (price_starts[following] - end) / _PRICE_REACH, 0)
     return score

@@ -105,3 +105,20 @@ def test_an_international_domain_name_is_one_shop(db):
     spellings = ("https://Straße.example/", "https://xn--strae-oqa.example/")
 
     assert len({register_shop(each)[0] for each in spellings}) == 1
+
+
+def test_a_deeper_list_elsewhere_does_not_replace_a_products_own_category(site):
+    def with_trails(path, body):
+        if path.startswith("/item/"):
+            shelf = "Kettles" if "kettle" in path else "Lamps"
+            return body.replace("<main>", f'<main><p class="breadcrumb">Home / {shelf}</p>')
+        return body.replace("<span>All products</span>", "<span>Rooms</span> / <span>Study</span>")
+
+    rewrite(site, with_trails)
+    site.pages["/"] = site.render("/", {}).replace("/shelf/everything", "/rooms")
+    site.pages["/rooms"] = site.frame("Rooms", '<a href="/shelf/everything?room=study">Study</a>')
+    site.pages["/shelf/everything"] = lambda asked: site.render("/shelf/everything", {})
+    crawl(shop := register(site))
+
+    assert site.asked_for("everything")
+    assert {offer.category_path for offer in shop.offers.all()} == {"Kettles", "Lamps"}
