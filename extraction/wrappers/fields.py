@@ -11,6 +11,7 @@ from rapidfuzz import fuzz
 from extraction.identifiers import read_gtin
 from extraction.money import Amount, Locale, find_amounts
 from extraction.page import Page
+from extraction.reading.categories import category_steps, is_in_menu
 from extraction.values import Availability
 from extraction.words import labels, read_availability, read_condition, read_rating
 from extraction.wrappers.places import WHOLE, Place
@@ -200,15 +201,16 @@ class _Category(ListField):
         return value.__contains__
 
     def cut_for(self, place: Place, value: tuple[str, ...], setting: Setting) -> Cut | None:
-        return Cut() if place.text in value else None
+        # A crawl's first samples are of one category, which the menu names on every page too.
+        return Cut() if place.text in value and not is_in_menu(place.element) else None
 
     def gather(self, places: Sequence[Place], cut: Cut) -> tuple[str, ...] | None:
         crumbs = [text for place in places if (text := place.text)]
-        return tuple(crumbs[cut.start : max(len(crumbs) - cut.dropped, 0)]) or None
+        return category_steps(crumbs[cut.start : max(len(crumbs) - cut.dropped, 0)]) or None
 
     def list_cut(self, places: Sequence[Place], value: tuple[str, ...]) -> Cut:
         """Leave out the crumbs for the home page and for the product itself."""
-        kept = [crumb in value for crumb in self.gather(places, Cut()) or ()]
+        kept = [text in value for place in places if (text := place.text)]
         return Cut(start=kept.index(True), dropped=kept[::-1].index(True)) if any(kept) else Cut()
 
     def same(self, one: tuple[str, ...], other: tuple[str, ...]) -> bool:
