@@ -67,6 +67,8 @@ INSTALLED_APPS = [
     "comparator.tracking",
     "comparator.analysis",
     "comparator.alerts",
+    "comparator.income",
+    "comparator.retail",
     "comparator.reports",
     "comparator.zone",
     "comparator.api",

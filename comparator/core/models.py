@@ -70,6 +70,13 @@ class SiteSettings(models.Model):
         help_text="Where your shoppers live. Of a shop's shipping rates, those to here count.",
     )
 
+    is_private = models.BooleanField(
+        "private site",
+        default=False,
+        help_text="Every page, report, picture and API route needs an account, and sign-up closes. "
+        "Accounts that exist already keep their access, so check the list of users.",
+    )
+
     wanted_words = models.TextField(
         "take only goods with",
         max_length=5_000,

@@ -7,6 +7,7 @@ from django.db import models
 from django.utils import timezone
 
 from comparator.core.money import AmountField, validate_currency
+from comparator.shops.link_patterns import validate_link_pattern
 from crawling.addresses import address_key
 
 MAX_URL_LENGTH = 2000
@@ -82,6 +83,18 @@ class Shop(models.Model):
         default=0,
         validators=[MinValueValidator(0), MaxValueValidator(100)],
         help_text="Percent to add, only for a shop that shows net prices.",
+    )
+    link_pattern = models.CharField(
+        max_length=500,
+        blank=True,
+        validators=[validate_link_pattern],
+        help_text="Makes links to this shop earn: {url}?tag=mine, or "
+        "https://network.example/click?to={url}. A feed's paid link goes first.",
+    )
+    is_own = models.BooleanField(
+        "this is our own shop",
+        default=False,
+        help_text="For the position report and the daily digest. It is ranked like any other.",
     )
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
