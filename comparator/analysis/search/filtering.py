@@ -21,6 +21,8 @@ MAX_QUERY_LENGTH = 2000
 SUGGESTIONS = 8
 # Up to this many matches are ranked by relevance, and more by the number of shops alone.
 MOST_RANKED = 2000
+# Up to this many are looked up by their ids. More are found sooner along the order's index.
+MOST_LOOKED_UP = 5000
 
 
 class Sort(TextChoices):
@@ -39,6 +41,14 @@ class _Sorting(NamedTuple):
     # also makes SQLite choose its index.
     has_figure: Q
     order: tuple[str | Expression, ...]
+
+
+class _Matches(NamedTuple):
+    """What the full-text index found."""
+
+    ids: list[int]  # at most one more than MOST_LOOKED_UP
+    condition: Q  # for all of them
+    sample: Q  # for at most MOST_RANKED of them
 
 
 _SORTINGS: dict[str, _Sorting] = {
@@ -91,23 +101,24 @@ def _find(wanted: ProductFilter, is_unfinished: bool, may_drop_words: bool = Fal
     everything = current_summaries().select_related(None).prefetch_related("best_shop")
     if query.product_ids is not None:
         everything = everything.filter(pk__in=query.product_ids)
-    by_words, ids = _having(query.clauses)
-    labels = _labels(wanted)
-    by_all, ids = _having(query.clauses + labels) if labels else (by_words, ids)
-    if query.words and ids and wanted.sort == Sort.RELEVANCE:
-        order = (relevance(query.words, ids).desc(), "-shop_count", Length("name"), "pk")
+    worded, labels = _matches(query.clauses), _labels(wanted)
+    matches = _matches(query.clauses + labels) if labels else worded
+    if query.words and 0 < len(matches.ids) <= MOST_RANKED and wanted.sort == Sort.RELEVANCE:
+        order = (relevance(query.words, matches.ids).desc(), "-shop_count", Length("name"), "pk")
     conditions = _conditions(wanted)
-    filtered, nothing = everything.filter(by_all, conditions), everything.none()
+    filtered, nothing = everything.filter(matches.condition, conditions), everything.none()
     if wanted.sort == Sort.UNIT_PRICE:  # a price per kilogram and one per piece have no order
         has_figure &= Q(unit=wanted.unit or _commonest_unit(filtered))
-    # Without words, a list is plainly what its filters make it.
-    passing = by_all & conditions if labels else conditions
-    is_narrowed = bool(query.words and passing)
+    passing = matches.condition & conditions if labels else conditions
+    filtered_out = everything.filter(worded.sample).exclude(passing)
+    unsortable = everything.filter(matches.sample, conditions).exclude(has_figure)
     return Found(
         query,
         filtered.filter(has_figure).order_by(*order),
-        everything.filter(by_words).exclude(passing) if is_narrowed else nothing,
-        nothing if wanted.sort in _LISTING_ALL else filtered.exclude(has_figure),
+        # Without words, a list is plainly what its filters make it.
+        filtered_out if query.words and passing else nothing,
+        nothing if wanted.sort in _LISTING_ALL else unsortable,
+        is_sampled=len(worded.ids) > MOST_RANKED,
     )
 
 
@@ -116,14 +127,12 @@ def _commonest_unit(summaries: QuerySet[ProductSummary]) -> str:
     return max(sorted(units), key=units.__getitem__, default="")
 
 
-def _having(clauses: list[terms.Clause]) -> tuple[Q, list[int]]:
-    """The condition for matching the clauses, and the matches if they are few enough to rank."""
+def _matches(clauses: list[terms.Clause]) -> _Matches:
     if not clauses:
-        return Q(), []
-    ids = index.some_matches(clauses, MOST_RANKED + 1)
-    return (
-        (index.among("pk", ids), ids) if len(ids) <= MOST_RANKED else (index.matching(clauses), [])
-    )
+        return _Matches([], Q(), Q())
+    ids = index.some_matches(clauses, MOST_LOOKED_UP + 1)
+    condition = index.among("pk", ids) if len(ids) <= MOST_LOOKED_UP else index.matching(clauses)
+    return _Matches(ids, condition, index.among("pk", ids[:MOST_RANKED]))
 
 
 def _labels(wanted: ProductFilter) -> list[terms.Clause]:

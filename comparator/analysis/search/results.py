@@ -18,7 +18,7 @@ Summaries = QuerySet[ProductSummary]
 
 
 class Hidden(NamedTuple):
-    """How many products a list leaves out. None is some, but too many to count."""
+    """How many products a list leaves out. None is some, but not counted."""
 
     by_filters: int | None
     by_sort: int | None
@@ -30,6 +30,7 @@ class Found:
     summaries: Summaries  # lazy, in a stable order, with every size of a family
     filtered_out: Summaries  # that the words find, but the filters hide
     unsortable: Summaries  # that pass the filters, but lack the figure that is sorted by
+    is_sampled: bool  # these two hold only a part, because very many products have the words
 
     @property
     def corrected_query(self) -> str:
@@ -64,7 +65,7 @@ class Found:
     def _hidden_cards(self, hidden: Summaries) -> int | None:
         """A family is not hidden while one of its sizes is listed."""
         rows = list(hidden.values_list("pk", "family")[:MOST_SURVEYED])
-        if len(rows) == MOST_SURVEYED:
+        if len(rows) == MOST_SURVEYED or (rows and self.is_sampled):
             return None
         kin = self.summaries.filter(family__in={family for _, family in rows if family})
         listed = set(kin.order_by().values_list("family", flat=True))

@@ -1,5 +1,6 @@
 import pytest
 
+from comparator.analysis.search import filtering
 from comparator.zone.views import search
 from tests.comparator.zone.reading import text, tree
 from tests.factories import make_offer, make_product
@@ -55,7 +56,7 @@ def test_the_page_says_which_word_it_left_out(client, market):
     assert "/reports/cheapest.csv?q=kettle" in tree(page).xpath("//a/@href")
 
 
-def test_a_filter_or_sort_that_hides_products_says_so(client):
+def test_a_filter_or_sort_that_hides_products_says_so(client, monkeypatch):
     make_offer(make_product("Mug A"), 3, rating=4.5)
     make_offer(make_product("Mug B"), 4)
     make_offer(make_product("Mug C"), 9)
@@ -66,3 +67,5 @@ def test_a_filter_or_sort_that_hides_products_says_so(client):
     assert "Your filters hide 2 products." in page
     assert "leaves out products without a rating. It hides 1 product." in page
     assert "hide" not in text(client.get("/search/?q=mug&sort=name"))
+    monkeypatch.setattr(filtering, "MOST_RANKED", 3)
+    assert "Your filters hide some products." in text(client.get("/search/?q=mug&max_price=5"))

@@ -25,6 +25,7 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture(params=[2000, 0], ids=["few matches", "many matches"])
 def either_plan(request, monkeypatch):
     monkeypatch.setattr(filtering, "MOST_RANKED", request.param)
+    monkeypatch.setattr(filtering, "MOST_LOOKED_UP", request.param)
 
 
 def listed(name, price="10.00", shop=None, offer=None, **fields):
