@@ -89,6 +89,7 @@ class Reading:
     size: str | None = None  # such as "2 kg", where it is stated outside the name
     printed_unit_price: UnitPrice | None = None
     paid_url: str | None = None  # an affiliate network's link, which leads to `url`
+    cost: Decimal | None = None  # what the shop pays; zero where its list leaves that empty
 
 
 @dataclass(frozen=True, slots=True)

@@ -80,6 +80,7 @@ def clean_reading(reading: Reading) -> Reading:
         image=clean_address(reading.image),
         price=clean_amount(reading.price) or None,
         old_price=clean_amount(reading.old_price) or None,
+        cost=clean_amount(reading.cost),
         shipping=clean_amount(reading.shipping),
         currency=_clean_currency(reading.currency),
         gtin=reading.gtin if re.fullmatch("[0-9]{8,14}", reading.gtin or "") else None,

@@ -52,6 +52,8 @@ class OfferUpdate:
             offer.retired_at = None
         self._take_description(reading)
         self._take_stock(reading)
+        if reading.cost is not None:
+            offer.cost = reading.cost or None
         self._follow_shop_currency(reading)
         is_priced = self._take_price(reading, reading.currency or offer.currency or usual_currency)
         if self.origin != Origin.LISTING:

@@ -9,7 +9,7 @@ from extraction.currencies import SIGNS, currency_codes
 from extraction.feeds.vocabulary import known_headings, listed, split_words, squash
 
 PRICES = ("price", "sale_price", "old_price", "regular_price")
-AMOUNTS = (*PRICES, "shipping", "free_shipping_from")
+AMOUNTS = (*PRICES, "shipping", "free_shipping_from", "cost")
 INHERITED = "../"  # starts the path of a value that a record takes from an element around it
 LAST_RESORT = 500  # the rank from which a heading is only a guess
 

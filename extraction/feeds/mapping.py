@@ -37,6 +37,7 @@ MAIN_FIELDS = {
 }
 FIELDS = MAIN_FIELDS | {
     "paid_url": "Paid link",
+    "cost": "Your own cost (only staff see it)",
     "in_stock": "In stock (yes or no)",
     "sold_out": "Sold out (yes or no)",
     "is_used": "Used (yes or no)",
@@ -173,7 +174,7 @@ def _field_of(heading: Heading, cells: Sequence[str]) -> str:
 
 
 def _likelihood(heading: Heading, cells: Sequence[str], context: Context) -> tuple[object, ...]:
-    wanted_tax = "net" if context.adds_tax else "gross"
+    wanted_tax = "net" if context.adds_tax or heading.field == "cost" else "gross"
     return (
         heading.is_not_paid,
         heading.tax not in ("", wanted_tax),
@@ -256,6 +257,8 @@ def _check_prices(found: FieldMap, context: Context, chosen: set[str]) -> None:
 
 
 def _price_doubt(heading: Heading, context: Context) -> str:
+    if heading.field == "cost":
+        return "may be what the shop pays, which shoppers would then see"
     if heading.is_not_paid:
         return "may not be what anyone pays for one item"
     if heading.tax == "net" and not context.adds_tax:

@@ -15,7 +15,7 @@ from extraction.feeds.cells import (
     set_price,
     set_sale_price,
 )
-from extraction.feeds.headings import PRICES
+from extraction.feeds.headings import PRICES, Heading
 from extraction.feeds.items import BadRow, Cells, Context, Parts
 from extraction.feeds.mapping import FieldMap
 from extraction.tables.lines import Number
@@ -31,6 +31,8 @@ class Prices:
     def __init__(self, field_map: FieldMap, context: Context, sign: str) -> None:
         self._context = context
         self._headings = {name: field_map.read_column(field_map.column(name)) for name in PRICES}
+        cost_column = field_map.column("cost")
+        self._cost_heading = field_map.read_column(cost_column) if cost_column else None
         self._sign = self._headings["price"].sign or self._headings["sale_price"].sign or sign
         cells = [c for name in PRICES for c in field_map.samples.get(field_map.column(name), ())]
         texts = (cell for cell in cells if not isinstance(cell, Number))
@@ -61,6 +63,21 @@ class Prices:
         if reading.price and installments:
             _add_installments(reading, reading.price, installments[0])
         reading.price_is_from = bool(read_flag(cells["price_is_from"]))
+        if self._cost_heading:
+            reading.cost = self._cost(
+                cells["cost"], self._cost_heading, reading.currency or currency
+            )
+
+    def _cost(self, cell: str, heading: Heading, currency: str | None) -> Decimal:
+        """Zero if it is unusable. That loses no row, and no message repeats the cell."""
+        if is_blank(cell) or heading.is_not_paid or heading.is_in_cents:
+            return Decimal(0)
+        try:
+            stated = read_sign(heading.sign, currency) if heading.sign else currency
+            cost = read_money(self._without_grouping(cell), stated)
+        except BadRow:
+            return Decimal(0)
+        return cost.amount if cost.currency == currency else Decimal(0)
 
     def _stated_currency(self, cell: str) -> str | None:
         if cell:
@@ -83,6 +100,9 @@ class Prices:
             if (cents := read_count(cell)) is None or re.search(r"[.,]\d?[1-9]\d?$", cell[-3:]):
                 raise BadRow(f"'{cell[:40]}' is not a whole number of cents.")
             return Number(str(Decimal(cents).scaleb(-2)))
+        return self._without_grouping(cell)
+
+    def _without_grouping(self, cell: str) -> str:
         if self._thousands and not isinstance(cell, Number):
             return self._thousands.sub(r"\1\2", cell)
         return cell

@@ -59,6 +59,7 @@ class Offer(models.Model):
     price = AmountField(null=True, blank=True)  # the last accepted one, never a held one
     currency = models.CharField(max_length=3, blank=True)
     old_price = AmountField(null=True, blank=True)
+    cost = AmountField(null=True, blank=True, editable=False)  # to the shop; for staff's eyes only
     price_is_from = models.BooleanField(default=False)
     printed_unit_price = AmountField(null=True, blank=True)  # for one `printed_unit`
     printed_unit = models.CharField(max_length=5, blank=True)  # "kg", "l" or "piece"
@@ -112,6 +113,7 @@ class Offer(models.Model):
             models.Index(
                 fields=["id"], condition=Q(rival_price__isnull=False), name="outlying_offers"
             ),
+            models.Index(fields=["id"], condition=Q(paid_url__gt=""), name="paid_offers"),
             models.Index(fields=["id"], condition=Q(price=None), name="unpriced_offers"),
             models.Index(
                 fields=["id"], condition=Q(retired_at__isnull=False), name="retired_offers"
