@@ -13,6 +13,7 @@ from comparator.analysis.search.filtering import Sort, find_products, suggest_pr
 from comparator.analysis.search.forms import UNITS, SearchForm
 from comparator.catalogue.models import ProductSummary
 from comparator.catalogue.rates import site_currency
+from comparator.income.counting import count_empty_search
 from comparator.zone.caching import shared_page
 from comparator.zone.history import remember_search
 from comparator.zone.templatetags.display import money, number
@@ -21,6 +22,7 @@ PER_PAGE = 24
 MAX_RESULTS = 1000
 RATING_CHOICES = (4.5, 4.0, 3.0)
 
+_FOUND_NOTHING = "Found-Nothing"  # a header, so that the cached page keeps it
 _NO_PRICE = gettext_lazy("This order leaves out products without a current price.")
 _UNSORTABLE = {
     Sort.PRICE: _NO_PRICE,
@@ -35,6 +37,8 @@ _UNSORTABLE = {
 def search(request: HttpRequest) -> HttpResponse:
     response = _results(request)
     remember_search(request, response, request.GET.get("q", ""))
+    if response.has_header(_FOUND_NOTHING) and "page" not in request.GET:
+        count_empty_search(request, request.GET.get("q", ""))
     return response
 
 
@@ -77,7 +81,10 @@ def _results(request: HttpRequest) -> HttpResponse:
         "ratings": RATING_CHOICES,
         "most_compared": MAX_COMPARED,
     }
-    return render(request, "zone/search.html", context, status=400 if form.errors else 200)
+    response = render(request, "zone/search.html", context, status=400 if form.errors else 200)
+    if wanted.query and (found.query.dropped or not (count or any(n != 0 for n in hidden))):
+        response[_FOUND_NOTHING] = "true"
+    return response
 
 
 def _suggestion(summary: ProductSummary) -> dict[str, str]:
