@@ -35,6 +35,7 @@ services:
     image: postgres:17
     restart: unless-stopped
     command: postgres -c max_connections=200
+    shm_size: 1gb  # parallel queries fail in the default 64 MB
     environment:
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
     volumes:

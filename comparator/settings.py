@@ -49,6 +49,13 @@ DEBUG = False
 SECRET_KEY = os.environ.get("COMPARATOR_SECRET_KEY") or stored_secret_key(HOME)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", urlsplit(SITE_URL).hostname or "localhost"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
+_FEWEST_PROXIES = int(SITE_URL.startswith("https://"))  # the web server itself speaks no TLS
+TRUSTED_PROXIES = setting(
+    "COMPARATOR_PROXIES",
+    lambda text: configuration.whole_number(text, _FEWEST_PROXIES),
+    "the number of proxies in front of the site, and at least 1 for an https address",
+    default=str(_FEWEST_PROXIES),
+)
 if SITE_URL.startswith("https://"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
@@ -96,6 +103,7 @@ MIDDLEWARE = [
     # Outside the policy's, or a 304 would replace a page's own policy with the usual one.
     "django.middleware.http.ConditionalGetMiddleware",
     "csp.middleware.CSPMiddleware",
+    "comparator.operations.submissions.SubmitOnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "comparator.zone.locales.locale_middleware",
@@ -191,8 +199,12 @@ EMAIL_HOST = os.environ.get("COMPARATOR_EMAIL_HOST", "localhost")
 EMAIL_PORT = setting("COMPARATOR_EMAIL_PORT", int, "a number", default="25")
 EMAIL_HOST_USER = os.environ.get("COMPARATOR_EMAIL_USER", "")
 EMAIL_HOST_PASSWORD = os.environ.get("COMPARATOR_EMAIL_PASSWORD", "")
-EMAIL_USE_SSL = EMAIL_PORT == 465
-EMAIL_USE_TLS = bool(EMAIL_HOST_USER) and not EMAIL_USE_SSL
+EMAIL_USE_SSL, EMAIL_USE_TLS = setting(
+    "COMPARATOR_EMAIL_SECURITY",
+    configuration.mail_security,
+    "tls, starttls or none",
+    default="tls" if EMAIL_PORT == 465 else "starttls" if EMAIL_HOST_USER else "none",
+)
 EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = os.environ.get("COMPARATOR_EMAIL_FROM", "comparator@localhost")
 

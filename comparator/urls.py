@@ -1,8 +1,11 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from comparator.core.stale_forms import check_for_stale_forms
+
 # Found here and not at start-up, so that commands do not pay for the admin's pages.
 admin.autodiscover()
+check_for_stale_forms(admin.site)
 
 urlpatterns = [
     path("", include("comparator.operations.urls")),

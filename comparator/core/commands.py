@@ -26,6 +26,16 @@ class FileCommand(BaseCommand):
         "--force-color",
     }  # fmt: skip
 
+    def run_from_argv(self, argv: list[str]) -> None:
+        """Print an error's message alone. Django would put its class's name first."""
+        try:
+            super().run_from_argv([*argv[:2], "--traceback", *argv[2:]])  # so that it raises
+        except CommandError as error:
+            if "--traceback" in argv:
+                raise
+            self.stderr.write(str(error))
+            sys.exit(error.returncode)
+
     def warn(self, message: str) -> None:
         self.stderr.write(message, style_func=str)
 

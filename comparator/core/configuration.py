@@ -51,6 +51,17 @@ def database(url: str) -> dict[str, Any]:
     return dict(parsed)
 
 
+def whole_number(text: str, least: int) -> int:
+    if int(text) < least:
+        raise ValueError(text)
+    return int(text)
+
+
+def mail_security(text: str) -> tuple[bool, bool]:
+    """Whether to use TLS from the start, and whether to use STARTTLS."""
+    return {"tls": (True, False), "starttls": (False, True), "none": (False, False)}[text.lower()]
+
+
 def time_zone(text: str) -> str:
     return ZoneInfo(text).key
 

@@ -15,8 +15,10 @@ class DatabaseFailureMiddleware(MiddlewareMixin):
     """A database that is down or full is an outage to explain, not a bug to trace."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, OperationalError):
-            return None
-        logger.error("%s %r: %s", request.method, request.path, explain_failure(error))
-        headers = {"Content-Type": "text/plain; charset=utf-8", "Retry-After": "30"}
-        return HttpResponse(UNAVAILABLE, status=503, headers=headers)
+        return database_unavailable(request, error) if isinstance(error, OperationalError) else None
+
+
+def database_unavailable(request: HttpRequest, error: OperationalError) -> HttpResponse:
+    logger.error("%s %r: %s", request.method, request.path, explain_failure(error))
+    headers = {"Content-Type": "text/plain; charset=utf-8", "Retry-After": "30"}
+    return HttpResponse(UNAVAILABLE, status=503, headers=headers)

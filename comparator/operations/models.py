@@ -19,3 +19,17 @@ class Heartbeat(models.Model):
 
     def __str__(self) -> str:
         return f"{self.role} {self.process}"
+
+
+class Submission(models.Model):
+    """A form that a browser has just sent, and the redirect that answered it."""
+
+    key = models.CharField(max_length=64, primary_key=True)  # a keyed hash of all that was sent
+    browser = models.CharField(max_length=64)  # a keyed hash of its CSRF cookie
+    browser_after = models.CharField(max_length=64)  # signing in changes that cookie
+    location = models.TextField(blank=True)  # empty until the view has answered
+    cookies = models.JSONField(default=list)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.key

@@ -10,11 +10,11 @@ from django.core.management.base import CommandError
 from django.core.wsgi import get_wsgi_application
 
 from comparator.operations.assets import collect_assets
+from comparator.operations.proxies import proxy_options, with_plain_ipv4
 
 THREADS = 8
 MAX_REQUEST_BYTES = 250_000_000
 EVERY_ADDRESS = ("0.0.0.0", "::")
-BEHIND_PROXY = {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
 
 
 def port_number(text: str) -> int:
@@ -34,12 +34,12 @@ def listen(host: str, port: int) -> Any:
     collect_assets()
     try:
         return waitress.create_server(
-            get_wsgi_application(),
+            with_plain_ipv4(get_wsgi_application()),
             host=host,
             port=port,
             threads=THREADS,
             max_request_body_size=MAX_REQUEST_BYTES,
-            **(BEHIND_PROXY if settings.SITE_URL.startswith("https://") else {}),
+            **proxy_options(settings.TRUSTED_PROXIES),
         )
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or "no such address"

@@ -25,6 +25,7 @@ from comparator.analysis.basket import (
 from comparator.analysis.products import final_ids
 from comparator.catalogue.loading import colour_key
 from comparator.catalogue.models import Product
+from comparator.core.repeatable import repeatable
 from comparator.zone.cookies import read_cookie, write_cookie
 from comparator.zone.forms import whole_numbers
 
@@ -36,6 +37,7 @@ SHOP_CAPS = (1, 2, 3, 4, 5)
 Quantities = dict[Item, int]
 
 
+@repeatable
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def basket(request: HttpRequest) -> HttpResponse:

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from comparator.analysis.personal import suggest_for
 from comparator.analysis.products import summaries_of
+from comparator.core.repeatable import repeatable
 from comparator.zone.history import History
 
 CONFIRMATIONS = {
@@ -16,6 +17,7 @@ CONFIRMATIONS = {
 }
 
 
+@repeatable
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def for_you(request: HttpRequest) -> HttpResponse:
