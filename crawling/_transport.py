@@ -76,9 +76,9 @@ _PROXIED = "proxied:"
 class _ProxyAdapter(HTTPAdapter):
     """A proxy resolves names itself, so the guard can only refuse those that are private here."""
 
-    def __init__(self, private_origin: str | None) -> None:
+    def __init__(self, private_origins: set[str]) -> None:
         super().__init__()
-        self._private_origin = private_origin
+        self._private_origins = private_origins
 
     def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
         manager = super().proxy_manager_for(proxy, **options)
@@ -87,7 +87,7 @@ class _ProxyAdapter(HTTPAdapter):
 
     def send(self, request: requests.PreparedRequest, *args: Any, **options: Any) -> Any:
         url = urlsplit(request.url or "")
-        if f"{url.scheme}://{url.netloc}" != self._private_origin:
+        if f"{url.scheme}://{url.netloc}" not in self._private_origins:
             with suppress(socket.gaierror):  # behind some proxies, no outside name resolves
                 get_ip_address(url.hostname or "", url.port or 0, allow_loopback=False)
         return super().send(request, *args, **options)
@@ -108,6 +108,10 @@ class _Session(requests.Session):
 
 
 def open_session(private_origin: str | None) -> requests.Session:
+    """`private_origin` may be private, and so may its twin on https, to which a shop may move."""
+    allowed = set()
+    if private_origin:
+        allowed = {private_origin, private_origin.replace("http://", "https://")}
     session = _Session()
     session.trust_env = False  # a proxy weakens the guard, so only our own setting names one
     session.outlet = Outlet.from_environment()
@@ -115,10 +119,9 @@ def open_session(private_origin: str | None) -> requests.Session:
     adapters: dict[str, HTTPAdapter] = {
         "http://": IPFilterAdapter(is_https_proto=False),
         "https://": IPFilterAdapter(is_https_proto=True),
-        _PROXIED: _ProxyAdapter(private_origin),
+        _PROXIED: _ProxyAdapter(allowed),
     }
-    if private_origin:
-        adapters[f"{private_origin}/"] = HTTPAdapter()
+    adapters |= {f"{origin}/": HTTPAdapter() for origin in allowed}
     for prefix, adapter in adapters.items():
         adapter.poolmanager.pool_classes_by_scheme = _POOLS
         session.mount(prefix, adapter)

@@ -5,7 +5,12 @@ from django.core.cache import caches
 from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
-pytest_plugins = ["tests.support.installation", "tests.support.mail", "tests.support.redis_server"]
+pytest_plugins = [
+    "tests.support.installation",
+    "tests.support.mail",
+    "tests.support.redis_server",
+    "tests.support.tls",
+]
 pytest.register_assert_rewrite("tests.end_to_end.samples")
 
 DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "postgres_url"}

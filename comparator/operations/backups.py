@@ -8,7 +8,6 @@ were then, fills them, and migrates on from there.
 import base64
 import gzip
 import json
-import os
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -59,27 +58,43 @@ def write_backup(output: BinaryIO) -> int:
 
 
 def restore_backup(source: BinaryIO, *, replace: bool) -> int:
-    """All of it or nothing. Returns the number of rows."""
+    """All of it or nothing, even if the process is killed. Returns the number of rows."""
     try:
-        if source.seekable():
-            _check_whole(source)
         with gzip.open(source, "rt", encoding="utf-8") as lines, exclusive("migrate"):
-            executor = MigrationExecutor(connection)
+            executor = MigrationExecutor(connection, _check_before_migration)
             targets = _migrations_of(json.loads(lines.readline()), executor)
             _check_target(executor, targets, replace)
-            then = executor.migrate(targets).apps
-            count = _fill(then, map(json.loads, lines))
-            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+            # SQLite can alter tables in a transaction only if its checks were off before it began.
+            with connection.constraint_checks_disabled(), transaction.atomic():
+                count = _fill(executor.migrate(targets).apps, map(json.loads, lines))
+                _migrate_onwards()
     except (gzip.BadGzipFile, EOFError, zlib.error, json.JSONDecodeError, UnicodeError) as error:
-        raise BackupError(f"The file is not a whole backup ({error}).") from error
+        raise BackupError("The file is not a whole backup. Nothing was changed.") from error
     return count
 
 
-def _check_whole(source: BinaryIO) -> None:
-    """Before any table is made, or the new database would refuse a good copy as being in use."""
-    with gzip.open(source) as content:
-        content.seek(0, os.SEEK_END)
-    source.seek(0)
+def holds_data() -> bool:
+    """Whether anyone has used the site. Merely starting it fills some tables too."""
+    tables = {"auth_user", "shops_shop", "catalogue_product", "tracking_discovery"}
+    with connection.cursor() as cursor:
+        for table in tables.intersection(connection.introspection.table_names()):
+            cursor.execute(f"SELECT 1 FROM {table} LIMIT 1")
+            if cursor.fetchone():
+                return True
+    return False
+
+
+def _migrate_onwards() -> None:
+    executor = MigrationExecutor(connection, _check_before_migration)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+    call_command("migrate", interactive=False, verbosity=0, skip_checks=True)  # adds permissions
+    connection.check_constraints()
+
+
+def _check_before_migration(action: str, *details: object) -> None:
+    """PostgreSQL alters no table whose rows still await their checks."""
+    if action == "apply_start" and connection.vendor == "postgresql":
+        connection.check_constraints()
 
 
 def _tables(apps: Apps) -> list[type[models.Model]]:
@@ -131,7 +146,6 @@ def _check_target(executor: MigrationExecutor, targets: list[Any], replace: bool
         raise BackupError("The database is in use. Restore into a new one, or pass --replace.")
 
 
-@transaction.atomic
 def _fill(then: Apps, lines: Iterator[dict[str, Any]]) -> int:
     tables, count = _tables(then), 0
     names = [model._meta.db_table for model in tables]

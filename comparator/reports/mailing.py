@@ -36,7 +36,8 @@ def mail_due_reports() -> None:
                 row.update(error=str(error))
             except OSError as error:
                 logger.warning("Could not mail saved report %s: %s", saved.pk, error)
-                row.update(error=str(error), due_at=now + RETRY_AFTER)
+                problem = _("The mail could not be sent. We will try again in an hour.")
+                row.update(error=problem, due_at=now + RETRY_AFTER)
             else:
                 row.update(error="", sent_at=timezone.now())
 

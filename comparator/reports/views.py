@@ -23,6 +23,7 @@ from comparator.reports.forms import SavingForm
 from comparator.reports.mailing import SIGNER
 from comparator.reports.models import Build, SavedReport
 from comparator.reports.selection import Selection
+from comparator.reports.subscriptions import filters_in_words, is_saved_already
 from comparator.reports.table import Overview, Report, ReportRefused, is_number
 
 PREVIEW_ROWS = 50
@@ -33,7 +34,8 @@ MAX_SAVED_REPORTS = 20
 @never_cache
 def index(request: HttpRequest) -> HttpResponse:
     user = building.user_of(request)
-    saved = [(KINDS[row.name], row) for row in user.saved_reports.all()] if user else []
+    rows = user.saved_reports.all() if user else ()
+    saved = [(KINDS[row.name], row, filters_in_words(row)) for row in rows]
     return render(request, "reports/index.html", {"kinds": KINDS, "saved": saved})
 
 
@@ -87,6 +89,9 @@ def save(request: HttpRequest, name: str) -> HttpResponse:
             raise ReportRefused(_("Choose a format, and daily or weekly."))
         if not confirmed_address(user):
             raise ReportRefused(_("Confirm your email address first, on your account’s page."))
+        if is_saved_already(wanted):
+            messages.info(request, _("You get this report already."))
+            return redirect("reports:index")
         if user.saved_reports.count() >= MAX_SAVED_REPORTS:
             raise ReportRefused(_("You can save at most %d reports.") % MAX_SAVED_REPORTS)
         building.require_current_prices()

@@ -1,12 +1,15 @@
 import gzip
 import json
+import os
 import resource
 import signal
+from pathlib import Path
 
 import pytest
 
 from tests.end_to_end.samples import assert_offers_are_true
 
+FIRST_RELEASE = Path(__file__).with_name("first_release") / "backup.jsonl.gz"
 LOCAL = ("--delay", 0, "--allow-private")
 
 
@@ -57,6 +60,39 @@ def test_a_damaged_file_leaves_a_new_database_new(original, install):
 
     assert "not a whole backup" in copy.run("restore", cut, status=1).stderr
     assert "Restored" in copy.run("restore", original.backup).stderr
+
+
+def test_an_empty_data_folder_is_not_backed_up_over_a_good_file(install, tmp_path):
+    (good := tmp_path / "good.gz").write_text("good")
+
+    refusal = install().run("backup", good, status=1).stderr
+
+    assert refusal.startswith("There is nothing to back up")
+    assert good.read_text() == "good"
+
+
+@pytest.mark.parametrize(
+    "database", ["sqlite", pytest.param("postgres", marks=pytest.mark.database)]
+)
+def test_a_killed_restore_can_be_run_again(install, request, tmp_path, database):
+    """The backup is of the first release, and comes through a pipe that stalls half-way."""
+    settings = (
+        {"DATABASE_URL": request.getfixturevalue("postgres_url")} if database != "sqlite" else {}
+    )
+    machine, pipe = install(**settings), tmp_path / "pipe"
+    os.mkfifo(pipe)
+    header = gzip.decompress(FIRST_RELEASE.read_bytes()).splitlines(keepends=True)[0]
+    filler = json.dumps({"model": "auth.group", "columns": ["id"], "rows": []}).encode() + b"\n"
+    restore = machine.start("restore", pipe)
+    with pipe.open("wb", buffering=0) as stream:
+        # More than a pipe holds, so the write returns only once tables are being filled.
+        stream.write(gzip.compress(header + (b" " * 50_000 + filler) * 20, compresslevel=0))
+        restore.kill()
+        assert restore.wait() == -signal.SIGKILL
+
+    machine.run("restore", FIRST_RELEASE)
+
+    assert len(machine.table("export", "offers")) == 6
 
 
 def test_a_full_disk_is_named_and_the_data_stays_whole(original, shops):

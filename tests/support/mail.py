@@ -10,7 +10,8 @@ from tests.support.ports import free_port
 
 
 class Mailbox:
-    def __init__(self):
+    def __init__(self, port):
+        self.port = port
         self.messages = []
         self.is_refusing = False
 
@@ -33,8 +34,8 @@ class Mailbox:
 
 @pytest.fixture
 def mailbox(settings):
-    box = Mailbox()
-    server = Controller(box, hostname="127.0.0.1", port=free_port())
+    box = Mailbox(free_port())
+    server = Controller(box, hostname="127.0.0.1", port=box.port)
     server.start()
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = server.hostname, server.port

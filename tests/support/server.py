@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from ssl import SSLSocket
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Asked:
     headers: object
     body: bytes
     at: float
+    is_secure: bool = False
 
 
 def redirect(location, status=302):
@@ -66,7 +68,8 @@ class Site:
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        asked = Asked(self.command, self.path, self.headers, sent, time.monotonic())
+        is_secure = isinstance(self.connection, SSLSocket)
+        asked = Asked(self.command, self.path, self.headers, sent, time.monotonic(), is_secure)
         answer = self.server.site.answer(asked)
         body = answer.body.encode() if isinstance(answer.body, str) else answer.body
         headers = {"Content-Type": answer.content_type} | answer.headers

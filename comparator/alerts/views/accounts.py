@@ -11,6 +11,7 @@ from django.contrib.auth import login, logout
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.contrib.auth.views import PasswordResetView
+from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -66,9 +67,9 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     if SignUpPolicy.objects.filter(is_open=False).exists():
         return notice(request, _("Sign-up is closed"), _("Ask the admin for an account."), 403)
     form = SignUpForm(posted(request))
-    if not form.is_valid():
+    if not _saves_address(form):
         return render(request, "alerts/sign_up.html", {"form": form})
-    user = form.save()
+    user = form.instance
     login(request, user, backend="django.contrib.auth.backends.ModelBackend")
     _ask_to_confirm(request, user)
     onward = request.GET.get("next", "")
@@ -96,10 +97,9 @@ def confirm(request: HttpRequest, token: str) -> HttpResponse:
 @rate_limited
 def change_address(request: HttpRequest) -> HttpResponse:
     form = AddressForm(signed_in(request), posted(request))
-    if not form.is_valid():
+    if not _saves_address(form):
         labels = {"heading": _("Change your email"), "action": _("Save")}
         return render(request, "alerts/form.html", {"form": form, **labels})
-    form.save()
     _ask_to_confirm(request, form.user)
     return redirect("alerts:account")
 
@@ -131,6 +131,17 @@ class AskForReset(PasswordResetView):
             logger.error("The mail server did not take a password reset: %s", error)
             form.add_error(None, _("We could not send the mail. Try again later."))
             return self.form_invalid(form)
+
+
+def _saves_address(form: SignUpForm | AddressForm) -> bool:
+    """Save a valid form. Someone else may take the address while the password is being hashed."""
+    if not form.is_valid():
+        return False
+    try:
+        form.save()
+    except IntegrityError:
+        form.add_error("email", _("There is an account with this address already."))
+    return not form.errors
 
 
 def _ask_to_confirm(request: HttpRequest, user: User) -> None:

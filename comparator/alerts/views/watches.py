@@ -75,7 +75,9 @@ def watch(request: HttpRequest, product_id: int) -> HttpResponse:
 @require_POST
 def unwatch(request: HttpRequest, product_id: int) -> HttpResponse:
     colour = colour_key(request.GET.get("colour", ""))
-    signed_in(request).watches.filter(product=product_id, colour=colour).delete()
+    watches = signed_in(request).watches.filter(colour=colour)
+    # If its product was merged since the page was shown, the watch has moved with it.
+    (watches.filter(product=product_id) or watches.filter(product__merged=product_id)).delete()
     return redirect("alerts:account")
 
 

@@ -6,7 +6,7 @@ from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.utils import unquote
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
@@ -15,7 +15,7 @@ from django.utils import timezone
 from comparator.catalogue import curating
 from comparator.catalogue.admin.base import CatalogueAdmin, user_of
 from comparator.catalogue.doubts import Price
-from comparator.catalogue.models import Offer, Product
+from comparator.catalogue.models import Edit, Offer, Product
 from comparator.catalogue.products.merging import survivor
 
 SHOWN_OFFERS = 200
@@ -103,11 +103,19 @@ class ProductAdmin(CatalogueAdmin):
         if product is None:
             return super().change_view(request, object_id)
         if product.merged_into_id:
+            if request.method == "POST":
+                messages.error(
+                    request,
+                    f"Your changes to “{request.POST.get('name', product)}” were not saved: that"
+                    " product was merged into this one meanwhile. You can make them here.",
+                )
             return redirect("admin:catalogue_product_change", product.merged_into_id)
         offers = product.offers.select_related("shop").order_by("shop__name", "pk")[:SHOWN_OFFERS]
+        # A split belongs to the product that it made, but is undone where it was asked for.
+        edits = Edit.objects.filter(Q(product=product) | Q(before__source=product.pk))
         context = {
             "offers": [(offer, Price.of(offer)) for offer in offers],
-            "edits": product.edits.select_related("user").order_by("-pk")[:SHOWN_EDITS],
+            "edits": edits.select_related("user").order_by("-pk")[:SHOWN_EDITS],
             "show_save_and_add_another": False,
         }
         return super().change_view(request, object_id, extra_context=context)

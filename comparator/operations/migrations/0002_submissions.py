@@ -4,21 +4,20 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('operations', '0001_initial'),
+        ("operations", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Submission',
+            name="Submission",
             fields=[
-                ('key', models.CharField(max_length=64, primary_key=True, serialize=False)),
-                ('browser', models.CharField(max_length=64)),
-                ('browser_after', models.CharField(max_length=64)),
-                ('location', models.TextField(blank=True)),
-                ('cookies', models.JSONField(default=list)),
-                ('expires_at', models.DateTimeField()),
+                ("key", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("browser", models.CharField(max_length=64)),
+                ("browser_after", models.CharField(max_length=64)),
+                ("location", models.TextField(blank=True)),
+                ("cookies", models.JSONField(default=list)),
+                ("expires_at", models.DateTimeField()),
             ],
         ),
     ]

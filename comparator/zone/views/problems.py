@@ -21,9 +21,10 @@ FROM_EVERYONE = 200
 @require_http_methods(["GET", "HEAD", "POST"])
 def report_problem(request: HttpRequest, pk: int) -> HttpResponse:
     product = get_object_or_404(Product, pk=pk)
-    if product.merged_into_id:
-        return redirect("zone:report_problem", product.merged_into_id)
     posted = request.POST if request.method == "POST" else None
+    if product.merged_into_id and posted is None:
+        return redirect("zone:report_problem", product.merged_into_id)
+    product = product.final
     form = ProblemForm(product, posted)
     status = 200
     if form.is_valid():
