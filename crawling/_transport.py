@@ -97,8 +97,8 @@ class _Session(requests.Session):
     outlet: Outlet
 
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
-        proxies = self.outlet.proxies_for(request.url or "")
-        return super().send(request, **options | {"proxies": proxies})
+        options["proxies"] = self.outlet.proxies_for(request.url or "")
+        return super().send(request, **options)
 
     def get_adapter(self, url: str) -> BaseAdapter:
         return super().get_adapter(_PROXIED if self.outlet.proxies_for(url) else url)

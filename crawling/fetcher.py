@@ -12,6 +12,7 @@ from urllib.parse import urljoin, urlsplit
 
 import requests
 import urllib3
+from requests.auth import HTTPBasicAuth
 from requests.cookies import RequestsCookieJar
 from requests.structures import CaseInsensitiveDict
 from requests_hardened.ip_filter import InvalidIPAddress
@@ -86,7 +87,7 @@ class Fetcher(AbstractContextManager["Fetcher"]):
         self._session = _transport.open_session(origin_of(allowed) if allowed else None)
         self._session.headers["User-Agent"] = USER_AGENT
         self._timeout = timeout
-        self._logins: dict[str, tuple[bytes, bytes]] = {}  # by origin
+        self._logins: dict[str, HTTPBasicAuth] = {}  # by origin
         self._needs_whole_gzip = False
         self.sent_at = 0.0  # when the last request had left, in Unix seconds
 
@@ -97,7 +98,7 @@ class Fetcher(AbstractContextManager["Fetcher"]):
         """Send this login to the URL's origin, and to its twin on https."""
         origin = origin_of(normalise(url) or url)
         for allowed in (origin, origin.replace("http://", "https://")):
-            self._logins[allowed] = user.encode(), password.encode()
+            self._logins[allowed] = HTTPBasicAuth(user.encode(), password.encode())
 
     def insist_on_whole_gzip(self) -> None:
         """Refuse a gzipped reply that lacks its end. Like a browser, requests accepts one."""

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from comparator.catalogue.doubts import Origin
 from comparator.catalogue.models import Offer, Product, ProductSummary
-from comparator.catalogue.summaries import refresh_summaries
+from comparator.catalogue.summaries import RETRY_AFTER, refresh_summaries
 from comparator.shops.models import FRESH_FOR_VISITS, Shop
 
 
@@ -30,9 +30,8 @@ def renew_offers(shop: Shop, offer_ids: list[int], read_at: datetime) -> None:
     product_ids = list(products.select_for_update(no_key=True).values_list("pk", flat=True))
     summaries = ProductSummary.objects.filter(pk__in=product_ids)
     now = timezone.now()
-    # A price drop, and a ranking that is to be tried again, have times of their own.
-    has_own_time = Q(previous_price__isnull=False) | Q(best_offer=None, valid_until__isnull=False)
-    is_due = Q(valid_until__lte=now) | has_own_time
+    # A summary that waits to be redone, or that shows a price drop, has a time of its own.
+    is_due = Q(valid_until__lte=now + RETRY_AFTER) | Q(previous_price__isnull=False)
     to_rank.update(summaries.filter(is_due).values_list("pk", flat=True))
     for until, ids in _first_expiries(Offer.objects.filter(product__in=product_ids), now).items():
         lasting = ProductSummary.objects.filter(pk__in=ids - to_rank, valid_until__lt=until)

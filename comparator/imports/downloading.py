@@ -73,7 +73,7 @@ def _linked_pages(reply: Reply, document: Any, fetch: Fetch) -> Iterator[bytes]:
 def _next_url(reply: Reply, document: Any) -> str | None:
     """From the `Link` header, or from where APIs usually put it."""
     links = parse_header_links(reply.headers.get("Link", ""))
-    found = [link["url"] for link in links if link.get("rel") == "next"]
+    found: list[Any] = [link["url"] for link in links if link.get("rel") == "next"]
     entries = document.items() if isinstance(document, dict) else ()
     holders = [document, *(value for name, value in entries if squash(name) in _PAGING_NAMES)]
     for holder in (each for each in holders if isinstance(each, dict)):

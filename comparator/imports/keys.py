@@ -32,7 +32,7 @@ class Article(NamedTuple):
 class Stored(NamedTuple):
     pk: int
     article: Article
-    shown: tuple[object, ...]  # price, currency and stock
+    shown: tuple[object, ...]  # price, currency, stock and shipping
     page_key: str
     is_current: bool
     has_page_url: bool
@@ -55,6 +55,11 @@ class Row:
     key: str = ""
     shares_link: bool = False
 
+    def is_shown_by(self, offer: Stored) -> bool:
+        """Whether the offer has the price, stock and shipping that this row states."""
+        pairs = zip(self.shown, offer.shown, strict=True)
+        return all(own in (None, "", stored) for own, stored in pairs)
+
 
 def stored_offers(shop: Shop) -> dict[str, Stored]:
     if shop.pk is None:
@@ -64,14 +69,14 @@ def stored_offers(shop: Shop) -> dict[str, Stored]:
     as_read = shop.offers.current().filter(is_settled, feed_row__seen_at=F("last_seen_at"))
     fingerprints = dict(as_read.values_list("pk", "feed_row__fingerprint"))
     rows = shop.offers.values_list(
-        "pk", "key", "page_key", "retired_at", "paid_url", "price", "currency", "availability",
-        *Article._fields,
+        "pk", "key", "page_key", "retired_at", "paid_url", *Article._fields,
+        "price", "currency", "availability", "shipping", "free_shipping_from",
     )  # fmt: skip
     stored = {}
-    for pk, key, page_key, retired_at, paid_url, price, currency, stock, *rest in rows.iterator():
-        article = Article(*rest)
+    for pk, key, page_key, retired_at, paid_url, *rest in rows.iterator():
+        article = Article(*rest[: len(Article._fields)])
         has_page_url = article.url not in ("", paid_url)
-        shown, is_current = (price, currency, stock), retired_at is None
+        shown, is_current = tuple(rest[len(article) :]), retired_at is None
         stored[key] = Stored(
             pk, article, shown, page_key, is_current, has_page_url, fingerprints.get(pk)
         )
@@ -93,6 +98,7 @@ def row_of(item: Item, index: int, scope: Scope | None, is_readable: bool) -> Ro
     parts = (link, reading.sku, reading.name, reading.colour, reading.specs.get("Size"))
     own_key = item.id or "|".join(filter(None, parts))
     url = normalise(link or "")
+    page: str | None
     if url and scope and scope.same_site(url):
         page = same_page = address_key(url)
     else:
@@ -106,7 +112,13 @@ def row_of(item: Item, index: int, scope: Scope | None, is_readable: bool) -> Ro
         reading.colour or "",
         reading.condition or "",
     )
-    shown = (clean_amount(reading.price), reading.currency, reading.availability or "")
+    shown = (
+        clean_amount(reading.price),
+        reading.currency,
+        reading.availability,
+        clean_amount(reading.shipping),
+        clean_amount(reading.free_shipping_from),
+    )
     digest = hashlib.blake2b(repr((own_key, reading)).encode(), digest_size=8).digest()
     fingerprint = int.from_bytes(digest, signed=True)
     link_hash = hash(same_page) if same_page else None

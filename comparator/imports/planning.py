@@ -42,7 +42,7 @@ class ShopPlan:
 
     def is_unchanged(self, row: Row) -> bool:
         offer = self.offer_of(row)
-        return offer is not None and offer.fingerprint == row.fingerprint
+        return offer is not None and offer.fingerprint == row.fingerprint and row.is_shown_by(offer)
 
     def unlisted(self) -> list[str]:
         """The keys of the current offers that no row is, not even a bad one."""
@@ -145,9 +145,5 @@ def _fate(plan: ShopPlan, row: Row) -> str:
         return "new"
     if offer.fingerprint is not None:
         return "same" if offer.fingerprint == row.fingerprint else "changed"
-    is_alike = offer.article.name == row.article.name and offer.shown[:2] == row.shown[:2]
-    return (
-        "same"
-        if is_alike and offer.is_current and row.shown[2] in ("", offer.shown[2])
-        else "changed"
-    )
+    is_alike = offer.article.name == row.article.name and row.is_shown_by(offer)
+    return "same" if is_alike and offer.is_current else "changed"

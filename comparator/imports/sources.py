@@ -39,8 +39,8 @@ class Source:
         self._shop = None if url else sellers.likeliest
         name = hide_passwords(url) or (self._shop.name if self._shop else sellers.fallback)
         self._key = hashlib.sha256(name.casefold().encode(errors="replace")).hexdigest()
-        of_shop = FeedSource.objects.filter(shop=self._shop.pk) if self._has_shop() else None
-        row = (of_shop and of_shop.first()) or FeedSource.objects.filter(key=self._key).first()
+        of_shop = FeedSource.objects.filter(shop=self._saved_shop()).exclude(shop=None)
+        row = of_shop.first() or FeedSource.objects.filter(key=self._key).first()
         self._key = row.key if row else self._key
         self.corrections = Corrections(**row.corrections) if row else Corrections()
         self.is_complete = bool(row and row.is_complete)
@@ -51,9 +51,9 @@ class Source:
         mapping = {name: c for name, c in merged.mapping.items() if squash(c) in present}
         kept = Corrections(mapping, merged.words, merged.advertisers)
         if kept != self.corrections or is_complete != self.is_complete:
-            shop: Shop | None = self._shop if self._has_shop() else None
+            shop = self._saved_shop()
             fields = {"corrections": kept.to_json(), "is_complete": is_complete, "shop": shop}
             FeedSource.objects.update_or_create(key=self._key, defaults=fields)
 
-    def _has_shop(self) -> bool:
-        return bool(self._shop and self._shop.pk)
+    def _saved_shop(self) -> Shop | None:
+        return self._shop if self._shop and self._shop.pk else None

@@ -8,11 +8,12 @@ from pathlib import Path
 from django.core.management.base import CommandError
 
 from comparator.core.commands import open_output, read_rows
+from extraction.feeds.vocabulary import listed, squash
 from extraction.tables import Row
 
 
 def read_identified(path: Path, required: Collection[str]) -> list[Row]:
-    rows = read_rows(path, ["id", *required])
+    rows = [row for row in read_rows(path, ["id", *required]) if not _is_total(row, required)]
     lines: dict[str, int] = {}
     for row in rows:
         if not row["id"]:
@@ -20,6 +21,10 @@ def read_identified(path: Path, required: Collection[str]) -> list[Row]:
         if (earlier := lines.setdefault(row["id"], row.line)) != row.line:
             raise CommandError(f"{path}: Lines {earlier} and {row.line} have the id '{row['id']}'.")
     return rows
+
+
+def _is_total(row: Row, required: Collection[str]) -> bool:
+    return not any(row[name] for name in required) and squash(row["id"]) in listed("cells", "total")
 
 
 def write_csv(path: Path | None, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -203,7 +203,7 @@ def _settle_prices(found: FieldMap) -> None:
 def _correct(found: FieldMap, corrections: Mapping[str, str], is_binding: bool = True) -> set[str]:
     """Returns the fields that an admin chose. An empty column means that there is none."""
     by_spelling = {squash(column): column for column in reversed(list(found.samples))}
-    chosen = set()
+    chosen: set[str] = set()
     for name, typed in corrections.items():
         column = typed if typed in found.samples else by_spelling.get(squash(typed), "")
         if typed and not column:

@@ -168,7 +168,7 @@ def _identified(record: Record, cells: Cells) -> Item:
     """The item with all that tells its offer from others, none of which can be a bad cell."""
     by_code = f"{cells['brand']} {code}".strip() if (code := cells["model"] or cells["mpn"]) else ""
     reading = Reading(
-        name=str(cells["name"] or by_code),
+        name=" ".join((cells["name"] or by_code).split()),
         sku=read_id(cells["sku"]) or None,
         gtin=read_barcode(cells["gtin"]),
         mpn=str(cells["mpn"]) or None,

@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 
 from lxml import etree
 
@@ -118,7 +117,6 @@ def _node(element: etree._Element) -> Node | str:
     return node
 
 
-@lru_cache(maxsize=4096)
 def _name(tag: object) -> str:
     return str(tag).rpartition("}")[2]
 

@@ -91,6 +91,8 @@ def checked_lines(grid: Grid, has_sections: bool = False) -> Iterator[Line]:
     fewest_cells = width
     for line in grid.lines:
         cells = line.cells
+        if cells == ["```"]:  # the end of a table that was copied from a chat or a wiki
+            continue
         if line.is_open_ended and len(cells) < fewest_cells:
             raise TableError(
                 f"The file stops in the middle of line {line.number}, so it seems to be cut short."

@@ -68,5 +68,5 @@ def _row(columns: list[str], line: Line) -> Row:
     cells: dict[str, str] = {}
     for name, cell in zip(columns, line.cells, strict=False):
         if name and not cells.get(name):
-            cells[name] = cell
+            cells[name] = cell.replace("\xa0", " ")
     return Row(line.number, cells, line.problem)

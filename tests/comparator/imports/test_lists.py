@@ -180,6 +180,15 @@ def test_an_unchanged_list_keeps_its_offers_ranked_until_any_of_them_goes_stale(
     assert timedelta() <= then + timedelta(days=3) - summary.valid_until < timedelta(minutes=1)
 
 
+def test_an_unchanged_row_is_recorded_if_its_offer_has_lost_what_it_says(send):
+    send("name,price,shipping\nMug,5,3\n")
+    Offer.objects.update(shipping=None)
+
+    send("name,price,shipping\nMug,5,3\n")
+
+    assert current("shipping") == [(3,)]
+
+
 def test_imports_are_undone_one_after_another(send):
     send(f"{FIRST}E,Pan,30.00\nF,Lid,4.00\n")
     before = everything()
