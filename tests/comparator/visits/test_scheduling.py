@@ -3,10 +3,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from comparator.alerts.tasks import request_checks_of_watched_products
+from comparator.alerts.watching import watch_product
 from comparator.catalogue.models import Product
 from comparator.catalogue.settling import settle
 from comparator.shops.models import Shop
 from comparator.visits.batches import run_batch
+from comparator.visits.due import urgent_pages
 from comparator.visits.holding import ShopBusy, hold_shop
 from comparator.visits.models import ShopState, Visit
 from comparator.visits.scheduling import (
@@ -103,3 +106,15 @@ def test_a_batch_task_that_is_delivered_twice_visits_once(transactional_db, site
     run_visit_batch(shop.pk)
     assert shop.visits.get().status == Visit.Status.DONE
     assert site.targets == ["/robots.txt", "/"]
+
+
+def test_a_product_is_checked_between_visits_only_while_it_is_watched(site, shop, admin_user):
+    settle()
+    name = site.items[0].name
+    watch = watch_product(admin_user, Product.objects.get(offers__name=name), drop_percent=5)
+    tomorrow = timezone.now() + timedelta(days=1)
+    request_checks_of_watched_products()
+    assert [page.offers.get().name for page in urgent_pages(shop, tomorrow)] == [name]
+    watch.delete()
+    request_checks_of_watched_products()
+    assert not urgent_pages(shop, tomorrow)
