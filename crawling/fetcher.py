@@ -73,6 +73,13 @@ class Reply:
         )
 
 
+def validators_of(reply: Reply | None) -> dict[str, str]:
+    """A reply's `etag` and `last_modified`. Each is empty unless it is fit to be sent back."""
+    names = {"etag": "ETag", "last_modified": "Last-Modified"}
+    sent = {field: reply.headers.get(name, "") if reply else "" for field, name in names.items()}
+    return {field: v if len(v) <= 200 and v.isprintable() else "" for field, v in sent.items()}
+
+
 def conditional_headers(etag: str, last_modified: str) -> dict[str, str]:
     """Headers that ask for 304 if the page still has these validators."""
     headers = {"If-None-Match": etag, "If-Modified-Since": last_modified}

@@ -131,9 +131,12 @@ class ShopPageQuerySet(models.QuerySet["ShopPage"]):
     def at(self, shop: Shop, urls: Iterable[str]) -> dict[str, "ShopPage"]:
         """The shop's page at each URL, made if it is new. Only the lease's holder may call it."""
         keys = {url: key_of(url) for url in urls}
-        pages = {page.key: page for page in self.filter(shop=shop, key__in=keys.values())}
+        stored = ShopPage.objects.filter(shop=shop, key__in=keys.values())
+        pages = {page.key: page for page in stored}
         new = {key: url for url, key in keys.items() if key not in pages}
-        made = self.bulk_create(ShopPage(shop=shop, key=key, url=url) for key, url in new.items())
+        made = ShopPage.objects.bulk_create(
+            ShopPage(shop=shop, key=key, url=url) for key, url in new.items()
+        )
         pages |= {page.key: page for page in made}
         return {url: pages[key] for url, key in keys.items()}
 

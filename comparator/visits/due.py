@@ -6,7 +6,7 @@ from django.db.models import Count, F, Q, QuerySet
 
 from comparator.catalogue.models import PriceObservation
 from comparator.core.batches import batched
-from comparator.shops.models import Shop, ShopPage
+from comparator.shops.models import Shop, ShopPage, ShopPageQuerySet
 from comparator.visits.models import Visit, WatchedProduct
 
 # Each in visit intervals. Stock shows only on the page, and goes stale after three.
@@ -26,9 +26,10 @@ def set_watched_products(product_ids: set[int]) -> None:
     WatchedProduct.objects.bulk_create(added, ignore_conflicts=True)
 
 
-def offer_pages(shop: Shop, *conditions: Q) -> QuerySet[ShopPage]:
+def offer_pages(shop: Shop, *conditions: Q) -> ShopPageQuerySet:
     """The pages that have a current offer, which must meet these conditions."""
-    return shop.pages.filter(pk__in=shop.offers.current().filter(*conditions).values("page"))
+    offers = shop.offers.current().filter(*conditions)
+    return ShopPage.objects.filter(shop=shop, pk__in=offers.values("page"))
 
 
 def has_seen_offers(visit: Visit) -> bool:

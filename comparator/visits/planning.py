@@ -6,7 +6,6 @@ from comparator.visits.due import due_pages, offer_pages, urgent_pages
 from comparator.visits.frontier import Frontier
 from comparator.visits.holding import HeldShop
 from comparator.visits.models import SamplePage, Visit
-from crawling.addresses import normalise
 from crawling.editions import Editions
 from crawling.links import Lead, Role
 
@@ -29,11 +28,6 @@ def plan_visit(held: HeldShop, visit: Visit, frontier: Frontier) -> None:
         held.aliases.editions = Editions()
     if visit.kind == Visit.Kind.REFRESH or shop.depth > 0:
         frontier.add_known(offer_pages(shop), Role.KNOWN)
-
-
-def sitemap_leads(held: HeldShop) -> list[Lead]:
-    named = held.client.robots().sitemaps or [f"{held.client.scope.origin}/sitemap.xml"]
-    return [Lead(url, Role.SITEMAP, 1) for url in filter(None, map(normalise, named))]
 
 
 def _queue_requested(held: HeldShop, frontier: Frontier) -> None:

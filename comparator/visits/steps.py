@@ -13,7 +13,6 @@ from comparator.visits.holding import is_wall
 from comparator.visits.identity import find_product
 from comparator.visits.known import Known, with_offers
 from comparator.visits.models import QueueEntry, Visit
-from comparator.visits.planning import sitemap_leads
 from comparator.visits.run import Run
 from comparator.visits.templates import expected_of
 from comparator.visits.trouble import Interrupted
@@ -23,6 +22,7 @@ from crawling.browser import BrowserMissing
 from crawling.failures import Cause, FetchError
 from crawling.fetcher import Reply, conditional_headers
 from crawling.links import Role
+from crawling.sitemap_leads import first_sitemaps
 from crawling.sitemaps import MAX_SITEMAP_BYTES
 from extraction.page import Page, PageRefused
 from extraction.values import PageKind
@@ -184,4 +184,4 @@ def _take_start(run: Run, reply: Reply, page: Page | None) -> None:
     if held.shop.depth or held.shop.feed_url:
         read_feed(run, page)
     if held.shop.depth and run.visit.kind == Visit.Kind.CRAWL:
-        run.frontier.add(sitemap_leads(held))
+        run.frontier.add(first_sitemaps(held.client.robots(), held.client.scope.origin))

@@ -1,7 +1,6 @@
 """Storing what a page gave. A page is written whole or not at all, and its entry is closed."""
 
 import logging
-from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -24,11 +23,11 @@ from comparator.visits.run import Run
 from comparator.visits.turns import one_at_a_time
 from crawling.addresses import normalise
 from crawling.appearance import is_drawn_by_script
-from crawling.fetcher import Reply
+from crawling.fetcher import Reply, validators_of
 from crawling.links import Lead, Role, find_leads
 from crawling.paging import loads_more_by_script
 from crawling.patterns import next_number
-from crawling.sitemaps import read_sitemap
+from crawling.sitemap_leads import SITEMAP, leads_in_sitemap
 from extraction.page import parse_page
 from extraction.shop_reader import SAMPLES_TO_LEARN, PageResult
 from extraction.values import PageKind, Review
@@ -36,10 +35,6 @@ from extraction.wrappers.lists import read_reviews
 from extraction.wrappers.lists.json_reviews import ServedReviews
 
 UNCHANGED = "unchanged"
-SITEMAP = "sitemap"
-MAX_SITEMAP_NESTING = 3
-
-_SITEMAP_ENTRY_DEPTH = 2
 
 logger = logging.getLogger(__name__)
 
@@ -54,7 +49,7 @@ def store_product_page(
     if result:
         run.templates.keep_samples(result, product.known.page)
     with transaction.atomic():
-        validators = _validators(None if product.aliases else reply)
+        validators = validators_of(None if product.aliases else reply)
         stored = store_product(run.held, since, product, **validators)
         _queue_follow_ups(run, stored, entry.depth)
         if stored.is_new:
@@ -176,22 +171,11 @@ def store_gone(run: Run, entry: QueueEntry, known: Known, is_certain: bool) -> N
 
 def store_sitemap(run: Run, entry: QueueEntry, reply: Reply) -> None:
     # A large sitemap takes many short transactions; queueing it twice does no harm.
-    for leads in batched(_sitemap_leads(entry, reply), 500):
+    for leads in batched(leads_in_sitemap(reply.body, entry.pattern, entry.depth), 500):
         with one_at_a_time(), transaction.atomic():
             run.frontier.add(leads, SITEMAP)
             run.held.save()
     _close(run, entry, SITEMAP)
-
-
-def _sitemap_leads(sitemap: QueueEntry, reply: Reply) -> Iterator[Lead]:
-    # Nested sitemaps use no depth, so their nesting is counted in the pattern.
-    nesting = sitemap.pattern.count(">") + 1
-    for entry in read_sitemap(reply.body):
-        url = normalise(entry.url)
-        if url and not entry.is_sitemap:
-            yield Lead(url, Role.LINK, _SITEMAP_ENTRY_DEPTH)
-        elif url and nesting < MAX_SITEMAP_NESTING:
-            yield Lead(url, Role.SITEMAP, sitemap.depth, SITEMAP + ">" * nesting)
 
 
 def _queue_follow_ups(run: Run, stored: Stored, depth: int) -> None:
@@ -258,13 +242,7 @@ def _note_read(page: ShopPage, kind: PageKind, reply: Reply | None) -> None:
     """Note that the page is no product's, nor an alias of one."""
     if page.read_at:
         Alias.objects.filter(page=page).delete()
-    update_page(page, kind=kind, read_at=timezone.now(), slug_key="", **_validators(reply))
-
-
-def _validators(reply: Reply | None) -> dict[str, str]:
-    names = {"etag": "ETag", "last_modified": "Last-Modified"}
-    sent = {field: reply.headers.get(name, "") if reply else "" for field, name in names.items()}
-    return {field: v if len(v) <= 200 and v.isprintable() else "" for field, v in sent.items()}
+    update_page(page, kind=kind, read_at=timezone.now(), slug_key="", **validators_of(reply))
 
 
 def _close(run: Run, entry: QueueEntry, kind: str) -> None:

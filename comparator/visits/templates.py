@@ -89,7 +89,7 @@ class Templates:
     def saved_pages(self, key: str) -> dict[SamplePage, SavedPage]:
         """A template's samples, oldest first, each with what is known of its page."""
         samples = list(self.samples(key).select_related("blob").order_by("pk"))
-        pages = ShopPage.objects.filter(pk__in=[sample.address_id for sample in samples])
+        pages = ShopPage.objects.filter(pk__in=self.samples(key).values("address"))
         expected = {known.page.pk: expected_of(known) for known in load_known(pages)}
         return {
             sample: SavedPage(sample.page(), expected.get(sample.address_id or 0, Expected()))
