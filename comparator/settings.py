@@ -29,7 +29,7 @@ COMPARATOR_CURRENCY = setting(
     "COMPARATOR_CURRENCY", configuration.currency_code, "a code such as EUR"
 )
 COMPARATOR_LANGUAGE = setting(
-    "COMPARATOR_LANGUAGE", configuration.language_code, "a code such as de", default="en"
+    "COMPARATOR_LANGUAGE", configuration.language_code, "a code such as de"
 )
 SITE_URL = setting(
     "COMPARATOR_URL",
@@ -127,6 +127,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "comparator.core.views.site_context",
             ]
         },
     }

@@ -7,7 +7,9 @@ from comparator.core.stale_forms import check_for_stale_forms
 admin.autodiscover()
 check_for_stale_forms(admin.site)
 
+handler500 = "comparator.core.views.server_error"
 urlpatterns = [
+    path("", include("comparator.core.urls")),
     path("", include("comparator.operations.urls")),
     path("admin/", admin.site.urls),
     path("account/", include("comparator.alerts.urls")),

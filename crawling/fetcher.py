@@ -208,8 +208,7 @@ def _explain(error: Exception, url: str) -> FetchError:
     if isinstance(error, InvalidIPAddress):
         return FetchError(
             Cause.PRIVATE,
-            f"{host} is a private address. To read a shop there, allow private addresses for it"
-            " (--allow-private).",
+            f"{host} is a private address. To read it, turn on 'allow a private address'.",
         )
     if isinstance(error, ValueError):
         return FetchError(Cause.BAD_ADDRESS, f"{url} is not a web address.")

@@ -5,12 +5,12 @@ from datetime import timedelta
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core import signing
-from django.core.mail import send_mail
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from comparator.alerts.models import ConfirmedAddress, Watch
+from comparator.core.mail import site_message
 
 CONFIRM_WITHIN = timedelta(days=3)
 
@@ -25,7 +25,7 @@ def send_confirmation(user: User) -> None:
     """Raises OSError when the mail server does not take it."""
     link = _link("confirm", [user.pk, user.email])
     body = render_to_string("alerts/mail/confirm.txt", {"link": link})
-    send_mail(_("Confirm your address"), body, None, [user.email])
+    site_message(_("Confirm your address"), body, user.email).send()
 
 
 def confirm(token: str) -> User | None:

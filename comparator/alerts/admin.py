@@ -1,10 +1,12 @@
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from comparator.alerts.delivering import Undelivered, notify
 from comparator.alerts.models import Channel, Delivery, SignUpPolicy
+from comparator.core.models import SiteSettings
 
 
 @admin.register(SignUpPolicy)
@@ -31,7 +33,7 @@ class ChannelAdmin(admin.ModelAdmin):
     def send_test(self, request: HttpRequest, channels: QuerySet[Channel]) -> None:
         for channel in channels:
             try:
-                notify(channel, "Trinity Comparator", "Alerts can reach this channel.")
+                notify(channel, SiteSettings.load().shown_name, "Alerts can reach this channel.")
             except Undelivered as error:
                 messages.error(request, str(error))
             else:
@@ -54,4 +56,4 @@ class DeliveryAdmin(admin.ModelAdmin):
     def try_again(self, request: HttpRequest, deliveries: QuerySet[Delivery]) -> None:
         unsent = deliveries.exclude(state=Delivery.State.SENT)
         count = unsent.update(state=Delivery.State.WAITING, due_at=timezone.now())
-        messages.success(request, f"{count} will be tried again.")
+        messages.success(request, f"{count} alert{pluralize(count)} will be tried again.")

@@ -3,13 +3,13 @@ from typing import Any
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm, PasswordResetForm
 from django.contrib.auth.models import User
-from django.core.mail import send_mail
 from django.db.models import Q
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
 from comparator.alerts.models import Watch
 from comparator.alerts.watching import usable_channels
+from comparator.core.mail import site_message
 
 MAX_ADDRESS_LENGTH = 150  # a shopper's address is their user name too
 
@@ -61,7 +61,7 @@ class ResetForm(PasswordResetForm):
         html_email_template_name: str | None = None,
     ) -> None:
         subject = render_to_string(subject_template_name, context).strip()
-        send_mail(subject, render_to_string(email_template_name, context), from_email, [to_email])
+        site_message(subject, render_to_string(email_template_name, context), to_email).send()
 
 
 class PasswordCheckForm(forms.Form):

@@ -8,6 +8,7 @@ from django.db.models import Q
 
 from comparator.analysis.current import current_summaries, read_summaries
 from comparator.analysis.search import headlines, index, terms
+from comparator.analysis.search.language import asking_language_once
 from comparator.catalogue.models import ProductSummary
 
 CANDIDATES = 40
@@ -31,6 +32,7 @@ class _Candidate(NamedTuple):
     total: Decimal
 
 
+@asking_language_once()
 def find_alternatives(summary: ProductSummary) -> Alternatives:
     own_terms = _name_terms(summary.name)
     scores = {}

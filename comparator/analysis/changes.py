@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from django.db.models.signals import post_save, pre_delete, pre_save
+from django.db.models.signals import post_delete, post_save, pre_delete, pre_save
 from django.dispatch import receiver
 
 from comparator.analysis.models import ALL, Change, Contribution, ShopTally
@@ -11,6 +11,7 @@ from comparator.analysis.search.entries import index_products
 from comparator.catalogue.models import Category
 from comparator.catalogue.summaries import summaries_refreshed
 from comparator.core.batches import batched
+from comparator.core.models import SiteSettings, TextPage
 from comparator.shops.models import Shop
 
 # On PostgreSQL a change can commit after one with a higher id, so the last id alone would miss it.
@@ -30,6 +31,8 @@ def _follow_summaries(product_ids: Collection[int], **_: Any) -> None:
     Change.objects.create(product_ids=list(product_ids))
 
 
+@receiver([post_save, post_delete], sender=TextPage)
+@receiver(post_save, sender=SiteSettings)
 @receiver(post_save, sender=Shop)
 @receiver(post_save, sender=Category)
 def _follow_names(**_: Any) -> None:

@@ -15,7 +15,7 @@ def tally_changes() -> None:
             tally_waiting_changes()
 
 
-@every(timedelta(minutes=10))
+@every(timedelta(seconds=30))
 def rewrite_search_entries() -> None:
     with exclusive("search-entries", wait=False) as is_ours:
         if is_ours:

@@ -9,7 +9,13 @@ from django.dispatch import receiver
 from comparator.catalogue.locking import restructuring
 from comparator.catalogue.models import ExchangeRate, Offer
 from comparator.catalogue.rates import site_currency
-from comparator.catalogue.summaries import BATCH_SIZE, outdate_summaries, refresh_expired_summaries
+from comparator.catalogue.rescoping import note_scope_change
+from comparator.catalogue.summaries import (
+    BATCH_SIZE,
+    choose_site_currency,
+    outdate_summaries,
+    refresh_expired_summaries,
+)
 from comparator.core.models import SiteSettings
 from comparator.shops.models import Shop, ShopPage
 
@@ -60,3 +66,19 @@ def _follow_country(instance: SiteSettings, raw: bool, **_: Any) -> None:
         outdate_summaries(chosen)
         ShopPage.objects.filter(pk__in=chosen.values("page")).read_again()
         chosen.update(shipping=None, free_shipping_from=None, lacks_price=True)
+
+
+@receiver(pre_save, sender=SiteSettings)
+def _note_changed_settings(instance: SiteSettings, raw: bool, **_: Any) -> None:
+    stored, names = SiteSettings.load(), ("currency", "wanted_words", "unwanted_words")
+    changed = {name for name in names if getattr(stored, name) != getattr(instance, name)}
+    vars(instance)["_changed"] = set() if raw else changed
+
+
+@receiver(post_save, sender=SiteSettings)
+def _follow_settings(instance: SiteSettings, **_: Any) -> None:
+    changed = vars(instance).pop("_changed")
+    if "currency" in changed:
+        choose_site_currency()
+    if changed - {"currency"}:
+        note_scope_change(Shop.objects.all())

@@ -21,6 +21,7 @@ from comparator.catalogue.cleaning import (
 )
 from comparator.catalogue.doubts import Origin, Price
 from comparator.catalogue.models import Offer, PendingOffer, PriceObservation, Review
+from comparator.catalogue.scope import GoodsScope
 from comparator.catalogue.shop_jumps import regroup_holds
 from comparator.catalogue.summaries import refresh_summaries
 from comparator.catalogue.updating import OfferUpdate
@@ -142,8 +143,24 @@ def set_category_path(
                     or joined.startswith(offer.category_path + PATH_SEPARATOR)
                 )
             ]
-            _update(moved, category_path=joined)
-            _queue(moved)
+            if moved:
+                _move(shop, moved, joined)
+
+
+def _move(shop: Shop, offers: list[Offer], path: str) -> None:
+    """The new category may take an offer into the site's scope, or out of it."""
+    scope = GoodsScope.of(shop)
+    taken = {offer.key: offer for offer in offers if scope.takes(offer.name, path)}
+    admitted = [
+        offer
+        for offer in taken.values()
+        if not (scope.takes(offer.name, offer.category_path) or offer.is_retired_by_admin)
+    ]
+    _update(offers, category_path=path)
+    _update(admitted, retired_at=None)
+    _queue(taken.values())
+    PendingOffer.objects.bulk_create(PendingOffer(offer=o, needs_matching=True) for o in admitted)
+    retire(shop, [offer.key for offer in offers if offer.key not in taken])
 
 
 def record_reviews(shop: Shop, reviews: Mapping[str, Iterable[values.Review]]) -> None:
@@ -189,7 +206,7 @@ def _record_batch(
     if updates:
         _load_doubted(updates.values())
     currency = _usual_currency(shop, readings.values())
-    pending = []
+    pending, scope = [], GoodsScope.of(shop)
     for key, reading in readings.items():
         if key not in known and not reading.name:
             recorded.skipped.append(key)
@@ -201,9 +218,16 @@ def _record_batch(
         update = updates[key]
         offer = recorded.offers[key] = update.offer
         identity, description = _identity(offer), _description(offer)
+        retired_at = offer.retired_at
         update.apply(reading, currency)
-        if identity != _identity(offer) or description != _description(offer):
-            pending.append((offer, identity != _identity(offer)))
+        # Goods outside the scope are kept as retired, so that no crawl asks for them again.
+        if not scope.takes(offer.name, offer.category_path):
+            offer.retired_at = retired_at or now
+        is_unmatched = offer.product_id is None
+        is_changed = identity != _identity(offer) or description != _description(offer)
+        if is_changed and not (is_unmatched and offer.retired_at):
+            is_back = is_unmatched and retired_at is not None
+            pending.append((offer, is_back or identity != _identity(offer)))
         if update.is_held:
             recorded.held.append(key)
         elif update.added and key in known:

@@ -1,6 +1,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.apps import apps
 from django.contrib import admin
 from django.contrib.auth.decorators import permission_required
 from django.db.models import OuterRef, QuerySet, Subquery
@@ -10,20 +11,37 @@ from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
 from comparator.catalogue.models import Offer
-from comparator.console import page_views, shipping_views, shop_views, template_views
+from comparator.console import (
+    page_views,
+    scope_views,
+    shipping_views,
+    shop_views,
+    start_views,
+    template_views,
+)
 from comparator.console.forms import ShopForm
 from comparator.shops.models import Shop
 from comparator.visits.due import offer_pages
 from comparator.visits.models import Visit
 from comparator.visits.scheduling import request_visit
 
-admin.site.site_header = admin.site.site_title = "Trinity Comparator"
 admin.site.index_title = "Dashboard"
 admin.site.index_template = "admin/console/dashboard.html"
 admin.site.enable_nav_sidebar = False
+for label, plain_name in {
+    "auth": "People",
+    "authtoken": "Access to the API",
+    "axes": "Sign-ins",
+    "operations": "Server",
+    "tracking": "Finding products and shops",
+}.items():
+    apps.get_app_config(label).verbose_name = plain_name
 
 VIEWS: dict[str, tuple[str, Callable[..., HttpResponseBase]]] = {
     "shop": ("<int:pk>/overview/", shop_views.overview),
+    "first_start": ("first-start/", start_views.first_start),
+    "first_shop": ("first-shop/", start_views.first_shop),
+    "scope": ("<int:pk>/scope/", scope_views.scope),
     "progress": ("<int:pk>/progress/", shop_views.progress),
     "start": ("<int:pk>/start/", shop_views.start),
     "use_shipping": ("<int:pk>/shipping/", shipping_views.use_proposed_rule),
@@ -48,7 +66,7 @@ class ShopAdmin(admin.ModelAdmin):
     search_fields = ["name", "url"]
     actions = ["visit_now"]
     fieldsets = [
-        (None, {"fields": ["url", "name", "allow_private"]}),
+        (None, {"fields": ["url", "name", "logo_url", "allow_private"]}),
         ("Visits", {"fields": ["is_active", "visit_interval", "depth", "max_pages", "delay"]}),
         ("Reading", {"fields": ["feed_url", "render_javascript", "followed_pages_only"]}),
         ("Totals", {"fields": ["currency", "shipping_flat", "free_shipping_from", "tax_rate"]}),

@@ -69,6 +69,9 @@ class ShopForm(forms.ModelForm):
     def clean_feed_url(self) -> str:
         return (url := self.cleaned_data["feed_url"]) and feed_address(url, self.instance.feed_url)
 
+    def clean_logo_url(self) -> str:
+        return (url := self.cleaned_data["logo_url"]) and shop_address(url)
+
     def clean_currency(self) -> str:
         return self.cleaned_data["currency"].upper()
 

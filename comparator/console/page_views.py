@@ -57,6 +57,7 @@ def unfollow(request: HttpRequest, pk: int) -> HttpResponse:
 def _values(reading: dict[str, Any]) -> list[tuple[str, object, object]]:
     """Each field that was read, with its value and its evidence."""
     values = {name: reading[name] for name in SHOWN}
+    values["availability"] = (reading["availability"] or "").replace("_", " ")
     values["category"] = " > ".join(reading["category"])
     values["specs"] = "; ".join(f"{name}: {value}" for name, value in reading["specs"].items())
     return [

@@ -28,12 +28,6 @@ SAVED_PAGE_POLICY = {
 _CODES = ("sku", "gtin", "mpn")
 _FIELDS = {name: name.upper() if name in _CODES else name.replace("_", " ") for name in TEACHABLE}
 _RECORD = {Lesson.RECORD: "record of a list"}
-_LEARNERS = {
-    "trinity": "Trinity",
-    "tree": "Tree merging",
-    "dom": "DOM rule",
-    "lesson": "Your lesson",
-}
 
 
 def template(request: HttpRequest, pk: int) -> HttpResponse:
@@ -44,8 +38,8 @@ def template(request: HttpRequest, pk: int) -> HttpResponse:
     learners = learned.learners or dict.fromkeys(shown, row.learner)
     fields = [
         (
-            _FIELDS.get(name, name),
-            _LEARNERS.get(learners[name], learners[name]),
+            _FIELDS.get(name, name.replace("_", " ")),
+            learners[name],
             [sample.get(name, "") for sample in row.sample_values],
         )
         for name in dict.fromkeys([*_FIELDS, *sorted(shown)])

@@ -11,6 +11,19 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from comparator.core.database import migrate
 from extraction.tables import Row, TableError, read_table
 
+# Messages name a setting as the admin's pages do. A command adds its own flag for it.
+_FLAGS = {
+    "'allow a private address'": "--allow-private",
+    "'render JavaScript'": "--render-javascript",
+    "set 'currency'": "--currency",
+}
+
+
+def with_flags(message: str) -> str:
+    for setting, flag in _FLAGS.items():
+        message = message.replace(setting, f"{setting} ({flag})")
+    return message
+
 
 class WrongCall(CommandError):
     def __init__(self, message: str) -> None:
@@ -37,7 +50,7 @@ class FileCommand(BaseCommand):
             sys.exit(error.returncode)
 
     def warn(self, message: str) -> None:
-        self.stderr.write(message, style_func=str)
+        self.stderr.write(with_flags(message), style_func=str)
 
 
 class DatabaseCommand(FileCommand):

@@ -32,7 +32,7 @@ def currency_code(text: str) -> str:
 def language_code(text: str) -> str:
     """Without any region: `pt-BR` is `pt`."""
     code = text.lower().replace("_", "-").partition("-")[0]
-    if not localedata.exists(code):
+    if text and not localedata.exists(code):
         raise ValueError(text)
     return code
 

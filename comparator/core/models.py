@@ -1,5 +1,6 @@
 import zlib
 from typing import Any, Self
+from urllib.parse import quote
 
 from babel import Locale
 from babel.numbers import get_currency_name, get_territory_currencies
@@ -7,7 +8,6 @@ from django.conf import settings
 from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.signals import post_delete
-from django.urls import reverse
 from django.utils import timezone
 
 DEFAULT_NAME = "Trinity Comparator"
@@ -124,7 +124,7 @@ class TextPage(models.Model):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("zone:text_page", args=[self.slug])
+        return f"/pages/{quote(self.slug)}/"
 
 
 class Blob(models.Model):

@@ -27,6 +27,7 @@ class FeedOutcome:
     outdated: int = 0
     rounded_codes: int = 0
     not_chosen: int = 0
+    out_of_scope: int = 0
     unnamed_shop_rows: int = 0
     shops: list[Shop] = field(default_factory=list)
     advertisers: Counter[str] = field(default_factory=Counter)  # rows by the shop that they name
@@ -39,7 +40,7 @@ class FeedOutcome:
 
     @property
     def complete(self) -> bool:
-        return bool(self.offers or self.outdated) and not self.failure
+        return bool(self.offers or self.outdated or self.out_of_scope) and not self.failure
 
     @property
     def summary(self) -> str:
@@ -53,6 +54,7 @@ class FeedOutcome:
             "Prices held for review": self.held,
             "Codes lost to a spreadsheet's rounding (save them as text)": self.rounded_codes,
             "Rows of advertisers that are not taken": self.not_chosen,
+            "Outside the site's scope": self.out_of_scope,
             **(self.feed.skipped if self.feed else {}),
             "Bad rows left out": self.problems.count,
         }

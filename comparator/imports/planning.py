@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from comparator.catalogue.cleaning import clean_key, clean_text
+from comparator.catalogue.cleaning import PATH_SEPARATOR, clean_key, clean_path, clean_text
+from comparator.catalogue.scope import GoodsScope
 from comparator.imports.keys import (
     Row,
     Stored,
@@ -36,6 +38,10 @@ class ShopPlan:
     stored: dict[str, Stored] = field(default_factory=dict)
     places: dict[str, str] = field(default_factory=dict)  # of the rows, by their own keys
     gone: list[str] = field(default_factory=list)  # the keys of the offers to remove
+
+    @cached_property
+    def goods_scope(self) -> GoodsScope:
+        return GoodsScope.of(self.shop)
 
     def offer_of(self, row: Row) -> Stored | None:
         return self.stored.get(clean_key(row.key))
@@ -121,6 +127,12 @@ class Planner:
             raise BadRow("It has no name or title.")
         if reading.price and not reading.currency:
             raise BadRow(f"The price has no currency. {NO_CURRENCY}")
+        if not plan.goods_scope.takes(
+            reading.name or "", PATH_SEPARATOR.join(clean_path(reading.category))
+        ):
+            outcome.out_of_scope += 1
+            if not plan.shop.url:  # otherwise it is stored as retired, which spares its page
+                return
         plan.places[row.own_key], row.is_readable = item.place, True
         outcome.rounded_codes += item.has_rounded_code
         outcome.unpriced += reading.price is None

@@ -35,6 +35,8 @@ class Sellers:
         for shop in shops:
             if shop.url:
                 self._by_name[_spelling(shop.url)] = shop
+                # What it was called until it took a name from its pages.
+                self._by_name.setdefault(_spelling(default_name(shop.url)), shop)
                 self._by_site.setdefault(site_name(shop.url), []).append((Scope.of(shop.url), shop))
         self._room = MAX_NEW_SHOPS
         is_known = _spelling(fallback) in self._by_name

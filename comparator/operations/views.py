@@ -35,4 +35,4 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "operations/setup.html", {"form": form})
     form.instance.is_staff = form.instance.is_superuser = True
     login(request, form.save(), backend="django.contrib.auth.backends.ModelBackend")
-    return redirect("admin:index")
+    return redirect("admin:console_first_start")

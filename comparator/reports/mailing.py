@@ -5,13 +5,13 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.core import signing
-from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from comparator.alerts.addresses import confirmed_address, unsubscribe_headers
+from comparator.core.mail import site_message
 from comparator.reports.building import stored_report
 from comparator.reports.formats import FORMATS
 from comparator.reports.models import SavedReport
@@ -63,9 +63,7 @@ def _mail(saved: SavedReport) -> None:
         "unsubscribe": unsubscribe,
     }
     body = render_to_string("reports/mail.txt", context)
-    message = EmailMessage(
-        report.title, body, to=[address], headers=unsubscribe_headers(unsubscribe)
-    )
+    message = site_message(report.title, body, address, unsubscribe_headers(unsubscribe))
     if content:
         message.attach(str(saved), content, FORMATS[saved.format].content_type.partition(";")[0])
     message.send()
@@ -77,7 +75,7 @@ def _mail_refusal(error: ReportRefused, address: str) -> None:
         "One of your saved reports can no longer be made. Something that it is filtered by may "
         "have been deleted.\n\n%(reason)s\n\nYou can replace it here: %(link)s"
     ) % {"reason": error, "link": settings.SITE_URL + reverse("reports:index")}
-    EmailMessage(_("A saved report could not be sent"), body, to=[address]).send()
+    site_message(_("A saved report could not be sent"), body, address).send()
 
 
 def _small_enough(report: Report, format_name: str) -> bytes | None:

@@ -2,10 +2,12 @@
 
 from datetime import datetime
 
+from comparator.catalogue.cleaning import PATH_SEPARATOR
 from comparator.catalogue.models import Offer
 from comparator.catalogue.ranking import rank_product
 from comparator.catalogue.recording import Origin
-from comparator.shops.models import ShopPage
+from comparator.catalogue.scope import OUT_OF_SCOPE, GoodsScope
+from comparator.shops.models import Shop, ShopPage
 from comparator.visits import identity
 from comparator.visits.frontier import FRUITLESS
 from comparator.visits.known import Known, known_page
@@ -24,6 +26,8 @@ def reason_to_skip(run: Run, entry: QueueEntry, known: Known) -> str | None:
     held, role = run.held, Role(entry.role)
     if role in (Role.START, Role.SITEMAP) or entry.attempts:
         return None
+    if _is_out_of_scope(known, held.shop):
+        return OUT_OF_SCOPE
     if role.may_be_alias and (target := _alias_target(run, known)):
         if known.listed:
             identity.hand_over_listing(known, known_page(target.pk))
@@ -40,6 +44,16 @@ def reason_to_skip(run: Run, entry: QueueEntry, known: Known) -> str | None:
     # The start page's own links are the shop's menu, where one shape may hide anything.
     is_in_menu = role == Role.LINK and entry.depth <= 1
     return None if is_in_menu or held.yields.admits(entry.pattern) else FRUITLESS
+
+
+def _is_out_of_scope(known: Known, shop: Shop) -> bool:
+    """By what the page said before or, if it was never read, by what a listing says of it."""
+    if known.offers:
+        scope = GoodsScope.of(shop)
+        return not any(scope.takes(offer.name, offer.category_path) for offer in known.offers)
+    if listed := known.listed:
+        return GoodsScope.of(shop).rules_out(listed.name, PATH_SEPARATOR.join(listed.category))
+    return False
 
 
 def _alias_target(run: Run, known: Known) -> ShopPage | None:

@@ -7,6 +7,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from comparator.catalogue.recording import retire
+from comparator.catalogue.scope import OUT_OF_SCOPE
 from comparator.shops.models import Shop
 from comparator.visits.due import URGENT_AFTER, has_seen_offers, offer_pages
 from comparator.visits.faults import CRASHED
@@ -22,9 +23,8 @@ KEPT_VISITS = 50
 SAMPLE_LIFETIME = timedelta(days=90)
 
 _NEEDS_JAVASCRIPT = (
-    "The shop seems to draw its pages with JavaScript. Install the browser extra"
-    " (pip install 'trinity-comparator[browser]') and Chromium, then turn on 'render JavaScript'"
-    " for the shop, or crawl with --render-javascript."
+    "The shop seems to draw its pages with JavaScript. Turn on 'render JavaScript' for it."
+    " That needs Chromium and the browser extra on the server."
 )
 
 
@@ -97,7 +97,7 @@ def _failure(held: HeldShop, visit: Visit) -> str:
     expects_offers = is_search or asked.exists()
     if not expects_offers or has_seen_offers(visit):
         return ""
-    causes = (Cause.ROBOTS.value, Cause.OUTSIDE.value, TOO_DEEP, "blocked")
+    causes = (Cause.ROBOTS.value, Cause.OUTSIDE.value, TOO_DEEP, "blocked", OUT_OF_SCOPE)
     left_out = [f"{cause} ({count})" for cause in causes if (count := visit.skipped.get(cause))]
     message = f"No offer was found on the pages read ({visit.pages_read})."
     return f"{message} Links left out: {', '.join(left_out)}." if left_out else message

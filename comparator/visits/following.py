@@ -10,8 +10,10 @@ from django.utils import timezone
 
 from comparator.catalogue.models import Offer
 from comparator.catalogue.recording import retire
+from comparator.catalogue.scope import OUT_OF_SCOPE, GoodsScope
 from comparator.catalogue.settling import settle
 from comparator.shops.models import Shop, ShopPage
+from comparator.shops.naming import adopt_identity
 from comparator.shops.registering import register_shop, shop_address
 from comparator.visits.holding import ShopBusy, hold_shop
 from comparator.visits.known import update_page
@@ -42,6 +44,9 @@ def follow_page(pasted: str, allow_private: bool = False) -> Offer:
         offer = lookup.store(seen, follow=True)
     if offer is None:
         raise PageProblem(f"No product with a price was found on {seen.page.url}.")
+    adopt_identity(offer.shop, seen.page)
+    if not GoodsScope.of(offer.shop).takes(offer.name, offer.category_path):
+        raise PageProblem(f"“{offer}” is {OUT_OF_SCOPE}, so shoppers will not see it.")
     settle()
     offer.refresh_from_db()
     return offer

@@ -73,8 +73,9 @@ def store_offers(
     offers = _record(held, since, known, result, now)
     if (content_key, 0) != (page.content_key, page.misses):
         update_page(page, content_key=content_key, misses=0)
-    store_reviews(held.shop, offers, result.reviews)
-    return Stored(page, offers, result.review_urls if offers else [], proof_url)
+    current = [offer for offer in offers if offer.retired_at is None]
+    store_reviews(held.shop, current, result.reviews)
+    return Stored(page, offers, result.review_urls if current else [], proof_url)
 
 
 def repeats_product(known: Known, reading: Reading, since: datetime) -> bool:

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from comparator.imports.shop_feeds import read_shop_feed
 from comparator.shops.models import key_of
+from comparator.shops.naming import adopt_identity
 from comparator.visits import storing, trouble
 from comparator.visits.choosing import TRANSLATION, reason_to_skip
 from comparator.visits.due import offer_pages
@@ -175,6 +176,7 @@ def _take_start(run: Run, reply: Reply, page: Page | None) -> None:
         raise Interrupted(Visit.Status.FAILED, f"{reply.url} {found}.")
     held = run.held
     held.follow_move(reply.url)
+    adopt_identity(held.shop, page)
     held.save(
         home_link_count=len(page.links),
         home_meta_tags={k[:100]: v[:500] for k, v in list(page.meta.items())[:_MAX_META_TAGS]},

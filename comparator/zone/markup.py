@@ -21,7 +21,7 @@ def product_markup(request: HttpRequest, analysis: ProductAnalysis) -> SafeStrin
         "url": request.build_absolute_uri(product.get_absolute_url()),
         "gtin": product.gtin,
         "mpn": product.model_code,
-        "image": product.image_url and picture,
+        "image": (product.image_url or product.picture_id) and picture,
         "brand": product.brand and {"@type": "Brand", "name": product.brand},
     }
     if prices := [priced.price for priced in ranking.ranked if priced.price is not None]:

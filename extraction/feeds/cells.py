@@ -16,7 +16,7 @@ from extraction.identifiers import read_gtin
 from extraction.tables.lines import Number
 from extraction.values import Evidence, Reading
 
-NO_CURRENCY = "Give it in a currency column, with --currency, or as the shop's currency."
+NO_CURRENCY = "Give it in a currency column, or set 'currency' for the import or the shop."
 
 _AMOUNT = re.compile(r"([^\d()+−-]*?)\s*([.,]?\d(?:[\d.,'’\s]*\d)?)(?:[.,]-{0,2})?\s*([^\d()-]*)")
 _GROUPED = re.compile(r"\d+|[1-9]\d{0,2}([.,'’ ])(?:\d{2,3}\1)*\d{3}")

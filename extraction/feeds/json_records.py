@@ -45,7 +45,8 @@ def parse_json(data: bytes) -> Any:
     except RecursionError as error:
         raise FeedError("The JSON is nested too deeply.") from error
     except (ValueError, ArithmeticError) as error:
-        raise FeedError(f"The JSON is broken or cut short: {error}.") from error
+        where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise FeedError(f"The JSON is broken{where}, or cut short.") from error
 
 
 def _number(text: str) -> Number:

@@ -127,4 +127,4 @@ def _parsing(skipped_lines: int) -> Iterator[None]:
         yield
     except etree.XMLSyntaxError as error:
         line = (error.lineno or 0) + skipped_lines
-        raise FeedError(f"The XML is broken at line {line}, or cut short: {error.msg}.") from error
+        raise FeedError(f"The XML is broken at line {line}, or cut short.") from error

@@ -16,6 +16,7 @@ def test_from_the_first_start_to_the_downloaded_report(install, shops, tab):
     for field, value in {"username": "owner", "password1": PASSWORD, "password2": PASSWORD}.items():
         tab.fill(f"[name={field}]", value)
     tab.get_by_role("button", name="Create account").click()
+    tab.get_by_role("button", name="Continue").click()
 
     for shop in shops:
         tab.get_by_role("link", name="More options").click()

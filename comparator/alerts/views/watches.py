@@ -51,7 +51,10 @@ def _summary_of(watch: Watch) -> ProductSummary | None:
 @login_required
 @never_cache
 def watch(request: HttpRequest, product_id: int) -> HttpResponse:
-    user, product = signed_in(request), get_object_or_404(Product, pk=product_id).final
+    user, product = (
+        signed_in(request),
+        get_object_or_404(Product.objects.visible(), pk=product_id).final,
+    )
     colour = colour_key(request.GET.get("colour", ""))
     known = user.watches.filter(product=product, colour=colour).first()
     watched, summary = Watch(product=product, colour=colour), summary_in_colour(product, colour)

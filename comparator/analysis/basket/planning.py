@@ -130,7 +130,11 @@ def _check_limits(quantities: Quantities, max_shops: int | None) -> None:
 
 def _living_products(quantities: Quantities) -> dict[tuple[Product, str], int]:
     items = [(Item.of(wanted), quantity) for wanted, quantity in quantities.items()]
-    products = Product.objects.select_related("merged_into").in_bulk([i.product for i, _n in items])
+    products = (
+        Product.objects.visible()
+        .select_related("merged_into")
+        .in_bulk([i.product for i, _n in items])
+    )
     wanted: Counter[tuple[Product, str]] = Counter()
     for item, quantity in items:
         if (product := products.get(item.product)) is None:

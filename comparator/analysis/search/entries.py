@@ -9,7 +9,7 @@ from django.db import transaction
 
 from comparator.analysis.models import Change, SearchEntry, SearchState, SearchWord
 from comparator.analysis.search import headlines, terms
-from comparator.analysis.search.language import site_language
+from comparator.analysis.search.language import asking_language_once, site_language
 from comparator.analysis.search.measures import measure_terms
 from comparator.catalogue.locking import let_others_write
 from comparator.catalogue.models import Offer, Product
@@ -34,6 +34,7 @@ class _Source(NamedTuple):
         return f"_from_{blake2b(repr((_scheme(), self)).encode(), digest_size=8).hexdigest()}"
 
 
+@asking_language_once()
 def index_products(product_ids: Collection[int]) -> None:
     """Bring these products' entries up to date."""
     sources = _sources(product_ids)

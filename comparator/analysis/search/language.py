@@ -1,11 +1,17 @@
-"""What search knows of the site's language, which COMPARATOR_LANGUAGE names."""
+"""What search knows of the site's language: COMPARATOR_LANGUAGE, or else the admin's."""
 
 import tomllib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, lru_cache
 from importlib.resources import files
 
 from babel import Locale
 from django.conf import settings
+
+from comparator.core.configuration import language_code
+from comparator.core.models import SiteSettings
 
 LISTS = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
 
@@ -13,8 +19,25 @@ LISTS = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encodi
 _KIND_FIRST = {"ca", "es", "fr", "it", "pt", "ro"}
 
 
+def _chosen_language() -> str:
+    return language_code(SiteSettings.load().language or "en")
+
+
+_chosen: ContextVar[Callable[[], str]] = ContextVar("language", default=_chosen_language)
+
+
 def site_language() -> str:
-    return str(settings.COMPARATOR_LANGUAGE)
+    return str(settings.COMPARATOR_LANGUAGE) or _chosen.get()()
+
+
+@contextmanager
+def asking_language_once() -> Iterator[None]:
+    """For work on many words, each of which would otherwise cost a query."""
+    token = _chosen.set(cache(_chosen.get()))
+    try:
+        yield
+    finally:
+        _chosen.reset(token)
 
 
 def names_kind_first() -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from comparator.analysis.search import index, terms, vocabulary
 from comparator.analysis.search.identifiers import identified_products
+from comparator.analysis.search.language import asking_language_once
 from comparator.analysis.search.parsing import Parser, Word, clauses_of
 from comparator.analysis.search.terms import Clause
 from extraction.titles import colour
@@ -26,6 +27,7 @@ class Query:
         return clauses_of(self.words)
 
 
+@asking_language_once()
 def read_query(text: str, is_unfinished: bool = False, may_drop_words: bool = False) -> Query:
     if (product_ids := identified_products(text)) is not None:
         return Query(product_ids=product_ids)

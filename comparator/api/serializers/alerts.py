@@ -21,7 +21,7 @@ class ChannelSerializer(serializers.ModelSerializer):
 
 
 class WatchSerializer(serializers.ModelSerializer):
-    product = Id(queryset=Product.objects.all())
+    product = Id(queryset=Product.objects.visible())
     target_price = Amount("currency", allow_null=True, required=False)
     channels = Id(queryset=Channel.objects.all(), many=True, required=False)
 

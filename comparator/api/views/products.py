@@ -26,7 +26,7 @@ from comparator.catalogue.rates import current_rates
 
 
 class Products(Resource):
-    queryset = Product.objects.all()
+    queryset = Product.objects.visible()
     serializer_class = catalogue.ProductSerializer
 
     def get_object(self) -> Product:
@@ -99,7 +99,7 @@ class Products(Resource):
 class Offers(mixins.ListModelMixin, mixins.RetrieveModelMixin, Resource):
     """Offers that their shops still list."""
 
-    queryset = Offer.objects.current().select_related("shop").order_by("pk")
+    queryset = Offer.objects.shown().select_related("shop").order_by("pk")
     serializer_class = catalogue.OfferSerializer
     filterset_fields = ["shop", "product", "gtin", "availability", "condition"]
 

@@ -6,9 +6,11 @@ from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.utils import unquote
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
 from django.urls import URLPattern
 from django.utils import timezone
 
@@ -17,6 +19,9 @@ from comparator.catalogue.admin.base import CatalogueAdmin, user_of
 from comparator.catalogue.doubts import Price
 from comparator.catalogue.models import Edit, Offer, Product
 from comparator.catalogue.products.merging import survivor
+from comparator.catalogue.summaries import BATCH_SIZE, refresh_summaries
+from comparator.core.batches import batched
+from comparator.core.picture_forms import PictureField, PictureForm
 
 SHOWN_OFFERS = 200
 SHOWN_EDITS = 10
@@ -30,10 +35,15 @@ class DefinitionForm(forms.Form):
     model_code = forms.CharField(max_length=100, required=False, help_text="Such as: K200-B")
 
 
-class ProductForm(forms.ModelForm):
+class ProductForm(PictureForm):
+    picture_file = PictureField(
+        "picture", "WEBP", label="Picture", help_text="Replaces the shops' pictures."
+    )
+
     class Meta:
         model = Product
-        fields = ["name", "category", "merged_into"]
+        fields = ["name", "category", "picture_file", "description", "is_hidden", "merged_into"]
+        widgets = {"description": forms.Textarea({"rows": 5, "class": "vLargeTextField"})}
         labels = {"merged_into": "Merge into"}
         help_texts = {
             "name": "Once you change it, shops' titles no longer do.",
@@ -53,12 +63,12 @@ class ProductAdmin(CatalogueAdmin):
     change_form_template = "admin/catalogue/product.html"
     autocomplete_fields = ["category", "merged_into"]
     list_display = ["name", "category", "offer_count", "best_price"]
-    list_filter = ["is_tracked", "placed_by"]
+    list_filter = ["is_hidden", "is_tracked", "placed_by"]
     list_select_related = ["category", "summary"]
     search_fields = ["name", "gtin__exact"]
     ordering = ["-pk"]
     sortable_by = ()
-    actions = ["merge", "forget_definition"]
+    actions = ["merge", "hide", "show", "forget_definition"]
 
     @admin.display(description="offers")
     def offer_count(self, product: Product) -> int:
@@ -125,6 +135,10 @@ class ProductAdmin(CatalogueAdmin):
             curating.rename_product(obj, obj.name, user_of(request))
         if "category" in form.changed_data:
             curating.place_product(obj, obj.category, user_of(request))
+        if changed := {"description", "is_hidden"}.intersection(form.changed_data):
+            obj.save(update_fields=changed)
+        form.store_pictures()
+        refresh_summaries([obj.pk])
         if obj.merged_into:
             curating.merge_products(obj.merged_into, [obj], user_of(request))
 
@@ -137,11 +151,29 @@ class ProductAdmin(CatalogueAdmin):
         edit = curating.merge_products(survivor(products), products, user_of(request))
         messages.success(request, f"{edit}.")
 
+    @admin.action(description="Hide the selected products", permissions=["change"])
+    def hide(self, request: HttpRequest, selected: QuerySet[Product]) -> None:
+        messages.success(request, f"Hidden from shoppers: {_set_hidden(selected, True)}.")
+
+    @admin.action(description="Show the selected products again", permissions=["change"])
+    def show(self, request: HttpRequest, selected: QuerySet[Product]) -> None:
+        messages.success(request, f"Shown again: {_set_hidden(selected, False)}.")
+
     @admin.action(description="Forget the selected products' definitions", permissions=["change"])
     def forget_definition(self, request: HttpRequest, selected: QuerySet[Product]) -> None:
         for product in selected.filter(is_tracked=True):
             curating.forget_definition(product)
         messages.success(request, "They keep their offers, and are matched like any other product.")
+
+
+def _set_hidden(products: QuerySet[Product], is_hidden: bool) -> str:
+    """Returns how many changed, in words."""
+    ids = list(products.exclude(is_hidden=is_hidden).values_list("pk", flat=True))
+    for batch in batched(ids, BATCH_SIZE):
+        with transaction.atomic():
+            Product.objects.filter(pk__in=batch).update(is_hidden=is_hidden)
+            refresh_summaries(batch)
+    return f"{len(ids):,} product{pluralize(len(ids))}"
 
 
 def _split(request: HttpRequest, product: Product) -> str:

@@ -28,7 +28,7 @@ from comparator.core.batches import batched
 EDIT_FORMAT = 1
 
 _COLUMNS: dict[type[Model], tuple[str, ...]] = {
-    Category: ("name", "parent_id"),
+    Category: ("name", "parent_id", "introduction"),
     ShopCategory: ("category_id", "is_pinned"),
     FormerCategory: ("former_id", "names", "parent_id", "category_id"),
 }
@@ -129,7 +129,9 @@ def _restore_tables(before: dict[str, Any]) -> None:
         return row | {key: category and category.pk for key, category in found.items()}
 
     for pk, row in before["category"]:
-        Category(pk=pk, is_edited=True, **present(row)).save()
+        # An introduction comes back with a deleted category. One that was written since stays.
+        written = Category.objects.filter(pk=pk).values("introduction").first() or {}
+        Category(pk=pk, is_edited=True, **{**present(row), **written}).save()
     parents = dict(Category.objects.values_list("pk", "parent"))
     if any(parents[tree.ancestor_ids(pk, parents)[-1]] for pk in restored):
         raise ValidationError("That would put a category below itself, as the tree is now.")

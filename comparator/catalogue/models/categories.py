@@ -3,6 +3,7 @@ from django.db import models
 from django.utils import timezone
 
 from comparator.core.models import markdown_field
+from comparator.core.slugs import readable_path
 from comparator.shops.models import Shop
 
 
@@ -22,6 +23,9 @@ class Category(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return readable_path("categories", self.pk, self.name)
 
 
 class ShopCategory(models.Model):

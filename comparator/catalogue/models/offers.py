@@ -16,6 +16,10 @@ class OfferQuerySet(models.QuerySet["Offer"]):
     def current(self) -> "OfferQuerySet":
         return self.filter(retired_at=None)
 
+    def shown(self) -> "OfferQuerySet":
+        """The current ones, but for those of hidden products."""
+        return self.current().exclude(product__is_hidden=True)
+
 
 class Offer(models.Model):
     """One shop's listing of one variant. Amounts are as the shop shows them, in `currency`."""

@@ -3,9 +3,16 @@ from django.db.models import Q
 from django.utils import timezone
 
 from comparator.catalogue.models.categories import Category
-from comparator.core.models import Blob, markdown_field
+from comparator.core.models import Blob, delete_blob_with, markdown_field
 from comparator.core.money import AmountField, UnitPrice
+from comparator.core.slugs import readable_path
 from comparator.shops.models import MAX_URL_LENGTH, Shop
+
+
+class ProductQuerySet(models.QuerySet["Product"]):
+    def visible(self) -> "ProductQuerySet":
+        """Those that shoppers may open. A merged one goes by the product that it became."""
+        return self.filter(Q(merged_into=None, is_hidden=False) | Q(merged_into__is_hidden=False))
 
 
 class Product(models.Model):
@@ -42,16 +49,21 @@ class Product(models.Model):
     family = models.PositiveBigIntegerField(null=True, blank=True, editable=False, db_index=True)
     size = models.CharField(max_length=100, blank=True, editable=False)  # as "250g / Beans"
 
+    objects = ProductQuerySet.as_manager()
+
     def __str__(self) -> str:
         return self.name
 
     def get_absolute_url(self) -> str:
-        return f"/products/{self.pk}/"
+        return readable_path("products", self.pk, self.name)
 
     @property
     def final(self) -> "Product":
         """Itself, or the product that it was merged into."""
         return self.merged_into or self
+
+
+delete_blob_with(Product, "picture")
 
 
 class ProductQuery(models.Model):

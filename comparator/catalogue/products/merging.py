@@ -25,7 +25,12 @@ def absorb(keep: Product, others: Collection[Product]) -> None:
 
 def survivor(products: Collection[Product]) -> Product:
     """Of products that turn out to be one, that which an admin cared for, or else the oldest."""
-    return min(products, key=lambda p: (not p.is_tracked, not p.is_named, p.pk))
+
+    def precedence(product: Product) -> tuple[bool, bool, bool, int]:
+        is_edited = product.is_hidden or product.description or product.picture_id
+        return not product.is_tracked, not is_edited, not product.is_named, product.pk
+
+    return min(products, key=precedence)
 
 
 def move_offers(products_by_offer: Mapping[int, int]) -> None:

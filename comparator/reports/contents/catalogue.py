@@ -86,7 +86,7 @@ def _catalogue_rows(summaries: QuerySet[ProductSummary]) -> Iterator[Row]:
 
 
 def export() -> Table:
-    offers = Offer.objects.current()
+    offers = Offer.objects.shown()
     return Table([Column(key) for key in _EXPORTED], _export_rows(offers), offers.count)
 
 

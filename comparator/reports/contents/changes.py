@@ -50,7 +50,7 @@ _READ = (
 
 
 def changes(selection: Selection) -> Table:
-    seen = _observations(selection).filter(offer__product__isnull=False)
+    seen = _observations(selection).filter(offer__product__is_hidden=False)
     if selection.is_narrowed:
         seen = seen.filter(_of_chosen_offers(selection))
     if not selection.has_dates:

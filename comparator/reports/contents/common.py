@@ -12,6 +12,7 @@ from comparator.catalogue.loading import offers_to_rank
 from comparator.catalogue.models import ProductSummary
 from comparator.catalogue.ranking import Ranking, rank_offers
 from comparator.catalogue.rates import current_rates
+from comparator.core.slugs import readable_path
 from comparator.reports.selection import by_name
 from comparator.reports.table import Column, Link
 
@@ -19,7 +20,7 @@ SIZE_COLUMNS = [Column(key) for key in ("variant", "family", "unit_price", "unit
 
 
 def product_link(product_id: int, name: str) -> Link:
-    return Link(name, settings.SITE_URL + f"/products/{product_id}/")
+    return Link(name, settings.SITE_URL + readable_path("products", product_id, name))
 
 
 def category_names() -> dict[int, str]:

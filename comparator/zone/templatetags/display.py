@@ -14,15 +14,20 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
+from comparator.analysis.categories import CategoryNode
 from comparator.analysis.families import FamilyRange, family_ranges
 from comparator.analysis.recommending import shipping_label
-from comparator.catalogue.models import ProductSummary
+from comparator.catalogue.models import Category, ProductSummary
 from comparator.core.money import UnitPrice
+from comparator.core.slugs import readable_path
+from comparator.core.texts import as_html, as_plain_text
 from comparator.zone.locales import current_locale
 
 UNKNOWN = "–"
+_OPENING_LENGTH = 200
 _FEW_CENTS = Decimal("0.2")
 _PER_UNIT = {
     "kg": _("%(price)s per kg"),
@@ -32,6 +37,7 @@ _PER_UNIT = {
 
 register = template.Library()
 register.filter(shipping_label)
+register.filter("markdown", as_html)
 
 # Babel is slow, and pages repeat their amounts, counts and dates.
 _remembered = lru_cache(maxsize=2000)
@@ -95,6 +101,22 @@ def page_at(pk: int, route: str) -> str:
     """As `{% url route pk %}`, for lists, where resolving the route anew for each row is slow."""
     before, after = _around_id(route)
     return f"{before}/{pk:d}/{after}"
+
+
+@register.filter
+def product_page(summary: ProductSummary) -> str:
+    return readable_path("products", summary.pk, summary.name)
+
+
+@register.filter
+def category_page(category: Category | CategoryNode) -> str:
+    return readable_path("categories", category.id, category.name)
+
+
+@register.filter
+def opening(markdown: str) -> str:
+    """The first words as plain text, for search engines and shared links."""
+    return Truncator(" ".join(as_plain_text(markdown).split())).chars(_OPENING_LENGTH)
 
 
 @register.filter

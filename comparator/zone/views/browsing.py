@@ -2,12 +2,13 @@
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 
 from comparator.analysis.categories import analyse_category, category_path
 from comparator.analysis.standings import analyse_shop, overall_standings
 from comparator.catalogue.models import Category, FormerCategory
 from comparator.shops.models import Shop
+from comparator.zone.addresses import redirect_if_moved
 from comparator.zone.caching import shared_page
 
 SHOPS_PER_PAGE = 48
@@ -19,13 +20,15 @@ def categories(request: HttpRequest) -> HttpResponse:
 
 
 @shared_page
-def category(request: HttpRequest, pk: int) -> HttpResponse:
+def category(request: HttpRequest, pk: int, slug: str = "") -> HttpResponse:
     category = Category.objects.select_related("parent__parent").filter(pk=pk).first()
     if category is None:
         successors = FormerCategory.objects.filter(former_id=pk).values("category")
-        # Not permanent, because an admin can undo a merge.
-        return redirect("zone:category", get_object_or_404(Category, pk__in=successors).pk)
+        category = get_object_or_404(Category, pk__in=successors)
+    if moved := redirect_if_moved(request, category, pk, slug):
+        return moved
     context = {
+        "canonical": request.build_absolute_uri(category.get_absolute_url()),
         "category": category,
         "path": category_path(category.parent),
         "analysis": analyse_category(category),

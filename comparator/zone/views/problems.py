@@ -20,7 +20,7 @@ FROM_EVERYONE = 200
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def report_problem(request: HttpRequest, pk: int) -> HttpResponse:
-    product = get_object_or_404(Product, pk=pk)
+    product = get_object_or_404(Product.objects.visible(), pk=pk)
     posted = request.POST if request.method == "POST" else None
     if product.merged_into_id and posted is None:
         return redirect("zone:report_problem", product.merged_into_id)

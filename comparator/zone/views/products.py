@@ -1,6 +1,5 @@
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
+from django.shortcuts import get_object_or_404, render
 
 from comparator.analysis.alternatives import find_alternatives
 from comparator.analysis.categories import category_path
@@ -9,6 +8,7 @@ from comparator.analysis.products import MAX_COMPARED, analyse_product, compare_
 from comparator.analysis.reviews import analyse_reviews
 from comparator.analysis.search.filtering import ProductFilter, find_products
 from comparator.catalogue.models import Product, ProductSummary
+from comparator.zone.addresses import redirect_if_moved
 from comparator.zone.caching import shared_page
 from comparator.zone.charts import history_chart
 from comparator.zone.forms import whole_numbers
@@ -21,8 +21,8 @@ MAX_ASKED_TO_COMPARE = 50
 OFFERED_TO_COMPARE = 8
 
 
-def product(request: HttpRequest, pk: int) -> HttpResponse:
-    response = _product_page(request, pk=pk)
+def product(request: HttpRequest, pk: int, slug: str = "") -> HttpResponse:
+    response = _product_page(request, pk=pk, slug=slug)
     remember_view(request, response, pk)
     return response
 
@@ -46,11 +46,12 @@ def compare(request: HttpRequest) -> HttpResponse:
 
 
 @shared_page
-def _product_page(request: HttpRequest, pk: int) -> HttpResponse:
-    product = get_object_or_404(Product.objects.select_related("category__parent__parent"), pk=pk)
-    if product.merged_into_id:
-        # Not permanent, because an admin can undo a merge.
-        return redirect(reverse("zone:product", args=[product.merged_into_id], query=request.GET))
+def _product_page(request: HttpRequest, pk: int, slug: str) -> HttpResponse:
+    product = get_object_or_404(
+        Product.objects.visible().select_related("category__parent__parent"), pk=pk
+    )
+    if moved := redirect_if_moved(request, product.final, pk, slug):
+        return moved
     analysis = analyse_product(product, request.GET.get("colour", ""), current_locale())
     prices = analyse_prices_of(analysis.offers, analysis.rates)
     asked_days = whole_numbers(request.GET.getlist("days"))

@@ -3,7 +3,6 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -16,7 +15,7 @@ from comparator.catalogue.rates import site_currency
 from comparator.income.counting import count_empty_search
 from comparator.zone.caching import shared_page
 from comparator.zone.history import remember_search
-from comparator.zone.templatetags.display import money, number
+from comparator.zone.templatetags.display import money, number, product_page
 
 PER_PAGE = 24
 MAX_RESULTS = 1000
@@ -58,7 +57,7 @@ def _results(request: HttpRequest) -> HttpResponse:
     page = positions.get_page(request.GET.get("page"))
     summaries = found.page(page.start_index() - 1, page.end_index()) if count else []
     if found.is_identified and count == len(summaries) == 1:
-        return redirect("zone:product", summaries[0].pk)
+        return redirect(product_page(summaries[0]))
     currency, facets, hidden = site_currency(), find_facets(found), found.hidden()
     context = {
         "form": form,
@@ -92,7 +91,7 @@ def _suggestion(summary: ProductSummary) -> dict[str, str]:
     wording = _("from %(price)s") if summary.includes_shipping else _("from %(price)s + shipping")
     return {
         "name": summary.name,
-        "url": reverse("zone:product", args=[summary.pk]),
+        "url": product_page(summary),
         "price": price and wording % {"price": price},
     }
 

@@ -20,7 +20,7 @@ ACCOUNT = {
 def test_the_setup_link_makes_one_admin_and_no_more(client):
     link = setup_link()
 
-    assert client.post(link, ACCOUNT).url == "/admin/"
+    assert client.post(link, ACCOUNT).url.endswith("/first-start/")
     assert client.post(link, ACCOUNT | {"username": "second"}).status_code == 404
     assert User.objects.get().is_superuser
 

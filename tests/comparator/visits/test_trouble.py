@@ -60,7 +60,7 @@ def test_retry_after_is_kept_even_by_a_new_batch(site):
         ({"/": ""}, "is empty"),
         ({"/": Answer("{}", content_type="application/json")}, "not a web page"),
         ({"/": "<h1>Opening soon</h1>"}, "No offer was found"),
-        ({"/": '<div id="app"></div><script src="/a.js"></script>'}, "--render-javascript"),
+        ({"/": '<div id="app"></div><script src="/a.js"></script>'}, "'render JavaScript'"),
         ({"/": redirect("http://elsewhere.example/")}, "Register that address"),
         ({"/robots.txt": "User-agent: *\nDisallow: /"}, "robots.txt forbids"),
         ({"/robots.txt": Answer(status=500)}, "nothing may be fetched"),
@@ -74,7 +74,7 @@ def test_a_shop_that_gives_nothing_is_told_why(db, pages, cause):
 
 
 def test_a_private_shop_is_refused_unless_allowed(site):
-    assert "--allow-private" in crawl(register(site, allow_private=False)).cause
+    assert "'allow a private address'" in crawl(register(site, allow_private=False)).cause
     assert site.requests == []
 
 

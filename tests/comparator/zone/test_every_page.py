@@ -67,6 +67,7 @@ def test_markup_from_shops_stays_text_and_script_links_are_dropped(client, marke
         assert not root.xpath("//blink | //script[not(@src or @type)] | //style | //*[@style]")
         assert not [link for link in root.xpath("//@href") if "javascript:" in link.lower()], page
         assert "default-src 'self'" in response["Content-Security-Policy"]
+    market.kettle.refresh_from_db()
     response = client.get(market.kettle.get_absolute_url())
     assert MARKUP in text(response)
     assert MARKUP in json.loads(tree(response).xpath("//script[@type]")[0].text)["name"]

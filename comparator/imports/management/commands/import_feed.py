@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from comparator.catalogue.cleaning import clean_text
 from comparator.catalogue.settling import settle
-from comparator.core.commands import DatabaseCommand, WrongCall, read_file
+from comparator.core.commands import DatabaseCommand, WrongCall, read_file, with_flags
 from comparator.imports import previews
 from comparator.imports.jobs import CLAIM_LASTS, MAX_ATTEMPTS
 from comparator.imports.models import FileImport
@@ -88,7 +88,7 @@ class Command(DatabaseCommand):
         if job.status == job.Status.FAILED:
             field_map = outcome.feed.field_map if outcome.feed else None
             advice = " Use --map FIELD=COLUMN." if field_map and field_map.fault else ""
-            raise CommandError(job.summary + advice)
+            raise CommandError(with_flags(job.summary) + advice)
         self.warn(job.summary)
 
 
