@@ -16,6 +16,8 @@ LONGEST_NAME = 50
 
 _SHOP_TYPES = re.compile(r"organization|corporation|website|\w*(store|business)")
 _SEPARATOR = re.compile(r"\s[-–—·•/»]\s|\s?[|]\s?|:\s")
+# Files that we cannot read, logos that vanish on white, and a country switch that leads home.
+_UNFIT_PICTURE = re.compile(r"\.(svg|ico)\b|[-_](white|flag)\b", re.IGNORECASE)
 _SHORTEST_HOST_PART = 3
 _MOST_LOOKED_AT = 200
 
@@ -51,8 +53,9 @@ def _name(page: Page, items: list[markup.Item], logos: list[HtmlElement]) -> str
         (name for name in candidates if _is_host(name, host)),
         (parts[0] for parts in declared if parts and not _names_goods(page, parts[0])),
         (name for name in titled if _letters(name) in captioned),
+        (name for name in titled if _holds_copyright(page, name)),
     )
-    return next((name for names in ranked for name in names), None)
+    return next((name for names in ranked for name in names if not name.startswith("www.")), None)
 
 
 def _logo_url(page: Page, items: list[markup.Item], logos: list[HtmlElement]) -> str | None:
@@ -64,7 +67,7 @@ def _logo_url(page: Page, items: list[markup.Item], logos: list[HtmlElement]) ->
         *(logo.get("data-src") or logo.get("src") for logo in logos),
     ]
     urls = filter(None, (page.absolute(address or "") for address in addresses))
-    return next((url for url in urls if not re.search(r"\.(svg|ico)\b", url, re.I)), None)
+    return next((url for url in urls if not _UNFIT_PICTURE.search(url.rpartition("/")[2])), None)
 
 
 def _own_items(page: Page) -> Iterator[markup.Item]:
@@ -112,7 +115,7 @@ def _links_home(page: Page) -> Iterator[HtmlElement]:
 
 
 def _parts(text: str | None) -> list[str]:
-    parts = (" ".join(part.split()) for part in _SEPARATOR.split((text or "")[:500]))
+    parts = (" ".join(part.split()).strip(" -") for part in _SEPARATOR.split((text or "")[:500]))
     return [part for part in parts if _letters(part) and len(part) <= LONGEST_NAME]
 
 
@@ -124,12 +127,17 @@ def _names_goods(page: Page, name: str) -> bool:
     return "product" in page.meta.get("og:type", "") and name == page.meta.get("og:title")
 
 
+def _holds_copyright(page: Page, name: str) -> bool:
+    notice = rf"(?i)(©|copyright)[\s\d©,.–-]{{0,30}}{re.escape(name)}(?!\w)"
+    return bool(re.search(notice, page.flow.text))
+
+
 def _is_host(name: str, host: str) -> bool:
-    """`Coffee & Co.` is coffee-co.example, and coffeeandco.example."""
+    """`Coffee & Co.` is coffee-co.example, and coffeeandco.example. So is `Coffee-Co.example`."""
     labels = [_letters(label) for label in host.removeprefix("www.").split(".")]
-    spellings = {_letters(name), _letters(name.replace("&", "and"))}
+    spellings = {_letters(name), _letters(name.replace("&", "and").removeprefix("The "))}
     names = {label for label in labels[:-1] if len(label) >= _SHORTEST_HOST_PART}
-    return bool(spellings & (names - {"shop", "store", "com"}))
+    return bool(spellings & ({*names, "".join(labels)} - {"shop", "store", "com"}))
 
 
 def _letters(text: str) -> str:
