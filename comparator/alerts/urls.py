@@ -1,12 +1,18 @@
 from django.contrib.auth import views as auth
+from django.contrib.auth.decorators import login_not_required
 from django.urls import path, reverse_lazy
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import TemplateView
 
 from comparator.alerts.forms import SignInForm
 from comparator.alerts.views import accounts, watches
+from comparator.core.privacy import is_private
 
-sign_in = auth.LoginView.as_view(template_name="alerts/sign_in.html", form_class=SignInForm)
+sign_in = auth.LoginView.as_view(
+    template_name="alerts/sign_in.html",
+    form_class=SignInForm,
+    extra_context={"is_private": is_private},
+)
 change_password = auth.PasswordChangeView.as_view(
     template_name="alerts/form.html",
     success_url=reverse_lazy("alerts:account"),
@@ -45,7 +51,7 @@ urlpatterns = [
     path("email/", accounts.change_address, name="change_address"),
     path("password/", accounts.rate_limited(change_password), name="change_password"),
     path("reset/", accounts.rate_limited(ask_for_reset), name="ask_for_reset"),
-    path("reset/sent/", reset_sent, name="reset_sent"),
+    path("reset/sent/", login_not_required(reset_sent), name="reset_sent"),
     path("reset/<uidb64>/<token>/", reset, name="reset"),
     path("delete/", accounts.delete_account, name="delete"),
 ]

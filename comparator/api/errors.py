@@ -51,6 +51,12 @@ def no_such_route(request: HttpRequest) -> JsonResponse:
     return JsonResponse(_body("not_found", advice, {}), status=404)
 
 
+def needs_account() -> JsonResponse:
+    advice = "This site is private. Send a token; a POST to /api/v1/token/ gives you yours."
+    body = _body("not_authenticated", advice, {})
+    return JsonResponse(body, status=401, headers={"WWW-Authenticate": "Token"})
+
+
 def locked_out(request: HttpRequest, *context: object) -> HttpResponse:
     """After too many wrong passwords, in the form that the caller reads."""
     if not request.path.startswith("/api/"):

@@ -5,6 +5,7 @@ from rest_framework.routers import SimpleRouter
 
 from comparator.api.errors import no_such_route
 from comparator.api.views import alerts, baskets, managing, products, reports, shops
+from comparator.core.privacy import open_to_posts
 from comparator.reports.contents import KINDS
 from comparator.reports.formats import FORMATS
 
@@ -31,7 +32,7 @@ docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(
 app_name = "api"
 urlpatterns = [
     *router.urls,
-    path("token/", alerts.Tokens.as_view({"post": "create", "delete": "destroy"})),
+    path("token/", open_to_posts(alerts.Tokens.as_view({"post": "create", "delete": "destroy"}))),
     path("reports/", reports.Reports.as_view({"get": "list"})),
     re_path(
         rf"^reports/(?P<name>{'|'.join(KINDS)})\.(?P<ending>{'|'.join(FORMATS)})$",

@@ -70,6 +70,7 @@ class ShopAdmin(admin.ModelAdmin):
         ("Visits", {"fields": ["is_active", "visit_interval", "depth", "max_pages", "delay"]}),
         ("Reading", {"fields": ["feed_url", "render_javascript", "followed_pages_only"]}),
         ("Totals", {"fields": ["currency", "shipping_flat", "free_shipping_from", "tax_rate"]}),
+        ("Income", {"fields": ["link_pattern", "is_own"]}),
     ]
 
     def get_urls(self) -> list[URLPattern]:

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from comparator.alerts.addresses import confirmed_address
 from comparator.alerts.views.accounts import broken_link, notice, signed_in
+from comparator.core.privacy import open_to_posts
 from comparator.reports import building
 from comparator.reports.contents import KINDS
 from comparator.reports.formats import FORMATS
@@ -111,6 +112,7 @@ def forget(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("reports:index")
 
 
+@open_to_posts
 @csrf_exempt  # mail programs post here themselves; the signed link is the proof
 @never_cache
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:

@@ -33,6 +33,7 @@ PARTS = {
     "ending": "csv",
     "app_label": "shops",
     "section": "products",
+    "colour": "7a4a21",
 }
 
 pytestmark = pytest.mark.django_db(transaction=True, reset_sequences=True)
@@ -42,7 +43,7 @@ def every_path():
     routes = extract_views_from_urlpatterns(get_resolver().url_patterns)
     for _, pattern, *_ in routes:
         if "<url>" not in (route := simplify_regex(pattern)):  # the admin's catch-all
-            route = re.sub(r"(?<=builds/)<[\w:]+>", BUILD_ID, route)
+            route = re.sub(r"(?<=builds/)<[\w:]+>", BUILD_ID, route.replace(r"\.", "."))
             yield re.sub(r"<(?:\w+:)?(\w+)>", lambda part: PARTS.get(part[1], "1"), route)
 
 

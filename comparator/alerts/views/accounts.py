@@ -22,6 +22,7 @@ from comparator.alerts import addresses
 from comparator.alerts.delivering import retry_mail
 from comparator.alerts.forms import AddressForm, DeletionForm, ResetForm, SignUpForm
 from comparator.alerts.models import SignUpPolicy
+from comparator.core.privacy import is_private
 from comparator.core.throttling import is_over_limit
 
 POSTS_PER_HOUR = 20
@@ -64,7 +65,7 @@ def rate_limited(view: View) -> View:
 
 @rate_limited
 def sign_up(request: HttpRequest) -> HttpResponse:
-    if SignUpPolicy.objects.filter(is_open=False).exists():
+    if is_private() or SignUpPolicy.objects.filter(is_open=False).exists():
         return notice(request, _("Sign-up is closed"), _("Ask the admin for an account."), 403)
     form = SignUpForm(posted(request))
     if not _saves_address(form):

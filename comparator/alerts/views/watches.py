@@ -21,6 +21,7 @@ from comparator.catalogue.models import Product, ProductSummary
 from comparator.catalogue.rates import site_currency
 from comparator.catalogue.summaries import summary_in_colour
 from comparator.core.money import plain
+from comparator.core.privacy import open_to_posts
 
 ALERTS_SHOWN = 30
 
@@ -84,6 +85,7 @@ def unwatch(request: HttpRequest, product_id: int) -> HttpResponse:
     return redirect("alerts:account")
 
 
+@open_to_posts
 @csrf_exempt  # mail programs post here themselves (RFC 8058); the signed link is the proof
 @never_cache
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:

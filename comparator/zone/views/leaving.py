@@ -12,7 +12,9 @@ from comparator.income.links import destination
 @never_cache
 def out(request: HttpRequest, pk: int) -> HttpResponse:
     """Count a click and redirect to the offer. Nothing in the request can change where to."""
-    offer = get_object_or_404(Offer.objects.select_related("shop"), pk=pk)
+    # A shopper with an old tab still gets to a retired offer, unless an admin took it away.
+    offers = Offer.objects.filter(is_retired_by_admin=False).exclude(product__is_hidden=True)
+    offer = get_object_or_404(offers.select_related("shop"), pk=pk)
     if not (target := destination(offer)):
         raise Http404
     count_click(request, offer, target.is_paid)

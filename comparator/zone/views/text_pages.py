@@ -1,4 +1,3 @@
-from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -6,7 +5,6 @@ from comparator.core.models import TextPage
 from comparator.zone.caching import shared_page
 
 
-@login_not_required
 @shared_page
 def text_page(request: HttpRequest, slug: str) -> HttpResponse:
     found = get_object_or_404(TextPage, slug=slug.replace("\0", ""))
