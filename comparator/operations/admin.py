@@ -1,5 +1,6 @@
 import shutil
 
+from axes.admin import AccessAttemptAdmin
 from django import forms
 from django.conf import settings
 from django.contrib import admin, messages
@@ -14,6 +15,9 @@ from django.views.decorators.http import require_POST
 from comparator.operations.health import health
 from comparator.operations.mail_check import MailFailure, send_test_mail
 from comparator.operations.models import Heartbeat
+
+# Its one action, to clean up, crashes in django-axes 8.3. Every sign-in cleans up anyway.
+AccessAttemptAdmin.actions = []
 
 
 @admin.register(Heartbeat)

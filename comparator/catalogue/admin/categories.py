@@ -42,6 +42,9 @@ class CategoryForm(forms.ModelForm):
         for name in ("parent", "merge_into"):
             if (chosen := self.cleaned_data.get(name)) and chosen.pk in own:
                 raise ValidationError({name: "Choose one that is not this category or below it."})
+        siblings = Category.objects.filter(parent=self.cleaned_data.get("parent"))
+        if not self.instance.pk and siblings.filter(name=self.cleaned_data.get("name")).exists():
+            raise ValidationError({"name": "That category is there already."})
         return self.cleaned_data
 
 
