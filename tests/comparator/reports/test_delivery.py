@@ -80,7 +80,7 @@ def test_a_failed_mail_is_shown_and_due_again_soon(saved, mailbox, admin_client)
     mailbox.is_refusing = True
     mail_due_reports()
 
-    assert "Try again later" in admin_client.get("/reports/").text
+    assert "could not be sent" in admin_client.get("/reports/").text
     assert SavedReport.objects.get().due_at < timezone.now() + timedelta(hours=2)
 
 
