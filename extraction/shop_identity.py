@@ -17,7 +17,7 @@ LONGEST_NAME = 50
 _SHOP_TYPES = re.compile(r"organization|corporation|website|\w*(store|business)")
 _SEPARATOR = re.compile(r"\s[-–—·•/»]\s|\s?[|]\s?|:\s")
 # Files that we cannot read, logos that vanish on white, and a country switch that leads home.
-_UNFIT_PICTURE = re.compile(r"\.(svg|ico)\b|[-_](white|flag)\b", re.IGNORECASE)
+_UNFIT_PICTURE = re.compile(r"\.(svg|ico)\b|[-_](white|flag)(?![a-z])", re.IGNORECASE)
 _SHORTEST_HOST_PART = 3
 _MOST_LOOKED_AT = 200
 
