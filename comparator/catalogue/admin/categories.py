@@ -28,7 +28,8 @@ class CategoryForm(forms.ModelForm):
 
     class Meta:
         model = Category
-        fields = ["name", "parent"]
+        fields = ["name", "parent", "introduction"]
+        widgets = {"introduction": forms.Textarea({"rows": 5, "class": "vLargeTextField"})}
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -56,7 +57,7 @@ class CategoryAdmin(CatalogueAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Category | None = None) -> list[Any]:
         may_merge = obj and self.has_change_permission(request)
-        return ["name", "parent", "merge_into"] if may_merge else ["name", "parent"]
+        return [*CategoryForm.Meta.fields, *(["merge_into"] if may_merge else [])]
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
         return db_field.formfield(**options)  # without the pop-up buttons beside the parent
@@ -89,8 +90,12 @@ class CategoryAdmin(CatalogueAdmin):
             obj.save()
         elif target := form.cleaned_data.get("merge_into"):
             editing.merge_category(target, Category.objects.get(pk=obj.pk), user_of(request))
-        elif form.changed_data:
-            editing.change_category(obj, obj.name, obj.parent, user_of(request))
+        else:
+            if {"name", "parent"}.intersection(form.changed_data):
+                editing.change_category(obj, obj.name, obj.parent, user_of(request))
+            if "introduction" in form.changed_data:
+                obj.is_edited = True  # so that it is never joined into another
+                obj.save(update_fields=["introduction", "is_edited"])
 
 
 @admin.register(ShopCategory)
