@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
 
+from django.db.models import Subquery
+
 from comparator.catalogue.cleaning import PATH_SEPARATOR
 from comparator.core.models import SiteSettings
 from comparator.shops.models import Shop
 from extraction.words import fold
 
 OUT_OF_SCOPE = "outside the site's scope"
+_WORDS = ("wanted_words", "unwanted_words")
 
 
 @dataclass(frozen=True)
@@ -23,11 +26,14 @@ class GoodsScope:
     @classmethod
     def of(cls, shop: Shop) -> Self:
         """As stored now, since a visit or an import outlasts an admin's change."""
-        words = SiteSettings.objects.values_list("wanted_words", "unwanted_words").first()
-        stored = Shop.objects.filter(pk=shop.pk).order_by()
-        choices = stored.values_list("category_choices", "takes_other_categories").first()
-        wanted, unwanted = map(word_pattern, words or ("", ""))
-        return cls(wanted, unwanted, *choices or ({}, True))
+        if shop.pk is None:
+            site = SiteSettings.load()
+            return cls(word_pattern(site.wanted_words), word_pattern(site.unwanted_words), {}, True)
+        of_site = (Subquery(SiteSettings.objects.values(name)) for name in _WORDS)
+        stored = Shop.objects.filter(pk=shop.pk).order_by("pk")
+        row = stored.values_list(*of_site, "category_choices", "takes_other_categories").first()
+        wanted, unwanted, choices, takes_others = row or ("", "", {}, True)
+        return cls(word_pattern(wanted or ""), word_pattern(unwanted or ""), choices, takes_others)
 
     @property
     def is_narrowed(self) -> bool:

@@ -123,7 +123,7 @@ def test_the_admin_deletes_and_undoes_and_the_old_address_leads_on(admin_client,
 
     admin_client.post(reverse("admin:catalogue_category_delete", args=[kettles.pk]), {"post": "1"})
 
-    assert admin_client.get(f"/categories/{kettles.pk}/").url == f"/categories/{kitchen.pk}/"
+    assert admin_client.get(f"/categories/{kettles.pk}/").url == kitchen.get_absolute_url()
     assert SearchForm(QueryDict(f"category={kettles.pk}")).product_filter().category == kitchen.pk
     button = reverse("admin:catalogue_undo_category", args=[CategoryEdit.objects.get().pk])
     assert button in admin_client.get(reverse("admin:catalogue_category_changelist")).text

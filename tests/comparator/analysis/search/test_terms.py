@@ -1,9 +1,12 @@
 import re
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from comparator.analysis.search.terms import fold, spelling, text_terms, word_clauses
+
+pytestmark = pytest.mark.django_db  # for the site's language
 
 codes = st.from_regex(r"[A-Z]{1,3}-?[0-9]{1,4}[A-Z]{0,2}[0-9]?", fullmatch=True)
 
