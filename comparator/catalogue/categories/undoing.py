@@ -130,8 +130,10 @@ def _restore_tables(before: dict[str, Any]) -> None:
 
     for pk, row in before["category"]:
         # An introduction comes back with a deleted category. One that was written since stays.
-        written = Category.objects.filter(pk=pk).values("introduction").first() or {}
-        Category(pk=pk, is_edited=True, **{**present(row), **written}).save()
+        category = Category(pk=pk, is_edited=True, **present(row))
+        if standing := Category.objects.filter(pk=pk).first():
+            category.introduction = standing.introduction
+        category.save()
     parents = dict(Category.objects.values_list("pk", "parent"))
     if any(parents[tree.ancestor_ids(pk, parents)[-1]] for pk in restored):
         raise ValidationError("That would put a category below itself, as the tree is now.")
