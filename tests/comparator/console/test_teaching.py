@@ -47,5 +47,6 @@ def test_a_click_teaches_the_whole_template_and_outlasts_relearning(tab, live_se
         tab.get_by_text("Learned again").wait_for()
         call_command("crawl", corner_shop.url)
 
-    assert all(offer.name.endswith(f"({offer.sku})") for offer in Offer.objects.all())
-    assert Offer.objects.count() > 10
+    appliances = Offer.objects.filter(options={})  # groceries in sizes have no model code
+    assert [one.name for one in appliances if not one.name.endswith(f"({one.sku})")] == []
+    assert len(appliances) > 10
