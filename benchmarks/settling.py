@@ -31,7 +31,7 @@ def _reading(number: int, shop: int) -> Reading:
 
 
 def main(sizes: list[int]) -> None:
-    from comparator.catalogue.models import Offer, Product
+    from comparator.catalogue.models import MatchingState, Offer, Product
     from comparator.catalogue.products.index import catch_up_index
     from comparator.catalogue.recording import Origin, record_readings
     from comparator.catalogue.settling import settle
@@ -53,6 +53,7 @@ def main(sizes: list[int]) -> None:
                 for shop in shops
             )
         catch_up_index()
+        MatchingState.objects.update(matched_together=size)
         newcomer = Shop.objects.create(name="Newcomer")
         readings = {
             str(n): _reading(n, newcomer.pk) for n in random.Random(size).sample(missing, BATCH)

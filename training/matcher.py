@@ -1,144 +1,60 @@
-"""Train the pair scorer of matching, or measure it on offers that it was not trained on.
+"""Train the pair scorer of matching, or measure it on sources that it was not trained on.
 
-    python -m training.matcher OFFERS [--validate products|sets|candidates]
+    python -m training.matcher FOLDER... [--validate]
 
-OFFERS holds one folder for each set, with offers.csv and truth.csv (id,product). The sets of the
-shipped scorer are credited in docs/matching.md.
+Each FOLDER holds one folder for each set, with offers.csv, truth.csv (id,product) and perhaps
+training.csv.xz. The sets of the shipped scorer are credited in docs/matching.md.
 """
 
 import argparse
 import json
 import math
-import random
 import re
-import zlib
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, replace
-from decimal import Decimal
-from functools import cached_property
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from comparator.matching.candidates import Index, Pairs
-from comparator.matching.features import Comparer, labels
+from comparator.matching.clustering import Edge
+from comparator.matching.decision import Joiner
 from comparator.matching.forest import Column, Features, Forest, Node
-from comparator.matching.grouping import Joiner
-from comparator.matching.profiles import Profile, read_profile
-from comparator.matching.records import Record
-from comparator.matching.repeats import listings, repeated_pairs
-from comparator.matching.scoring import PARAMETERS, Scorer, Survey, score, shipped_scorer
-from extraction.tables import read_table
+from comparator.matching.scoring import PARAMETERS, SETTLED, Batch, Scorer, final_scores, survey
+from training.matching_sets import Catalogue, new_sites, read_set, read_slices
 
-RISING = re.compile(r"found|title likeness| in |agreeing|margin|alone|shared")
-FALLING = re.compile(r"lacking|differing|rival|short of")
-SMALL_CATALOGUES = {4: 120, 12: 60, 300: 4}  # offers in each: how many to draw from every set
-WELL_HEARD = 1500  # offers that repeat a product
-REPEATED_SHARE = 0.1
-MOST_PAIRS = 60_000  # from one catalogue, for the first forest
-
-
-@dataclass
-class Catalogue:
-    source: str
-    profiles: list[Profile]
-    products: list[str]
-    weight: float = 1.0  # of each pair in training
-
-    @cached_property
-    def index(self) -> Index:
-        return Index(self.profiles)
-
-    @cached_property
-    def halves(self) -> Column:
-        return np.array([zlib.crc32(product.encode()) % 2 for product in self.products])
-
-    @cached_property
-    def candidates(self) -> tuple[Pairs, Features]:
-        pairs = self.index.pairs(range(len(self.profiles)))
-        shops = labels(profile.record.shop for profile in self.profiles)
-        pairs = pairs[shops[pairs[:, 0]] != shops[pairs[:, 1]]]
-        pairs = np.random.default_rng(0).permutation(pairs)[:MOST_PAIRS]
-        return pairs, Comparer(
-            self.index, listings(self.index, repeated_pairs(self.index))
-        ).compare(pairs)
-
-    def plausible(self, alone: Forest) -> tuple[Pairs, Features]:
-        survey = Survey(self.index, range(len(self.profiles)), alone)
-        return survey.pairs, survey.features()
-
-    def are_true(self, pairs: Pairs) -> Column:
-        products = labels(self.products)
-        return products[pairs[:, 0]] == products[pairs[:, 1]]
+RISING = re.compile(
+    r"found|likeness| in (title|desc|order)|agreeing|margin|alone"
+    r"|shared (friend|range)|friend$|model shared"
+)
+FALLING = re.compile(r"lacking|differing|rival|short of|price gap|put in")
+MOST_PAIRS = 12_000  # from one catalogue
+WELL_HEARD = 4000  # true pairs; a set with fewer is weighted up
+ALONE = {"max_iter": 70, "max_leaf_nodes": 20, "learning_rate": 0.2}
+IN_CONTEXT = {"max_iter": 220, "max_leaf_nodes": 20, "learning_rate": 0.08}
 
 
-def read_set(folder: Path) -> Catalogue:
-    truth = read_table((folder / "truth.csv").read_bytes(), ["id", "product"])
-    products = {row["id"]: row["product"] for row in truth}
-    rows = read_table((folder / "offers.csv").read_bytes(), ["id", "shop", "name"])
-    fields: list[dict[str, Any]] = [
-        row.cells | {"price": Decimal(row["price"] or 0)} for row in rows
-    ]
-    records = [Record(**values) for values in fields]
-    # A set with few matches would otherwise hardly be heard.
-    repeats = len(products) - len(set(products.values()))
-    weight = max(1.0, WELL_HEARD / repeats)
-    profiles = [read_profile(record) for record in records]
-    return Catalogue(folder.name, profiles, [products[record.id] for record in records], weight)
-
-
-def small_catalogues(whole: Catalogue) -> Iterator[Catalogue]:
-    """Look-alikes of which many lack their partner, as in a new site."""
-    chance = random.Random(0)
-    offers_of = defaultdict(list)
-    for position, product in enumerate(whole.products):
-        offers_of[product].append(position)
-    shared = [offers for offers in offers_of.values() if len(offers) > 1]
-    for size, count in SMALL_CATALOGUES.items():
-        for _ in range(count):
-            chosen: set[int] = set()
-            while len(chosen) < size:
-                offers = chance.sample(chance.choice(shared), chance.choice((1, 2, 2)))
-                look_alikes = np.unique(whole.index.pairs(offers[:1])).tolist()
-                chosen.update(offers, [chance.choice(look_alikes or offers)])
-            yield _roughened(whole, sorted(chosen), chance)
-
-
-def _roughened(whole: Catalogue, chosen: list[int], chance: random.Random) -> Catalogue:
-    """Add what the sets lack: listings that a shop repeats, and prices that mean nothing."""
-    chosen += [position for position in chosen if chance.random() < REPEATED_SHARE]
-    profiles = [whole.profiles[position] for position in chosen]
-    if chance.random() < 0.5:
-        profiles = [_repriced(profile, chance) for profile in profiles]
-    return Catalogue(whole.source, profiles, [whole.products[position] for position in chosen])
-
-
-def _repriced(profile: Profile, chance: random.Random) -> Profile:
-    price = Decimal(round(100 * chance.lognormvariate(0, 0.6)))
-    return replace(profile, record=replace(profile.record, price=price, currency=""))
-
-
-def fit(
-    catalogues: list[Catalogue],
-    read: Callable[[Catalogue], tuple[Pairs, Features]],
-    held_out_half: int | None,
-    **settings: Any,
-) -> Forest:
+def fit(examples: Iterable[tuple[Catalogue, list[Batch]]], **settings: Any) -> Forest:
     rows, truths, weights = [], [], []
-    for catalogue in catalogues:
-        pairs, features = read(catalogue)
-        kept = (catalogue.halves[pairs] != held_out_half).all(axis=1)
-        rows.append(np.column_stack(list(features.values()))[kept])
-        truths.append(catalogue.are_true(pairs)[kept])
-        weights.append(np.full(kept.sum(), catalogue.weight))
+    chance = np.random.default_rng(0)
+    for catalogue, batches in examples:
+        share = MOST_PAIRS / max(MOST_PAIRS, sum(len(pairs) for pairs, _ in batches))
+        matches = sum(catalogue.are_true(pairs).sum() for pairs, _ in batches) * share
+        weight = max(1, math.sqrt(WELL_HEARD / matches)) if catalogue.is_scored else 1
+        for pairs, features in batches:
+            kept = catalogue.are_labelled(pairs) & (chance.random(len(pairs)) < share)
+            kept &= ~_are_mislabelled(catalogue.are_true(pairs), features)
+            names = [name for name in features if name != SETTLED]
+            rows.append(np.column_stack([features[name][kept] for name in names]))
+            truths.append(catalogue.are_true(pairs)[kept])
+            weights.append(np.full(kept.sum(), weight))
     model = HistGradientBoostingClassifier(
-        monotonic_cst=[_direction(name) for name in features],
+        monotonic_cst=[_direction(name) for name in names],
         early_stopping=False,
         max_bins=63,
-        max_features=0.3,
+        max_features=0.2,
         min_samples_leaf=40,
         l2_regularization=10,
         random_state=0,
@@ -146,7 +62,15 @@ def fit(
     ).fit(np.concatenate(rows), np.concatenate(truths), np.concatenate(weights))
     # scikit-learn has no public way to read these trees.
     trees = [_export(tree.nodes, 0) for (tree,) in model._predictors]
-    return Forest(list(features), [round(model._baseline_prediction.item(), 4), *trees])
+    return Forest(names, [round(model._baseline_prediction.item(), 4), *trees])
+
+
+def _are_mislabelled(truth: Column, features: Features) -> Column:
+    """Whole, equal titles with two labels are mostly one product under two barcodes."""
+    is_cut = features["brief cut short"] + features["full cut short"] > 0
+    is_equal = (features["both lacking"] == 0) & (features["amounts agreeing"] > 0)
+    is_equal &= (features["amounts differing"] == 0) & (features["packs agreeing"] >= 0)
+    return ~truth & is_equal & ~is_cut & (features["pack on one side"] == 0)
 
 
 def _direction(feature: str) -> int:
@@ -162,78 +86,66 @@ def _export(nodes: Any, at: int) -> Node:
     return [*test, _export(nodes, node["left"]), _export(nodes, node["right"])]
 
 
-def train(catalogues: list[Catalogue], held_out_half: int | None = None) -> Scorer:
-    alone = fit(
-        catalogues, lambda c: c.candidates, held_out_half,
-        max_iter=70, max_leaf_nodes=20, learning_rate=0.2,
-    )  # fmt: skip
-    among_rivals = fit(
-        catalogues, lambda c: c.plausible(alone), held_out_half,
-        max_iter=220, max_leaf_nodes=28, learning_rate=0.07,
-    )  # fmt: skip
-    return Scorer(alone, among_rivals)
+def train(catalogues: list[Catalogue]) -> Scorer:
+    alone = fit(((each, each.batches) for each in catalogues), **ALONE)
+    surveys = ((each, survey(each.comparer, each.batches, alone)) for each in catalogues)
+    return Scorer(
+        alone, fit(((each, [(s.pairs, s.features)]) for each, s in surveys), **IN_CONTEXT)
+    )
 
 
-def count_pairs(catalogue: Catalogue, scorer: Scorer, counted: Column) -> Counter[str]:
-    """Match the whole catalogue, and count the partners that the counted offers were given."""
-    everything = range(len(catalogue.profiles))
-    scores = score(catalogue.index, everything, scorer)
-    sizes = Counter(catalogue.products)
-    counts: Counter[str] = Counter()
-    for found in Joiner(catalogue.index).join([[position] for position in everything], scores):
-        here = Counter(catalogue.products[member] for member in found.members)
-        for product in (catalogue.products[m] for m in found.members if counted[m]):
-            counts.update(
-                right=here[product] - 1, claimed=len(found.members) - 1, true=sizes[product] - 1
-            )
-    return counts
+def scores_of(catalogue: Catalogue, scorer: Scorer) -> dict[Edge, float]:
+    surveyed = survey(catalogue.comparer, catalogue.batches, scorer.alone)
+    return final_scores(catalogue.comparer, surveyed, scorer.in_context)
 
 
-def report(name: str, counts: Counter[str]) -> None:
-    right, claimed, true = counts["right"], counts["claimed"], counts["true"]
-    print(f"{name}: precision {right / claimed:.3f}, recall {right / true:.3f},", end=" ")
-    print(f"F1 {2 * right / (claimed + true):.3f}")
+def measure(catalogue: Catalogue, scores: dict[Edge, float]) -> tuple[float, float]:
+    """Pairwise precision and recall of the clusters that these scores give."""
+    starts = [[position] for position in range(len(catalogue.profiles))]
+    right = claimed = 0
+    for found in Joiner(catalogue.comparer.index).join(starts, scores):
+        products = [catalogue.products[m] for m in found.members if catalogue.products[m]]
+        right, claimed = right + _pairs_among(products), claimed + math.comb(len(products), 2)
+    return right / max(claimed, 1), right / _pairs_among(catalogue.products)
 
 
-def validate_by_product(sets: list[Catalogue], catalogues: list[Catalogue]) -> None:
-    scorers = [train(catalogues, held_out_half=half) for half in (0, 1)]
-    for whole in sets:
-        parts = (count_pairs(whole, scorers[half], whole.halves == half) for half in (0, 1))
-        report(whole.source, sum(parts, Counter()))
+def _pairs_among(products: list[str]) -> int:
+    return sum(math.comb(count, 2) for product, count in Counter(products).items() if product)
 
 
-def validate_by_set(sets: list[Catalogue], catalogues: list[Catalogue]) -> None:
-    for whole in sets:
-        scorer = train([other for other in catalogues if other.source != whole.source])
-        report(whole.source, count_pairs(whole, scorer, np.ones(len(whole.profiles))))
+def validate(catalogues: list[Catalogue]) -> None:
+    """Prints each set's figures from a scorer that saw nothing of its source."""
+    for source in dict.fromkeys(catalogue.source for catalogue in catalogues):
+        scorer = train([other for other in catalogues if other.source != source])
+        for whole in catalogues:
+            if whole.source == source and whole.is_scored:
+                precision, recall = measure(whole, scores_of(whole, scorer))
+                f1 = 2 * precision * recall / (precision + recall)
+                print(f"{whole.name}: precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}")
 
 
-def validate_candidates(sets: list[Catalogue]) -> None:
-    """The share of true pairs that are compared at all."""
-    for whole in sets:
-        everything = range(len(whole.profiles))
-        pairs = Survey(whole.index, everything, shipped_scorer().alone).candidates
-        true = sum(math.comb(size, 2) for size in Counter(whole.products).values())
-        print(f"{whole.source}: {len(pairs):,} pairs hold {whole.are_true(pairs).sum() / true:.3f}")
+def read_catalogues(folders: Iterable[Path]) -> list[Catalogue]:
+    catalogues = []
+    for path in (path for folder in folders for path in sorted(folder.glob("*/offers.csv"))):
+        whole = read_set(path.parent)
+        catalogues += [whole, *new_sites(whole), *read_slices(path.parent)]
+    return catalogues
+
+
+def save(scorer: Scorer) -> None:
+    PARAMETERS.write_text(json.dumps(asdict(scorer), separators=(",", ":")) + "\n")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train or measure the pair scorer.")
-    parser.add_argument("offers", type=Path)
-    parser.add_argument(
-        "--validate", choices=["products", "sets", "candidates"], help="report, and save nothing"
-    )
+    parser.add_argument("folders", type=Path, nargs="+")
+    parser.add_argument("--validate", action="store_true", help="report, and save nothing")
     arguments = parser.parse_args()
-    sets = [read_set(path.parent) for path in sorted(arguments.offers.glob("*/offers.csv"))]
-    catalogues = sets + [small for whole in sets for small in small_catalogues(whole)]
-    if arguments.validate == "products":
-        validate_by_product(sets, catalogues)
-    elif arguments.validate == "sets":
-        validate_by_set(sets, catalogues)
-    elif arguments.validate == "candidates":
-        validate_candidates(sets)
+    catalogues = read_catalogues(arguments.folders)
+    if arguments.validate:
+        validate(catalogues)
     else:
-        PARAMETERS.write_text(json.dumps(asdict(train(catalogues)), separators=(",", ":")) + "\n")
+        save(train(catalogues))
 
 
 if __name__ == "__main__":

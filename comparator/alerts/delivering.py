@@ -15,6 +15,7 @@ from comparator.alerts.addresses import confirmed_address, unsubscribe_headers, 
 from comparator.alerts.models import Alert, Channel, Delivery
 from comparator.alerts.watching import rearm_if_unheard
 from comparator.catalogue.ranking import rank_product
+from comparator.catalogue.trust import without_doubtful_winners
 
 BATCH_SIZE = 100
 RETRY_AFTER = [timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 720)]
@@ -85,7 +86,7 @@ def _send(delivery: Delivery) -> Delivery.State:
 
 def _still_holds(alert: Alert) -> bool:
     """The price may have been held, struck or raised while the alert waited."""
-    ranking = rank_product(alert.watch.product.final, alert.watch.colour)
+    ranking = without_doubtful_winners(rank_product(alert.watch.product.final, alert.watch.colour))
     return any(
         priced.offer.pk == alert.offer_id and ranking.cost(priced) <= alert.price
         for priced in ranking.ranked

@@ -16,6 +16,7 @@ from comparator.catalogue.loading import colour_key
 from comparator.catalogue.models import Product, ProductSummary
 from comparator.catalogue.ranking import rank_product
 from comparator.catalogue.rates import current_rates, site_currency
+from comparator.catalogue.trust import without_doubtful_winners
 
 MAX_WATCHES = 500
 
@@ -95,7 +96,7 @@ def _check(watch: Watch) -> None:
     """The watch's row must be locked, so that two workers cannot both raise one event."""
     summaries = ProductSummary.objects.filter(pk=watch.product_id)
     watch.seen_summary_at = summaries.values_list("updated_at", flat=True).first()
-    ranking = rank_product(watch.product, watch.colour)
+    ranking = without_doubtful_winners(rank_product(watch.product, watch.colour))
     kind, memory = next_event(
         Wishes(target_today(watch), watch.drop_percent, watch.back_in_stock),
         Memory(watch.high_price, watch.price_basis, watch.is_target_met, watch.was_sold_out),

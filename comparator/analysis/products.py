@@ -11,6 +11,7 @@ from django.utils import timezone
 from comparator.analysis.alternatives import Alternatives, find_alternatives
 from comparator.analysis.current import catch_up_on, read_summaries
 from comparator.analysis.families import Family, analyse_family
+from comparator.analysis.maybe_same import may_be_the_same
 from comparator.analysis.recommending import Recommendation, recommend
 from comparator.catalogue.loading import in_colour, offers_of
 from comparator.catalogue.models import Offer, Product, ProductAttribute, ProductSummary
@@ -35,6 +36,7 @@ class ProductAnalysis:
     attributes: list[ProductAttribute]
     alternatives: Alternatives
     family: Family | None
+    maybe_same: list[ProductSummary]
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ def analyse_product(
     chosen = colours.get(colour.strip().lower(), "")
     offers = in_colour(offers, chosen)
     ranking = rank_offers((o for o in offers if not o.retired_at), rates, timezone.now())
+    maybe_same = may_be_the_same(product)
     return ProductAnalysis(
         product=product,
         summary=summary,
@@ -69,11 +72,12 @@ def analyse_product(
         offers=offers,
         rates=rates,
         ranking=ranking,
-        recommendation=recommend(ranking, locale),
+        recommendation=recommend(ranking, locale, maybe_same),
         unavailable=[p for p in ranking.unranked if p.exclusion != Exclusion.NOT_NEW],
         second_hand=[p for p in ranking.unranked if p.exclusion == Exclusion.NOT_NEW],
         attributes=list(product.attributes.order_by("pk")),
         alternatives=find_alternatives(summary) if summary else Alternatives([], []),
+        maybe_same=maybe_same,
         family=analyse_family(product, chosen, rates),
     )
 

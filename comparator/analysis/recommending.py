@@ -1,5 +1,6 @@
 """Which offer to buy, and why, in a sentence."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -7,6 +8,7 @@ from babel import Locale
 from babel.numbers import format_currency
 from django.utils.translation import gettext as _
 
+from comparator.catalogue.models import ProductSummary
 from comparator.catalogue.ranking import PricedOffer, Ranking
 from extraction.values import Availability
 
@@ -22,7 +24,9 @@ class Recommendation:
     reason: str
 
 
-def recommend(ranking: Ranking, locale: Locale | str = "en") -> Recommendation | None:
+def recommend(
+    ranking: Ranking, locale: Locale | str = "en", maybe_same: Iterable[ProductSummary] = ()
+) -> Recommendation | None:
     """The cheapest offer, unless it is uncertain and a certain one costs next to nothing more."""
     winner = ranking.winner
     if winner is None:
@@ -39,12 +43,26 @@ def recommend(ranking: Ranking, locale: Locale | str = "en") -> Recommendation |
         "shops": len(ranking.best_per_shop),
         "basis": shipping_label(ranking.includes_shipping),
     }
+    if caution := _cheaper_if_same(winner, maybe_same, locale):
+        reason = f"{reason} {caution}" if rival else caution
     cost = ranking.cost(chosen)
     return Recommendation(chosen, cost, cost == ranking.cost(winner), reason)
 
 
 def shipping_label(is_included: bool) -> str:
     return _("with shipping") if is_included else _("before shipping")
+
+
+def _cheaper_if_same(
+    winner: PricedOffer, maybe_same: Iterable[ProductSummary], locale: Locale | str
+) -> str:
+    lower = (s for s in maybe_same if s.price and winner.price and s.price < winner.price)
+    if (other := min(lower, key=lambda s: s.price or 0, default=None)) is None:
+        return ""
+    return _("%(shop)s has what may be the same product for %(price)s before shipping.") % {
+        "shop": other.best_shop,
+        "price": format_currency(other.price or 0, other.currency, locale=locale),
+    }
 
 
 def _is_certain(priced: PricedOffer) -> bool:

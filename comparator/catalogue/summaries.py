@@ -16,6 +16,7 @@ from comparator.catalogue.models import Offer, Product, ProductSummary, SiteCurr
 from comparator.catalogue.outliers import store_outliers
 from comparator.catalogue.ranking import Ranking, rank_offers, rank_product, with_tax
 from comparator.catalogue.rates import Rates, current_rates
+from comparator.catalogue.trust import dearest_sure_rival, is_sure
 from comparator.catalogue.unit_prices import lowest_unit_price
 from comparator.core.batches import batched
 from extraction.values import Availability
@@ -131,7 +132,8 @@ def _summarise(product: Product, ranking: Ranking, now: datetime) -> ProductSumm
         updated_at=now,
     )
     if winner := ranking.winner:
-        lowest, highest = ranking.cost(winner), ranking.cost(shops[-1])
+        lowest, highest = ranking.cost(winner), ranking.cost(dearest_sure_rival(ranking) or winner)
+        summary.is_sure = is_sure(ranking)
         summary.best_offer_id, summary.best_shop_id = winner.offer.pk, winner.offer.shop_id
         summary.price, summary.total, summary.highest_total = winner.price, lowest, highest
         summary.price_is_from = winner.offer.price_is_from

@@ -4,6 +4,8 @@ from comparator.catalogue import ecb
 from comparator.catalogue.categories.placing import place_uncategorised
 from comparator.catalogue.corrections import accept_answered_jumps
 from comparator.catalogue.locking import let_others_write
+from comparator.catalogue.products.index import catch_up_index
+from comparator.catalogue.rematch import run_asked_rematch
 from comparator.catalogue.settling import settle
 from comparator.catalogue.summaries import choose_site_currency, refresh_expired_summaries
 from comparator.celery import every
@@ -13,6 +15,17 @@ from comparator.core.locks import exclusive
 @every(timedelta(seconds=30))
 def settle_offers() -> None:
     settle(wait=False)
+    # After a large import, so that neither the import nor an admin's page has to wait for it.
+    with exclusive("settle", wait=False) as is_ours:
+        if is_ours:
+            catch_up_index()
+
+
+@every(timedelta(seconds=3))
+def rematch_if_asked() -> None:
+    with exclusive("rematch", wait=False) as is_ours:
+        if is_ours:
+            run_asked_rematch()
 
 
 @every(timedelta(seconds=2))

@@ -1,7 +1,7 @@
 """Find the few offers worth comparing with each offer, through the rare keys that they share."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -12,7 +12,10 @@ from comparator.matching.profiles import Profile, read_profile
 from comparator.matching.records import Record
 
 SEARCH_BUDGET = 1000  # offers that one offer's keys may fetch together
-CANDIDATES = 30
+NEAR_ENOUGH = 0.2  # as a share of the nearest offer's likeness
+NEAREST = 60  # of which these few are compared:
+CANDIDATES = 18
+CANDIDATES_PER_SHOP = 4
 # A word in three of ten offers is not known to be common, so small catalogues count as this big.
 SMALLEST_CATALOGUE = 500
 
@@ -34,10 +37,10 @@ def keys(record: Record) -> set[str]:
 
 def search_keys(record: Record, counts: KeyCounts) -> list[str]:
     """The keys under which to look for an offer's neighbours."""
-    return _rarest(read_profile(record).keys, counts.counts)
+    return rarest_keys(read_profile(record).keys, counts.counts)
 
 
-def _rarest(all_keys: Iterable[str], counts: Mapping[str, int]) -> list[str]:
+def rarest_keys(all_keys: Iterable[str], counts: Mapping[str, int]) -> list[str]:
     chosen, fetched = [], 0
     for count, key in sorted((counts.get(key, 0), key) for key in all_keys):
         fetched += count
@@ -58,29 +61,51 @@ class Index:
         catalogue = catalogue or KeyCounts(0, {})
         size = max(catalogue.offers, len(profiles)) + SMALLEST_CATALOGUE
         self.profiles = profiles
+        self.shops = np.unique([p.record.shop for p in profiles], return_inverse=True)[1]
+        self.is_cut = _cut_titles(profiles)
         self.counts = {k: max(len(held), catalogue.counts.get(k, 0)) for k, held in holders.items()}
         self.rarity = {key: 1 - math.log(count, size) for key, count in self.counts.items()}
         self._holders = {key: np.array(held) for key, held in holders.items() if len(held) > 1}
         self.weights = np.array([sum(self.rarity[k] ** 2 for k in p.keys) for p in profiles])
 
     def pairs(self, positions: Iterable[int]) -> Pairs:
-        """Each of these profiles with its nearest others."""
-        rows = [np.empty((0, 2), dtype=np.int64)]
+        """Each of these profiles with its nearest others, of which a few are its own shop's."""
+        shops, rows = self.shops.tolist(), []
         for position in positions:
-            nearest = self._nearest(position)
-            rows.append(np.column_stack([np.full(len(nearest), position), nearest]))
-        return distinct_pairs(np.concatenate(rows))
+            taken: Counter[int] = Counter()
+            chosen = []
+            for other in self.nearest(position).tolist():
+                taken[shops[other]] += 1
+                if taken[shops[other]] <= CANDIDATES_PER_SHOP:
+                    chosen.append((position, other))
+            rows += chosen[:CANDIDATES]
+        return distinct_pairs(np.array(rows, dtype=np.int64).reshape(-1, 2))
 
-    def _nearest(self, position: int) -> NDArray[np.int64]:
+    def nearest(self, position: int) -> NDArray[np.int64]:
         shared = (key for key in self.profiles[position].keys if key in self._holders)
-        chosen = _rarest(shared, self.counts)
+        chosen = rarest_keys(shared, self.counts)
         if not chosen:
             return np.empty(0, dtype=np.int64)
         holders = [self._holders[key] for key in chosen]
         votes = np.repeat([self.rarity[key] ** 2 for key in chosen], [len(h) for h in holders])
         others, slots = np.unique(np.concatenate(holders), return_inverse=True)
         likeness = np.bincount(slots, votes) / self.weights[others] ** 0.35
-        return others[np.argsort(-likeness, kind="stable")[: CANDIDATES + 1]]
+        likeness[others == position] = 0
+        near = np.flatnonzero(likeness > NEAR_ENOUGH * likeness.max())
+        return others[near[np.argsort(-likeness[near], kind="stable")[:NEAREST]]]
+
+
+def _cut_titles(profiles: Sequence[Profile]) -> NDArray[np.bool_]:
+    """Whether each title ends where unusually many of its shop's do, as a till cuts them."""
+    ends = [(profile.record.shop, len(profile.record.name)) for profile in profiles]
+    counts = Counter(ends)
+    limits = {
+        (shop, length)
+        for (shop, length), count in counts.items()
+        if count >= 10 + 3 * (counts[shop, length + 1] + counts[shop, length + 2])
+    }
+    # A cut after a space leaves a title one character shorter.
+    return np.array([(shop, n) in limits or (shop, n + 1) in limits for shop, n in ends])
 
 
 def distinct_pairs(rows: Pairs) -> Pairs:

@@ -2,24 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import product
 from operator import attrgetter
+from statistics import fmean
 
-from comparator.matching import rules
+from comparator.matching.answers import telling_leftovers
 from comparator.matching.candidates import Index, KeyCounts
-from comparator.matching.clustering import CERTAIN, Cluster, Edge, cluster
+from comparator.matching.clustering import CERTAIN, Cluster, Edge
 from comparator.matching.contests import contested
-from comparator.matching.doubts import is_firmly_doubtful
+from comparator.matching.decision import UNSURE_FROM, Joiner
 from comparator.matching.profiles import Profile, read_profile
 from comparator.matching.reasons import explain
-from comparator.matching.records import Group, Matching, Pair, Record
-from comparator.matching.repeats import repeat_score
-from comparator.matching.scoring import score, shipped_scorer
-
-JOIN_FROM = 0.5
-GROW_FROM = 0.62  # a wrong join of more than two offers makes several wrong pairs
-UNSURE_FROM = 0.25
-MEMBERS_CHECKED = 50  # of each cluster against the rules, so that a huge one stays affordable
+from comparator.matching.records import Group, Lessons, Matching, Pair, Record
+from comparator.matching.scoring import Comparer, final_scores, shipped_scorer, survey
 
 
 def match(
@@ -27,11 +21,12 @@ def match(
     known: Mapping[str, Sequence[Record]] | None = None,
     apart: Iterable[tuple[str, str]] = (),
     counts: KeyCounts | None = None,
+    lessons: Lessons | None = None,
 ) -> Matching:
     """Group new offers with each other and with known products, which are never split.
 
     `known` holds the new offers' neighbours by product, and `apart` pairs of offers that must not
-    share a group. Give `counts` when these records are only a part of the catalogue.
+    share a group. Give `counts` and `lessons` when these records are only a part of the catalogue.
     """
     if not new:
         return Matching([], [])
@@ -42,7 +37,9 @@ def match(
     places = {record.id: position for position, record in enumerate(records)}
     fresh = sorted(places[record.id] for record in new)
     index = Index(profiles, counts)
-    all_scores = score(index, fresh, shipped_scorer())
+    comparer, scorer = Comparer(index, lessons), shipped_scorer()
+    surveyed = survey(comparer, comparer.alone(comparer.candidates), scorer.alone)
+    all_scores = final_scores(comparer, surveyed, scorer.in_context)
     scores = {
         edge: probability
         for edge, probability in all_scores.items()
@@ -57,56 +54,25 @@ def match(
         groups=sorted((group for group in groups if group.records), key=attrgetter("records")),
         unsure=_unsure(clusters, scores, joiner),
         contested=tuple(records[at].id for at in sorted(contested(starts, clusters, all_scores))),
+        confidence={
+            records[position].id: mean
+            for position, mean in _confidence(clusters, all_scores, index).items()
+        },
+        words=surveyed.words,
     )
 
 
-class Joiner:
-    """Clusters under the rules and the admin's decisions."""
-
-    def __init__(self, index: Index, forbidden: Iterable[Edge] = ()) -> None:
-        self.profiles = index.profiles
-        self._index = index
-        self._forbidden: dict[int, set[int]] = defaultdict(set)
-        for first, second in forbidden:
-            self._forbidden[first].add(second)
-            self._forbidden[second].add(first)
-
-    def join(self, starts: Iterable[Sequence[int]], scores: Mapping[Edge, float]) -> list[Cluster]:
-        return cluster(starts, scores, JOIN_FROM, self._may_join)
-
-    def are_kept_apart(self, ours: Sequence[int], theirs: Sequence[int]) -> bool:
-        fewer, more = sorted((ours, theirs), key=len)
-        return any(not self._forbidden[m].isdisjoint(more) for m in fewer if m in self._forbidden)
-
-    def _may_join(self, ours: Sequence[int], theirs: Sequence[int], probability: float) -> bool:
-        pairs = list(product(ours[:MEMBERS_CHECKED], theirs[:MEMBERS_CHECKED]))
-        return not (
-            (len(pairs) > 1 and probability < GROW_FROM)
-            or self.are_kept_apart(ours, theirs)
-            or (probability < CERTAIN and self._shops_tell_apart(pairs))
-            or any(rules.conflict(self.profiles[a], self.profiles[b]) for a, b in pairs)
-            or (probability < CERTAIN and len(pairs) > 1 and self._hold_a_doubt(pairs))
-        )
-
-    def _hold_a_doubt(self, pairs: list[Edge]) -> bool:
-        return any(is_firmly_doubtful(self.profiles[a], self.profiles[b]) for a, b in pairs)
-
-    def _shops_tell_apart(self, pairs: list[Edge]) -> bool:
-        """A shop that lists both sides takes them for two products, unless it repeats itself.
-
-        One shop may do so by chance. Several do so only for the colours of a model.
-        """
-        shops: set[str] = set()
-        repeating: set[str] = set()
-        with_colours: set[str] = set()
-        for first, second in pairs:
-            one, other = self.profiles[first], self.profiles[second]
-            if (shop := one.record.shop) == other.record.shop:
-                shops.add(shop)
-                if repeat_score(self._index, first, second):
-                    (with_colours if rules.are_colours(one, other) else repeating).add(shop)
-        unexplained = shops - with_colours
-        return len(unexplained) > 1 or not unexplained <= repeating
+def _confidence(
+    clusters: list[Cluster], scores: Mapping[Edge, float], index: Index
+) -> dict[int, float]:
+    """Each offer's mean score with the other shops' offers in its cluster."""
+    home = {member: found for found in clusters for member in found.members}
+    with_mates = defaultdict(list)
+    for (a, b), probability in scores.items():
+        if home[a] is home[b] and index.shops[a] != index.shops[b]:
+            with_mates[a].append(probability)
+            with_mates[b].append(probability)
+    return {member: CERTAIN if CERTAIN in own else fmean(own) for member, own in with_mates.items()}
 
 
 def _sorted_by_id(records: list[Record]) -> list[Record]:
@@ -140,5 +106,6 @@ def _unsure(clusters: list[Cluster], scores: Mapping[Edge, float], joiner: Joine
         seen.add(sides)
         if not joiner.are_kept_apart(home[a].members, home[b].members):
             first, second = joiner.profiles[a], joiner.profiles[b]
-            unsure.append(Pair(first.record.id, second.record.id, -negated, explain(first, second)))
+            reasons, words = explain(first, second), telling_leftovers(first, second)
+            unsure.append(Pair(first.record.id, second.record.id, -negated, reasons, words))
     return unsure

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
+from string import ascii_lowercase
 from sys import intern
 
+from comparator.matching.common_words import BUNDLE, read_formats
 from comparator.matching.records import Record
 from extraction.identifiers import read_gtin
 from extraction.titles import terms
-from extraction.titles.attributes import read_attributes
 from extraction.titles.quantities import (
     Measure,
     Quantity,
@@ -18,140 +18,117 @@ from extraction.titles.quantities import (
     split_pack_size,
     split_quantities,
 )
-from extraction.titles.variants import (
-    FLAVOUR,
-    Variants,
-    read_generation,
-    read_specials,
-    read_variants,
-    read_versions,
-)
-from extraction.titles.words import compact, fold, has_digit, model_codes, pieces, words
+from extraction.titles.totals import Total, read_total
+from extraction.titles.words import compact, fold, has_digit, model_codes, pieces
 from extraction.values import Condition
 
-KEYS_VERSION = 3
+KEYS_VERSION = 4
 MAX_KEY_LENGTH = 40
 MAX_DESCRIPTION_CHARS = 500
 MAX_SPECS = 50
+SHORT_DESCRIPTION = 60  # characters; such a one holds a size or an author, not prose
+STEM = 3  # letters, which most abbreviations keep
 
-_LENS = re.compile(r"(?<![\d.])(?<!\d[a-z])(\d{1,3})[ -](\d{2,3}) ?mm\b")
+_APOSTROPHE = re.compile(r"(?<=[^\W\d])['`´](?=[^\W\d])|(?<=\b\d\d)'?s\b|(?<=\b\d{3})'?s\b")
+_PRICE = re.compile(r"[€£$] ?\d[\d.]*")
 _SIZE = re.compile(
     r"\b(?:size|grosse|gr\.|taille|talla|размер|eu(?= [34]\d\b)):? "
     r"(x{0,3}[sl]|m|\d+(?:\.5| [12]/3| plus)?)\b"
 )
 _DIOPTRES = re.compile(r"[ (]([+-]\d\d?\.(?:00|25|50|75))(?![\w.])")
-_TYRE = re.compile(r"(?:/\d\d ?z?r ?\d\d |\b700 ?x ?)(\d{2,3}[ch-z])\b")  # rating, or width
 _DEFINING_SPEC = re.compile(r"capacity|storage|volume|screen size|display size|net weight")
 _SCREEN_INCHES = {
     str(size)
     for size in (19, 22, 24, 28, 32, 40, 42, 43, 48, 49, 50, 55, 58, 65, 70, 75, 77, 82, 85)
 }
 _MODEL_SPECS = ("mpn", "model", "model number", "model code", "part number")
+_NUMERALS = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8"}
+_COLOUR_LABEL = re.compile(r"colou?r|farbe|couleur|kleur|kolor|^cor$|цвет")
+_CONTENTS = (Measure.WEIGHT, Measure.VOLUME)
 
 Amounts = Mapping[Measure, tuple[float, ...]]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Profile:
     record: Record
     title: str  # folded
     compact: str  # the title and the part number, as letters and digits alone
     description: str  # likewise
-    words: tuple[str, ...]  # without quantities, pack size, colours and condition
-    pieces: tuple[str, ...]  # the same, cut between letters and digits
-    numbers: tuple[str, ...]  # every number in the title, those in codes and quantities too
+    words: tuple[str, ...]  # runs of letters or digits, without the facts below
+    joints: tuple[str, ...]  # neighbouring letters and digits, as "w32"
     codes: tuple[str, ...]
+    said: frozenset[str]  # its words and joints, and the words of its other facts
+    details: frozenset[str]  # the words of its brand, part number and short description
+    initials: str
     keys: tuple[str, ...]
-    brand: str  # its first word
-    model: str  # the part number, or else the code that names the model
+    brand: str  # as stated, without spaces
+    model: str  # the part number, or else the likeliest code
     gtin: str
     mpn: str
     amounts: Amounts
     quantities: tuple[Quantity, ...]  # the title's, with their written units
-    specs: Mapping[str, Amounts]
+    total: Total
     pack_size: int | None
-    colours: tuple[str, ...]
-    naming_colours: tuple[str, ...]  # those that may be a part of its name, as in Pesto Rosso
-    is_consumable: bool  # sold by weight, volume or count
-    variants: Variants
-    condition: Condition
-    accessories: Mapping[str, str]  # the kinds of accessory that it is, and its word for each
-    extras: Mapping[str, str]  # likewise for those that come with it
-    lenses: tuple[tuple[str, str], ...]
     size: str
+    colours: tuple[str, ...]  # those that are only a colour, unlike that of Pesto Rosso
+    condition: Condition
+    accessories: frozenset[str]  # the kinds of accessory that it is
+    is_bundle: bool
+    formats: Mapping[str, frozenset[str]]  # as {"binding": {"paperback"}}
 
-    # Only likely pairs are asked for these, so most profiles never read them.
-    @cached_property
-    def specials(self) -> set[str]:
-        return read_specials(self.words)
-
-    @cached_property
-    def versions(self) -> set[str]:
-        return read_versions(self.words)
-
-    @cached_property
-    def generation(self) -> int | None:
-        return read_generation(self.title)
-
-    @cached_property
-    def part(self) -> str:
-        """The part with whose name the title opens or ends."""
-        found = terms.OUTER_PART.search(terms.WITH.split(self.title)[0])
-        return compact(found[0]).removesuffix("s") if found else ""
-
-    @cached_property
-    def subject_and_purpose(self) -> tuple[str, str]:
-        """The title before and after its "for"."""
-        subject, *purpose = terms.FOR.split(self.title, maxsplit=1)
-        return subject, "".join(purpose).lstrip()
+    @property
+    def is_measured(self) -> bool:
+        """Whether it is sold by weight or volume."""
+        return bool(self.total.possible or (self.total.sure and self.total.sure.unit != "piece"))
 
 
 def read_profile(record: Record) -> Profile:
-    title = fold(record.name)
+    name = _without_default_size(record)
+    title = _APOSTROPHE.sub("", _PRICE.sub(" ", fold(name)))
+    description = fold(record.description, MAX_DESCRIPTION_CHARS)
+    note = description if len(description) <= SHORT_DESCRIPTION else ""
+    specs = {fold(name): fold(value) for name, value in list(record.specs.items())[:MAX_SPECS]}
+    gtin, mpn = valid_gtin(record.gtin), _part_number(record, specs)
     condition, rest = terms.split_condition(title)
     pack_size, rest = split_pack_size(rest)
     quantities, rest = split_quantities(rest)
-    colours, rest = terms.split_colours(rest)
-    specs = {fold(name): fold(value) for name, value in list(record.specs.items())[:MAX_SPECS]}
-    gtin, mpn = valid_gtin(record.gtin), _part_number(record, specs)
-    numbers = _distinct(piece for piece in pieces(title) if has_digit(piece))
-    stated = _amounts(_defining_quantities(specs)) | _amounts(quantities)
-    codes = model_codes(rest)
-    brand, model = _brand_and_model(record, rest, [mpn] if mpn else codes)
-    subject, *extras = terms.WITH.split(title, maxsplit=1)
-    accessories = _accessories(subject)
-    amounts = stated if accessories else _amounts(_screen_size(title, pieces(rest))) | stated
-    size = _SIZE.search(title) or _DIOPTRES.search(title) or _TYRE.search(title)
-    is_consumable = _is_consumable(title, quantities, pack_size)
+    codes = _distinct(model_codes(rest))
+    is_device = bool(mpn) or any(len(code) >= 5 for code in codes)
+    colours, rest = _split_colours(record, rest, _has_colour_options(title, quantities, is_device))
+    words = _distinct(map(_plain, pieces(rest)))
+    joints = _distinct(_joints(rest))
+    accessories = read_accessories(terms.WITH.split(title, maxsplit=1)[0])
+    screen = [] if accessories else _screen_size(title, words)
+    amounts = _amounts(screen) | _amounts(_defining_quantities(specs)) | _amounts(quantities)
+    size = _SIZE.search(title) or _DIOPTRES.search(title)
+    brand = _APOSTROPHE.sub("", fold(record.brand))
     return Profile(
         record=record,
         title=title,
         compact=f"{compact(title)} {mpn}",
-        description=compact(fold(record.description, MAX_DESCRIPTION_CHARS)),
-        words=tuple(map(intern, words(rest))),
-        pieces=tuple(map(intern, pieces(rest))),
-        numbers=numbers,
-        codes=_distinct(codes),
-        keys=_distinct(key[:MAX_KEY_LENGTH] for key in _keys(rest, [gtin, mpn, *codes], amounts)),
-        brand=next(iter(words(fold(record.brand or brand))), ""),
-        model=model,
+        description=compact(description),
+        words=words,
+        joints=joints,
+        codes=codes,
+        said=frozenset((*words, *joints, *colours, *_joints(mpn), *_stated(title, amounts))),
+        details=frozenset(map(_plain, pieces(f"{brand} {mpn} {note}"))),
+        initials="".join(word[0] for word in words),
+        keys=_distinct(_keys(words, [gtin, mpn, *codes, *joints, *_joints(mpn)], brand, amounts)),
+        brand=compact(brand),
+        model=mpn or max(codes, key=_code_likeness, default=""),
         gtin=gtin,
         mpn=mpn,
         amounts=amounts,
         quantities=tuple(quantities),
-        specs={name: _amounts(split_quantities(value)[0]) for name, value in specs.items()},
+        total=read_total(name),
         pack_size=pack_size,
-        colours=_distinct(colours),
-        naming_colours=_distinct(
-            colours if is_consumable else _naming_colours(title, colours, amounts, model)
-        ),
-        is_consumable=is_consumable,
-        variants=_variants(rest, is_consumable),
+        size=size[1] if size else "",
+        colours=colours,
         condition=record.condition or condition or Condition.NEW,
         accessories=accessories,
-        extras=_accessories(extras[0]) if extras else {},
-        lenses=tuple(_LENS.findall(title)),
-        size=size[1] if size else "",
+        is_bundle=bool(BUNDLE.search(title)),
+        formats=read_formats(title),
     )
 
 
@@ -160,35 +137,68 @@ def valid_gtin(text: str) -> str:
     return read_gtin(text.zfill(14) if text.isdigit() else text) or ""
 
 
+def _without_default_size(record: Record) -> str:
+    """In "Coffee 250g - 1kg", the variant's option outranks the size in its page's name."""
+    options = " / ".join(record.options.values())
+    chosen = split_quantities(fold(options))[0] if options else []
+    named, rest = split_quantities(fold(record.name)) if chosen else ([], "")
+    kept = [q for q in named if q in chosen or all(q.measure != c.measure for c in chosen)]
+    return record.name if kept == named else " ".join([rest, *map(str, kept)])
+
+
 def _part_number(record: Record, specs: Mapping[str, str]) -> str:
     stated = (fold(record.mpn), *(specs.get(name, "") for name in _MODEL_SPECS))
     return next((code for code in map(compact, stated) if has_digit(code) and len(code) >= 3), "")
 
 
-def _brand_and_model(record: Record, text: str, codes: list[str]) -> tuple[str, str]:
-    """The network is slow, so it is asked only when there are several codes to choose from."""
-    if len(codes) < 2:
-        return text, "".join(codes)
-    read = read_attributes(record.name)
-    named = compact(fold(read.model or ""))
-    model = next((code for code in codes if named and named in code), max(codes, key=len))
-    return read.brand or text, model
+def _code_likeness(code: str) -> tuple[bool, int]:
+    return not code.isdigit(), min(len(code), 6)
 
 
-def _is_consumable(title: str, quantities: list[Quantity], pack_size: int | None) -> bool:
-    by_contents = all(q.measure in (Measure.WEIGHT, Measure.VOLUME) for q in quantities)
-    return bool(quantities or pack_size) and by_contents and not is_appliance(title)
+def _plain(word: str) -> str:
+    """One spelling for 4, 04, 4.0 and IV."""
+    return f"{float(word):.15g}" if word[0] in "0123456789" else _NUMERALS.get(word, word)
 
 
-def _naming_colours(title: str, colours: list[str], amounts: Amounts, model: str) -> list[str]:
-    is_a_device = model or Measure.STORAGE in amounts
-    return terms.naming_colours(title) if colours and not is_a_device else []
+def _joints(text: str) -> Iterator[str]:
+    for first, second in pairwise(pieces(text)):
+        if first[0].isdigit() != second[0].isdigit():
+            yield first + second
 
 
-def _variants(text: str, is_consumable: bool) -> Variants:
-    """On other goods, a fruit is a brand or a colour."""
-    variants = read_variants(words(text))
-    return {kind: names for kind, names in variants.items() if is_consumable or kind != FLAVOUR}
+def _stated(title: str, amounts: Amounts) -> Iterator[str]:
+    """What the title's facts say too. Contents also in grams, for a title without the unit."""
+    yield from (_plain(piece) for piece in pieces(title) if piece[0].isdigit() or len(piece) > 2)
+    for measure in _CONTENTS:
+        yield from (f"{amount * 1000:g}" for amount in amounts.get(measure, ()))
+
+
+def _has_colour_options(title: str, quantities: list[Quantity], is_device: bool) -> bool | None:
+    """Whether these goods come in colours. None if only a colour's place in the title can tell."""
+    measures = {quantity.measure for quantity in quantities}
+    is_consumable = measures and measures <= {*_CONTENTS} and not is_appliance(title)
+    if (
+        terms.INK.search(title)
+        or terms.JEWELLERY.search(title)
+        or (is_consumable and not is_device)
+    ):
+        return False
+    return True if is_device or Measure.STORAGE in measures else None
+
+
+def _split_colours(
+    record: Record, text: str, are_options: bool | None
+) -> tuple[tuple[str, ...], str]:
+    """The colours that make no other product, and the text without them."""
+    if are_options is False:
+        return (), text
+    chosen = [fold(v) for k, v in record.options.items() if _COLOUR_LABEL.search(fold(k))]
+    for value in chosen:
+        text = " ; ".join(text.rsplit(value, 1)) if value else text
+    if not are_options and terms.naming_colours(text):
+        return _distinct(chosen), text
+    colours, rest = terms.split_colours(text)
+    return _distinct(chosen + colours), rest
 
 
 def _defining_quantities(specs: Mapping[str, str]) -> Iterator[Quantity]:
@@ -197,9 +207,9 @@ def _defining_quantities(specs: Mapping[str, str]) -> Iterator[Quantity]:
             yield from split_quantities(value)[0]
 
 
-def _screen_size(title: str, title_pieces: list[str]) -> list[Quantity]:
+def _screen_size(title: str, words: Iterable[str]) -> list[Quantity]:
     """A television's size is often a bare number, or only a part of its model code."""
-    sizes = [piece for piece in title_pieces if piece in _SCREEN_INCHES]
+    sizes = [word for word in words if word in _SCREEN_INCHES]
     if not sizes or not terms.TELEVISION.search(title):
         return []
     return split_quantities(f"{sizes[0]} inch")[0]
@@ -213,21 +223,28 @@ def _amounts(quantities: Iterable[Quantity]) -> dict[Measure, tuple[float, ...]]
     return amounts
 
 
-def _accessories(text: str) -> dict[str, str]:
-    text = terms.NO_ACCESSORY.sub(";", text)
-    found = ((kind, pattern.search(text)) for kind, pattern in terms.ACCESSORIES.items())
-    return {kind: words(term[0])[0] for kind, term in found if term}
+def read_accessories(folded: str) -> frozenset[str]:
+    text = terms.NO_ACCESSORY.sub(";", folded)
+    return frozenset(kind for kind, names in terms.ACCESSORIES.items() if names.search(text))
 
 
-def _keys(text: str, codes: list[str], amounts: Amounts) -> Iterator[str]:
-    """Neighbouring pieces are joined, so that a code is found however it is spaced or ended."""
-    yield from filter(None, codes)
-    yield from words(text)
-    for run in (pieces(text), *map(pieces, codes[1:2])):
-        yield from run
-        yield from (first + second for first, second in pairwise(run))
-    for measure, values in amounts.items():
-        yield from (f"{measure}={value:g}" for value in values)
+def _keys(words: tuple[str, ...], codes: list[str], brand: str, amounts: Amounts) -> Iterator[str]:
+    """Stems find abbreviations, and pairs stay rare in a catalogue where every word is common."""
+    stems = [word if word[0].isdigit() else word[:STEM] for word in words]
+    sizes = [f"{measure[:3]}={value:g}" for measure, values in amounts.items() for value in values]
+    names = [brand[:STEM], *stems[:3]]
+    found = [
+        *codes,
+        *(code.rstrip(ascii_lowercase) for code in codes),
+        *words,
+        *(word[: STEM + 1] for word in words if word.isalpha()),
+        *(f"{stem}-" for stem in (*stems, brand[:STEM]) if stem.isalpha()),
+        *(f"{first}-{second}" for first, second in pairwise(stems) if (first + second).isalpha()),
+        *sizes,
+        *(f"{size} {name}" for size in sizes[:1] for name in names),
+        "".join(word[:2] for word in sorted(set(words))),
+    ]
+    return (key[:MAX_KEY_LENGTH] for key in found if key)
 
 
 def _distinct(values: Iterable[str]) -> tuple[str, ...]:

@@ -1,8 +1,7 @@
-"""Offers that repeat each other, whatever their prices and rivals say."""
+"""Offers that are one product beyond doubt: by barcode, or because one title repeats another."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
-from itertools import combinations
+from collections.abc import Hashable, Mapping
 
 import numpy as np
 
@@ -11,16 +10,12 @@ from comparator.matching.candidates import Index
 from comparator.matching.clustering import CERTAIN, Edge
 from comparator.matching.forest import Column
 from comparator.matching.profiles import Profile
-from comparator.matching.reasons import price_ratio
 from extraction.titles import terms
 from extraction.titles.quantities import Measure
 
 # Too low to join two listings of one shop, unless another shop's offer matches them both.
 PROBABLE = 0.45
 DISPUTED = 0.3  # a repeat that breaks a rule is never joined, but the admin should see it
-RARE_WORD = 0.65
-PRICE_RATIO = 1.25
-NAMESAKE_PRICE_RATIO = 1.6  # beyond it, the cheaper one may be a part for the other
 PARTNERS = 10  # with one identity that an offer is paired with, so that the work stays linear
 
 
@@ -35,42 +30,11 @@ def repeated_pairs(index: Index) -> dict[Edge, float]:
     return {pair: score for pair in sorted(pairs) if (score := repeat_score(index, *pair))}
 
 
-def namesakes(index: Index) -> Iterator[Edge]:
-    """Offers of one brand and full model code, where no shop has a second one to choose from.
-
-    Their other words may be in two languages, which the scorer takes for a difference.
-    """
-    holders: dict[Hashable, list[int]] = defaultdict(list)
-    for position, profile in enumerate(index.profiles):
-        if len(profile.model) >= rules.FULL_CODE and not terms.FOR.search(profile.title):
-            holders[profile.model].append(position)
-    for positions in holders.values():
-        shops = {index.profiles[position].record.shop for position in positions}
-        if len(shops) == len(positions) <= PARTNERS:
-            for first, second in combinations(positions, 2):
-                if _are_namesakes(index.profiles[first], index.profiles[second]):
-                    yield first, second
-
-
-def _are_namesakes(one: Profile, other: Profile) -> bool:
-    is_one_brand = any(
-        len(a.brand) > 2 and a.brand not in a.model and a.brand in (b.brand, *b.words)
-        for a, b in ((one, other), (other, one))
-    )
-    return (
-        is_one_brand
-        and {*one.codes, one.model} == {*other.codes, other.model}
-        and (price_ratio(one, other) or 1) <= NAMESAKE_PRICE_RATIO
-        and not rules.conflict(one, other)
-    )
-
-
 def listings(index: Index, repeats: Mapping[Edge, float]) -> Column:
     """A number for each offer, which a shop's repeats of one listing share."""
     numbers = np.arange(len(index.profiles))
     for (first, second), score in repeats.items():
-        one, other = index.profiles[first].record, index.profiles[second].record
-        if score >= PROBABLE and one.shop == other.shop:
+        if score >= PROBABLE and index.shops[first] == index.shops[second]:
             numbers[second] = numbers[first]
     return numbers
 
@@ -78,55 +42,59 @@ def listings(index: Index, repeats: Mapping[Edge, float]) -> Column:
 def repeat_score(index: Index, first: int, second: int) -> float:
     """CERTAIN for one barcode or one telling title, PROBABLE for one shop's like listings."""
     one, other = index.profiles[first], index.profiles[second]
+    is_one_shop = one.record.shop == other.record.shop
     if rules.same_gtin(one, other):
-        return DISPUTED if rules.conflict(one, other) else CERTAIN
-    if _wording(one) == _wording(other):
-        score = _same_wording_score(index, one, other)
+        score = CERTAIN
+    elif _wording(one) != _wording(other):
+        score = PROBABLE if is_one_shop and _same_model(one, other) else 0
+    elif one.brand and other.brand and one.brand[:3] != other.brand[:3]:
+        score = 0
+    elif not is_one_shop:
+        score = CERTAIN if _names_model(one) and not _may_differ(one, other) else 0
+    elif index.is_cut[first] or index.is_cut[second]:
+        score = 0
     else:
-        score = PROBABLE if one.record.shop == other.record.shop and _same_model(one, other) else 0
+        score = _same_listing_score(one, other)
     return DISPUTED if score and rules.conflict(one, other) else score
 
 
 def _wording(profile: Profile) -> Hashable:
     """What a title says, apart from word order, units and colours."""
-    said = frozenset(profile.pieces + profile.naming_colours)
+    said = frozenset(profile.words + profile.joints * bool(profile.codes[1:]))
     return said, frozenset(profile.amounts.items()), profile.pack_size or 1
 
 
-def _same_wording_score(index: Index, one: Profile, other: Profile) -> float:
-    if one.record.brand and other.record.brand and one.brand != other.brand:
-        return 0
-    names_model = _names_model(one)
-    if not (names_model or _has_rare_word(one, index)):
-        return 0  # "Washing machine" names no product, however often it is repeated
-    ratio = price_ratio(one, other)
-    part_numbers_differ = one.mpn and other.mpn and one.mpn != other.mpn
-    is_doubtful = part_numbers_differ or terms.FOR.search(one.title)
-    if one.record.shop != other.record.shop:
-        is_sure = names_model or (ratio and ratio <= PRICE_RATIO)
-        return CERTAIN if is_sure and not is_doubtful else 0
-    # One title at two prices in one shop often hides a size or a pack that the title leaves out.
-    is_sure = one.record.price == other.record.price and (names_model or ratio)
-    return CERTAIN if is_sure and not is_doubtful else PROBABLE
+def _same_listing_score(one: Profile, other: Profile) -> float:
+    """One title at two prices in one shop often hides a size or a pack that it leaves out."""
+    ours, theirs = one.record, other.record
+    if ours.page and ours.page == theirs.page:
+        return CERTAIN
+    is_described = len(one.words) + bool(one.total.sure) > 4 or rules.are_colours(one, other)
+    if not _names_model(one) and not is_described:
+        return 0  # "Lip pencil" may be any of twenty shades
+    is_sure = ours.price == theirs.price and (ours.price or _names_model(one))
+    return CERTAIN if is_sure and not _may_differ(one, other) else PROBABLE
+
+
+def _may_differ(one: Profile, other: Profile) -> bool:
+    return bool(one.mpn and other.mpn and one.mpn != other.mpn) or bool(terms.FOR.search(one.title))
 
 
 def _names_model(profile: Profile) -> bool:
     """A short code may be that of a whole series."""
-    has_code = any(len(code) >= rules.DISTINCTIVE_CODE for code in profile.codes)
+    has_code = any(
+        len(code) >= rules.DISTINCTIVE_CODE and not profile.total.sure for code in profile.codes
+    )
     return has_code or (Measure.STORAGE in profile.amounts and len(profile.words) > 1)
-
-
-def _has_rare_word(profile: Profile, index: Index) -> bool:
-    rarities = [index.rarity.get(word, 0) for word in profile.words]
-    return len(rarities) > 1 and max(rarities) >= RARE_WORD
 
 
 def _same_model(one: Profile, other: Profile) -> bool:
     """One model code, and no number or lone letter that only one of the titles has."""
-    unshared = set(one.pieces) ^ set(other.pieces)
+    unshared = set(one.words) ^ set(other.words)
     return (
         one.model == other.model
         and len(one.model) >= rules.DISTINCTIVE_CODE
-        and all(piece.isalpha() and len(piece) > 2 for piece in unshared)
+        and not one.total.sure
+        and all(word.isalpha() and len(word) > 2 for word in unshared)
         and not terms.FOR.search(f"{one.title} {other.title}")
     )

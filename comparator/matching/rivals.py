@@ -62,13 +62,8 @@ def margins(pairs: Pairs, scores: Column, shops: Column, listings: Column) -> Fe
     """
     sources, targets, both = _both_ways(pairs, scores)
     _, contest = np.unique(sources << 32 | shops[targets], return_inverse=True)
-    order = np.lexsort((-both, contest))
-    winners = order[np.searchsorted(contest[order], contest)]
-    is_winner = listings[targets] == listings[targets[winners]]
-    runners_up = np.zeros(len(both))
-    np.maximum.at(runners_up, contest[~is_winner], both[~is_winner])
-    rivals = np.where(is_winner, runners_up[contest], both[winners]).reshape(2, -1)
-    weaker, stronger = np.sort(rivals, axis=0)
+    rivals, is_winner, runners_up = _rivals(both, contest, listings[targets])
+    weaker, stronger = np.sort(rivals.reshape(2, -1), axis=0)
     _, entrant = np.unique(contest << 32 | listings[targets], return_inverse=True)
     owners = np.zeros(len(both), dtype=np.int64)
     owners[contest] = sources
@@ -84,6 +79,25 @@ def margins(pairs: Pairs, scores: Column, shops: Column, listings: Column) -> Fe
         "wider margin": _log_odds(scores) - _log_odds(weaker),
         "narrower margin": _log_odds(scores) - _log_odds(stronger),
     }
+
+
+def closeness(pairs: Pairs, lacking: Column, shops: Column, listings: Column) -> Features:
+    """How much less the two titles leave over than either does with a rival in the other's shop."""
+    sources, targets, both = _both_ways(pairs, 1 / (1 + lacking))
+    _, contest = np.unique(sources << 32 | shops[targets], return_inverse=True)
+    wider, narrower = np.sort(_rivals(both, contest, listings[targets])[0].reshape(2, -1), axis=0)
+    own = both[: len(pairs)]
+    return {"wider wording margin": own - wider, "narrower wording margin": own - narrower}
+
+
+def _rivals(scores: Column, contest: Column, entrants: Column) -> tuple[Column, Column, Column]:
+    """Each entry's best rival, whether it wins its contest, and each contest's runner-up."""
+    order = np.lexsort((-scores, contest))
+    winners = order[np.searchsorted(contest[order], contest)]
+    is_winner = entrants == entrants[winners]
+    runners_up = np.zeros(len(scores))
+    np.maximum.at(runners_up, contest[~is_winner], scores[~is_winner])
+    return np.where(is_winner, runners_up[contest], scores[winners]), is_winner, runners_up
 
 
 def _assigned(scores: Column, contest: Column, entrant: Column) -> Column:

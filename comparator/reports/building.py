@@ -78,7 +78,8 @@ def user_of(request: HttpRequest) -> User | None:
 
 
 def stored_report(wanted: Build | SavedReport) -> Report:
-    report = make_report(wanted.name, Selection(QueryDict(wanted.query), wanted.user))
+    is_mailed = isinstance(wanted, SavedReport)
+    report = make_report(wanted.name, Selection(QueryDict(wanted.query), wanted.user, is_mailed))
     FORMATS[wanted.format].check(report)
     return report
 

@@ -50,8 +50,12 @@ class Selection(SearchForm):
     items = forms.CharField(label=_("Basket"), required=False, max_length=3000)
     shops = forms.IntegerField(label=_("Most shops"), required=False, min_value=1, max_value=1000)
 
-    def __init__(self, parameters: QueryDict, user: User | None = None) -> None:
+    def __init__(
+        self, parameters: QueryDict, user: User | None = None, only_sure: bool = False
+    ) -> None:
         self.user = user
+        # Otherwise nothing is left out, and reports can keep their shortcuts for the whole site.
+        self.only_sure = only_sure and ProductSummary.objects.filter(is_sure=False).exists()
         super().__init__(parameters)
 
     def clean_watch_list(self) -> bool:
@@ -78,7 +82,8 @@ class Selection(SearchForm):
     def in_words(self) -> list[str]:
         given = self.cleaned_data | {"q": self._found.corrected_query or self.cleaned_data["q"]}
         given["attribute"] = ", ".join(map(" ".join, given["attribute"]))
-        return [
+        left_out = [str(_("Without products whose cheapest offer is an unsure match"))]
+        return left_out * self.only_sure + [
             f"{self[name].label}" if value is True else f"{self[name].label}: {value}"
             for name, value in given.items()
             if value and name not in ("sort", "items")
@@ -88,7 +93,7 @@ class Selection(SearchForm):
     def is_narrowed(self) -> bool:
         """Whether it leaves out any product, dates aside."""
         by_list = self.cleaned_data["watch_list"] or self.cleaned_data["product"]
-        return bool(by_list) or self._filter != ProductFilter()
+        return bool(by_list) or self.only_sure or self._filter != ProductFilter()
 
     @property
     def has_dates(self) -> bool:
@@ -108,6 +113,8 @@ class Selection(SearchForm):
     def products(self) -> QuerySet[ProductSummary]:
         """Dates aside."""
         summaries = self._found.summaries.order_by()
+        if self.only_sure:
+            summaries = summaries.filter(is_sure=True)
         if self.user and self.cleaned_data["watch_list"]:
             summaries = summaries.filter(product__watches__user=self.user)
         if product := self.cleaned_data["product"]:

@@ -57,47 +57,15 @@ ACCESSORIES = {
 }
 # Straight after a product's name, these are a part for it.
 PARTS = whole_terms("battery, remote, cable, adapter, stand, tripod, manual, akku, fernbedienung")
-_PART = any_of(
-    "battery, akku, blade, blades, brushes, carafe, controller, filter, filters, nozzle, remote,"
-    "toner, tripod, fernbedienung, sägeblatt, staubsaugerbeutel, seal, gasket, hose, lid,"
-    "drain pump, heating element, power supply, stand, manual, instructions, digitizer, decal,"
-    "sticker, dichtung, türdichtung, deckel, netzteil, schlauch, anleitung, light kit,"
-    "heads, propellers, aufsteckbürsten"
-)
-_FIRST_PART = any_of(
-    "dichtung, türdichtung, deckel, netzteil, schlauch, fernbedienung, télécommande, telecomando,"
-    "batterie, batería, batteria, аккумулятор, lcd display, display lcd, écran lcd, pantalla lcd,"
-    "led light kit, door seal, drain pump, power supply"
-)
-OUTER_PART = re.compile(rf"^{_FIRST_PART}\b|\b{_PART}(?=(?: only)?$)")
 NO_ACCESSORY = whole_terms("top mount, bottom mount, case pack, case of, in case")
 FOR = whole_terms("for, fits, compatible, für, pour, para, voor, dla, для")
 WITH = re.compile(r"\b(?:with|incl|including|includes|mit|inkl|avec|con|с)\b| \+ |\bw/")
-ADDITION = re.compile(r" (?:(?:\+|&|and|und|et) \w|\(?(?:x ?[2-9]|[2-9] ?x)\)?$)")
-WITHOUT = {"without", "ohne", "sans", "sin", "senza", "zonder", "без"}
-_BARE = any_of("body only, bare tool, bare unit, tool only, sologerät, ohne akku, sans batterie")
-BARE = re.compile(rf"\b(?:{_BARE}\b|solo\)?$)")
-LITTLE_WORDS = {"and", "by", "for", "in", "of", "the", "with", "und", "mit", "fur", "von", "de"}
-LITTLE_WORDS |= {"du", "et", "au", "pour", "avec", "con", "para", "di", "и", "для"}
-TOWARDS = {"to", "auf", "zu", "vers"}
-BUNDLE = whole_terms("bundle, bundled")
-KIT = whole_terms("kit, lens, objektiv, objectif")
-BODY_ONLY = whole_terms("body, gehäuse, boîtier, cuerpo, corpo")
 INK = whole_terms("ink, inks, toner, cartridge*, paint, tinte*, encre, картридж*, краска")
 JEWELLERY = whole_terms(
     "necklace, bracelet, ring, earring*, pendant, coin, bullion, halskette, ohrring*, collier,"
     "bague, anillo, collana, anello, кольцо, серьги"
 )
 TELEVISION = whole_terms("tv, hdtv, television, fernseher, téléviseur, televisor, телевизор")
-EDITIONS = {"pro", "plus", "max", "ultra", "lite", "xl", "xs", "xr", "se", "fe", "ti"}
-EDITIONS |= {"mark", "zero", "diet", "decaf", "ii", "iii", "iv", "vi", "vii", "xt", "xtx", "super"}
-OTHER_SPELLINGS = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "mark": "mk"}
-# These name an edition too, but as often just describe the goods.
-LOOSE_EDITIONS = {"mini", "air", "slim", "neo", "play", "compact", "premium", "edge", "note"}
-LOOSE_EDITIONS |= {"oled", "prime"}
-# Likewise, but only straight after a model's number.
-SUB_MODELS = {"active", "classic", "elite", "evo", "flex", "fusion", "go", "maxv", "music", "nano"}
-SUB_MODELS |= {"power", "sl", "solar", "sport", "stylus", "turbo", "zoom"}
 
 
 @lru_cache(maxsize=1024)

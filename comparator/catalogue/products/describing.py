@@ -10,6 +10,7 @@ from comparator.catalogue.locking import restructuring
 from comparator.catalogue.models import AttributeAlias, Category, Offer, Product, ProductAttribute
 from comparator.catalogue.products.attributes import merge_attributes
 from comparator.catalogue.products.families import regroup_families, size_of
+from comparator.catalogue.products.learning import brands_from_titles
 from comparator.catalogue.products.naming import clean_name
 from comparator.catalogue.summaries import BATCH_SIZE, refresh_summaries
 from comparator.core.batches import batched
@@ -33,6 +34,8 @@ def describe_products(product_ids: Iterable[int]) -> None:
     for ids in batched(sorted(set(product_ids)), BATCH_SIZE):
         with restructuring():
             offers, changed = _offers_by_product(ids), []
+            unbranded = [own for own in offers.values() if not any(offer.brand for offer in own)]
+            brands = brands_from_titles([offer for own in unbranded for offer in own])
             families = regroup_families(ids, offers)
             touched = {*ids, *families}
             products = Product.objects.select_for_update(no_key=True).filter(pk__in=touched)
@@ -41,7 +44,7 @@ def describe_products(product_ids: Iterable[int]) -> None:
                 before = _description(product)
                 product.family = families.get(product.pk, product.family)
                 if own := offers.get(product.pk):
-                    _describe(product, own)
+                    _describe(product, own, brands)
                     _categorise(product, own, parents)
                 if before != _description(product):
                     changed.append(product)
@@ -58,10 +61,10 @@ def _offers_by_product(ids: list[int]) -> dict[int | None, list[Offer]]:
     return by_product(lean.select_related("shop_category"))
 
 
-def _describe(product: Product, offers: list[Offer]) -> None:
+def _describe(product: Product, offers: list[Offer], title_brands: Mapping[int, str]) -> None:
     if not product.is_named:
         product.name = clean_name(offers)
-    product.brand = _commonest(offer.brand for offer in offers)
+    product.brand = _commonest(title_brands.get(offer.pk, offer.brand) for offer in offers)
     for name, stated in (("gtin", "gtin"), ("model_code", "mpn")):
         if not (product.is_tracked and getattr(product, name)):
             setattr(product, name, _commonest(getattr(offer, stated) for offer in offers))

@@ -20,13 +20,18 @@ from extraction.values import Condition
 BATCH_SIZE = 2000
 # No offer is to blame for these, so its work must wait and be tried again.
 FAULTS_OF_THE_MACHINE = (db.Error, MemoryError, OSError)
+_MATCHED_BY = (
+    "shop", "product", "is_pinned", "match_confidence", "retired_at", "name", "size", "brand",
+    "gtin", "mpn", "price", "currency", "price_is_from", "description", "specs", "condition",
+    "options", "page_key",
+)  # fmt: skip
 KeysByOffer = Mapping[int, Collection[str]]
 
 logger = logging.getLogger(__name__)
 
 
 def for_matching(offers: QuerySet[Offer]) -> QuerySet[Offer]:
-    return offers.defer("sources", "rulings", "url", "key", "image_url").order_by("pk")
+    return offers.only(*_MATCHED_BY).order_by("pk")
 
 
 def record_of(offer: Offer) -> Record:
@@ -42,6 +47,9 @@ def record_of(offer: Offer) -> Record:
         description=offer.description,
         specs=offer.specs,
         condition=Condition(offer.condition),
+        options=offer.options,
+        page=offer.page_key,
+        is_size_unknown=offer.price_is_from,
     )
 
 
@@ -120,14 +128,19 @@ def add_to_index(state: MatchingState, offers: KeysByOffer) -> None:
 
 def catch_up_index() -> None:
     """Index the matched offers that it lacks: all of them, when the matcher's keys have changed."""
-    while True:
+    while _is_behind():
         with restructuring() as state:
             if state.keys_version != KEYS_VERSION:
                 CandidateKey.objects.all().delete()
                 state.keys_version = KEYS_VERSION
                 state.indexed_offers = state.indexed_through = 0
-            later = Offer.objects.filter(pk__gt=state.indexed_through, product__isnull=False)
-            offers = list(for_matching(later)[:BATCH_SIZE])
-            add_to_index(state, keys_by_offer(offers))
-        if len(offers) < BATCH_SIZE:
-            return
+            add_to_index(state, keys_by_offer(for_matching(_unindexed(state))[:BATCH_SIZE]))
+
+
+def _is_behind() -> bool:
+    state = MatchingState.objects.first() or MatchingState()
+    return state.keys_version != KEYS_VERSION or _unindexed(state).exists()
+
+
+def _unindexed(state: MatchingState) -> QuerySet[Offer]:
+    return Offer.objects.filter(pk__gt=state.indexed_through, product__isnull=False)

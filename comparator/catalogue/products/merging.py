@@ -7,6 +7,9 @@ from django.db.models import Q
 from comparator.catalogue.locking import lock_offers
 from comparator.catalogue.models import KeptApart, Offer, Product
 
+# Products that an admin defined, named or hid. They keep their offers, which give them meaning.
+CARED_FOR = Q(is_tracked=True) | Q(is_named=True) | Q(is_hidden=True)
+
 
 def absorb(keep: Product, others: Collection[Product]) -> None:
     """Give `keep` the others' offers, and leave their addresses redirecting to it."""

@@ -44,7 +44,8 @@ def robots(request: HttpRequest) -> HttpResponse:
 
 
 def _shelf(sort: Sort) -> list[ProductSummary]:
-    return find_products(ProductFilter(sort=sort)).first(PER_SHELF)
+    found = find_products(ProductFilter(sort=sort)).first(3 * PER_SHELF)
+    return [summary for summary in found if summary.is_sure][:PER_SHELF]
 
 
 def _commonest_brands(summaries: QuerySet[ProductSummary]) -> list[str]:

@@ -135,9 +135,10 @@ def test_keys_answer_the_queue_and_one_click_corrects_a_price(
     tab.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
     tab.goto(live_server.url + url("unsurepair_changelist"))
 
-    for key, questions, products in (("n", 0, 2), ("u", 1, 2), ("y", 0, 1)):
+    for keys, questions, products in (("n Enter", 0, 2), ("u", 1, 2), ("y Enter", 0, 1)):
         with tab.expect_navigation():
-            tab.keyboard.press(key)
+            for key in keys.split():
+                tab.keyboard.press(key)
         assert (counts.unsure_pairs(), ProductSummary.objects.count()) == (questions, products)
 
     tab.goto(live_server.url + url("attention"))

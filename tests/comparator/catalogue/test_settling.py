@@ -16,13 +16,22 @@ from comparator.catalogue.models import (
     ProductSummary,
     ShopCategory,
 )
-from comparator.catalogue.products import assigning, index
+from comparator.catalogue.products import assigning, index, rematching
 from comparator.catalogue.products.describing import describe_products
 from comparator.catalogue.recording import Origin, record_readings
 from comparator.catalogue.settling import settle
 from comparator.shops.models import Shop
 from tests.comparator.catalogue.helpers import KETTLE, product_of, reading, see, stock, summary_of
 from tests.factories import make_product, make_shop
+
+
+@pytest.fixture(autouse=True, params=["whole", "among neighbours"])
+def matcher(request, monkeypatch):
+    """The module through which offers reach `match`."""
+    if request.param == "whole":
+        return rematching
+    monkeypatch.setattr(rematching, "MOST_AT_ONCE", 0)
+    return assigning
 
 
 def test_a_later_shop_joins_the_product_which_keeps_its_id(shop, rival):
@@ -39,11 +48,11 @@ def test_a_later_shop_joins_the_product_which_keeps_its_id(shop, rival):
 def test_a_later_rival_undoes_a_join_unless_an_admin_named_the_product(shop, rival):
     for line, is_named in (("Haldor Brewmaster", False), ("Ostra Teamaker", True)):
         plain = see(shop, f"{line} Kettle")
-        stopgap = see(rival, f"{line} Heritage Glass Kettle")
+        stopgap = see(rival, f"Kettle {line} Classic Edition")
         assert stopgap.product == plain.product
         Product.objects.filter(pk=plain.product_id).update(is_named=is_named)
 
-        see(rival, f"{line} Cordless Kettle")
+        see(rival, f"{line} Kettle")
 
         assert product_of(plain) == plain.product
         assert (product_of(stopgap) == plain.product) is is_named
@@ -97,15 +106,15 @@ def test_settling_that_died_half_way_is_finished_by_the_next(shop, rival, monkey
     assert Product.objects.get().summary.shop_count == 2
 
 
-def test_a_merge_made_while_matching_runs_is_respected(shop, rival, third, monkeypatch):
+def test_a_merge_made_while_matching_runs_is_respected(shop, rival, third, matcher, monkeypatch):
     kettle, lamp, match = see(shop), see(rival, "Water boiler"), assigning.match
 
     def interrupted(*arguments):
-        monkeypatch.undo()
+        monkeypatch.setattr(matcher, "match", match)
         merge_products(lamp.product, [kettle.product])
         return match(*arguments)
 
-    monkeypatch.setattr(assigning, "match", interrupted)
+    monkeypatch.setattr(matcher, "match", interrupted)
 
     assert see(third).product.merged_into is None
 
@@ -139,7 +148,8 @@ def test_an_offer_that_crashes_the_matcher_stands_alone(shop, rival, monkeypatch
 
         return call
 
-    monkeypatch.setattr(assigning, "match", crashing(assigning.match))
+    for module in (assigning, rematching):
+        monkeypatch.setattr(module, "match", crashing(module.match))
     if not has_keys:
         monkeypatch.setattr(index, "keys", crashing(index.keys))
     kettle = see(shop)
@@ -152,8 +162,8 @@ def test_an_offer_that_crashes_the_matcher_stands_alone(shop, rival, monkeypatch
     assert ProductSummary.objects.count() == 3 and not PendingOffer.objects.exists()
 
 
-def test_a_fault_of_the_machine_leaves_the_offer_waiting(shop, monkeypatch):
-    monkeypatch.setattr(assigning, "match", Mock(side_effect=MemoryError))
+def test_a_fault_of_the_machine_leaves_the_offer_waiting(shop, matcher, monkeypatch):
+    monkeypatch.setattr(matcher, "match", Mock(side_effect=MemoryError))
     with pytest.raises(MemoryError):
         see(shop)
 

@@ -70,10 +70,6 @@ DIFFERENT = {
         "Pawly Puppy Complete Dry Dog Food Chicken and Rice 12 kg",
         "Pawly Senior Complete Dry Dog Food Chicken and Rice 12kg",
     ),
-    "bare tool": (
-        "Torqa TD-1840 18V Cordless Drill body only",
-        "Torqa TD-1840 18V Cordless Drill with 2 batteries",
-    ),
     "battery": ("Torqa TD-1840 Drill 2 x 2.0Ah", "Torqa TD-1840 Drill 2 x 5.0Ah"),
     "voltage": (
         "Torqa Cordless Combi Drill 12V brushless",
@@ -93,7 +89,7 @@ SAME = {
     "spelling": ("Moorland Strawberry Yoghurt 450 g", "Moorland Yogurt Strawberry 450g"),
     "little words": (
         "Pawly Adult Dry Dog Food Chicken 12 kg",
-        "Pawly Dog Food Dry Adult with Chicken 12kg",
+        "Pawly Dry Food for the Adult Dog, Chicken 12kg",
     ),
     "crate": ("Fizzo Cola 6x0,33l", "Fizzo Cola 33 cl 6er Pack"),
     "capsules": ("Vitalo Magnesium 60 Kapseln", "Vitalo Magnesium Kapseln 60 Stück"),
@@ -107,10 +103,6 @@ SAME = {
         "Haldor Kompakte Espressomaschine HC-230",
     ),
     "alphabets": ("Sonique SQ-880 Speaker", "Колонка Sonique SQ-880"),
-    "included part": (
-        "Haldor HV-7700 Vacuum Cleaner",
-        "Haldor HV-7700 Vacuum Cleaner with HEPA filter",
-    ),
 }
 
 

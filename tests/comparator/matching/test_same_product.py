@@ -27,6 +27,11 @@ DIFFERENT = {
     "screen": ('Vistel QN8400 49" Smart TV', "Vistel QN8400 55 inch Smart TV"),
     "bare screen": ("Vistel 49 QN8400 Smart TV", "Vistel VE55QN8400 Smart TV"),
     "screen in the code": ("Vistel VE49QN8400", "Vistel VE55QN8400"),
+    "code's letter": ("Sonique WH-900XM4", "Sonique WF-900XM4"),
+    "line": ("Fernhill Crema 1kg beans", "Fernhill Forte 1kg beans"),
+    "colour as a line": ("Fernhill Crema 1kg beans", "Fernhill Oro 1kg beans"),
+    "waist and leg": ("Nordwear Jeans W30 L34", "Nordwear Jeans W34 L30"),
+    "gift cards": ("Gift Card 25", "Gift Card 25"),
     "pro": ("Norvo Pulse 12 128GB", "Norvo Pulse 12 Pro 128GB"),
     "pro max": ("Norvo Pulse 12 Pro 128GB", "Norvo Pulse 12 Pro Max 128GB"),
     "pro after a code": ("Norvo NP4410 phone", "Norvo NP4410 Pro phone"),
@@ -58,7 +63,7 @@ def test_different_products_stay_apart_even_at_one_price(first, second):
     assert grouped(offer("a1", first, "99"), offer("b1", second, "99")) == ["a1", "b1"]
 
 
-@pytest.mark.parametrize("prices", [(None, None), ("10", "11"), ("10", "16")])
+@pytest.mark.parametrize("prices", [(None, None), ("10", "11"), ("10", "13")])
 @pytest.mark.parametrize(("first", "second"), SAME.values(), ids=SAME)
 def test_one_product_is_joined(first, second, prices):
     assert grouped(offer("a1", first, prices[0]), offer("b1", second, prices[1])) == ["a1 b1"]
@@ -68,10 +73,7 @@ def test_one_product_is_joined(first, second, prices):
     ("first", "second"),
     [
         ("Norvo Pulse X 64GB", "Norvo Pulse 8 64GB"),
-        ("Sonique WH-900XM4", "Sonique WF-900XM4"),
         ("Datum Core C7-8700K", "Datum Core C7-8700"),
-        ("Fernhill Crema 1kg beans", "Fernhill Forte 1kg beans"),
-        ("Fernhill Crema 1kg beans", "Fernhill Oro 1kg beans"),
         ("Washing machine", "Washing machine"),
     ],
 )
@@ -161,3 +163,27 @@ def test_a_vague_title_does_not_chain_two_capacities():
 def test_a_price_alone_joins_nothing():
     kettle = offer("a1", "Haldor cordless kettle", "24.99")
     assert grouped(kettle, offer("b1", "Haldor sandwich toaster", "24.99")) == ["a1", "b1"]
+
+
+def test_of_one_pages_variants_only_colours_are_one_product():
+    def variant(name, **options):
+        title = f"Nordwear Fjell Jacket - {' / '.join(options.values())}"
+        return offer(name, title, "80", options=options, page="jacket")
+
+    assert grouped(
+        variant("a1", Colour="Sage", Size="M"),
+        variant("a2", Colour="Rust", Size="M"),
+        variant("a3", Colour="Sage", Size="L"),
+    ) == ["a1 a2", "a3"]
+
+
+def test_a_variants_option_outranks_the_size_in_its_pages_name():
+    large = offer("a1", "Fernhill Harrar Coffee 250g - 1kg", options={"Size": "1kg"})
+    small, same = (offer(f"b{n}", f"Fernhill Harrar Coffee {n} g") for n in (250, 1000))
+    assert grouped(large, small, same) == ["a1 b1000", "b250"]
+
+
+def test_an_unknown_size_never_joins_a_definite_one():
+    definite = offer("b1", "Fernhill Harrar Coffee 250 g", gtin=BARCODE)
+    vague = offer("a1", "Fernhill Harrar Coffee", gtin=BARCODE, is_size_unknown=True)
+    assert grouped(vague, definite) == ["a1", "b1"]

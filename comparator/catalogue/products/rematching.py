@@ -1,0 +1,76 @@
+"""Matching the whole catalogue at once, which gives one result in whatever order shops came."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from comparator.catalogue.locking import current_revision, restructuring
+from comparator.catalogue.models import MatchingState, Offer, Product
+from comparator.catalogue.products import index, learning
+from comparator.catalogue.products.merging import CARED_FOR
+from comparator.catalogue.products.plans import Plan, apply, kept_apart
+from comparator.matching import Lessons, match
+from comparator.matching.brands import brand_keys, learn_brands
+
+MOST_AT_ONCE = 150_000  # offers, which take about 2 GB
+ALWAYS_UP_TO = 1000
+SHARE_WORTH_IT = 0.1  # of the offers; the neighbours of so many are most of the catalogue
+GROWTH = 1.25  # since the last time, after which the site has more to learn from
+
+
+@dataclass
+class WholePlan:
+    plan: Plan
+    brands: dict[str, str]
+    revision: int
+
+
+def is_worth_matching_all(waiting: int) -> bool:
+    """A catalogue that an earlier matcher built is only rematched when its admin says so."""
+    state = MatchingState.objects.first() or MatchingState()
+    size = Offer.objects.all()[: MOST_AT_ONCE + 1].count()
+    if state.awaits_rematch or size > MOST_AT_ONCE:
+        return False
+    is_much = waiting >= SHARE_WORTH_IT * size or size >= GROWTH * state.matched_together
+    return size <= ALWAYS_UP_TO or is_much
+
+
+def plan_all(changed_ids: Collection[int] = ()) -> WholePlan:
+    """Offers that an admin placed stay, as do the unchanged ones of products that they named."""
+    revision = current_revision()
+    fixed = set(Product.objects.filter(CARED_FOR).values_list("pk", flat=True))
+    everything = list(index.for_matching(Offer.objects.all()))
+    listed = {offer.product_id for offer in everything if not offer.retired_at} - {None}
+    offers, settled, known = {}, {}, defaultdict(list)
+    for offer in everything:
+        if offer.is_pinned or (offer.product_id in fixed and offer.pk not in changed_ids):
+            settled[offer.pk] = offer
+            known[str(offer.product_id)].append(index.record_of(offer))
+        # Otherwise a shop's withdrawn listing would be the rival of the one that replaced it.
+        elif not (offer.retired_at and offer.product_id in listed):
+            offers[offer.pk] = offer
+    new = [index.record_of(offer) for offer in offers.values()]
+    lessons = Lessons(verdicts=learning.admins_verdicts())
+    matching = match(new, known, kept_apart([*offers, *settled]), None, lessons)
+    brands = learn_brands([*new, *(record for records in known.values() for record in records)])
+    return WholePlan(Plan(offers, matching, settled), brands, revision)
+
+
+def apply_all(whole: WholePlan, changed_ids: Collection[int] = ()) -> set[int] | None:
+    """Returns the products to describe anew, or None if the catalogue has been edited meanwhile."""
+    plan = whole.plan
+    offers = [*plan.offers.values(), *plan.settled.values()]
+    with restructuring() as state:
+        if state.revision != whole.revision:
+            return None
+        changed = apply(plan)
+        learning.store_words(plan.matching.words)
+        if new_brands := learning.store_brands(whole.brands):
+            unbranded = (offer for offer in offers if offer.product_id and not offer.brand)
+            renamed = (o for o in unbranded if not new_brands.isdisjoint(brand_keys(o.name)))
+            changed.update(filter(None, (offer.product_id for offer in renamed)))
+        # The index catches up with later offers by itself, when it is next needed.
+        passed = (o for o in offers if o.pk in changed_ids and o.pk <= state.indexed_through)
+        state.matched_together, state.awaits_rematch = len(offers), False
+        index.add_to_index(state, index.keys_by_offer(passed))
+    return changed

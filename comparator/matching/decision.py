@@ -1,0 +1,129 @@
+"""The one decision whether two groups of offers are one product, with all of its thresholds."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
+
+import numpy as np
+
+from comparator.matching import rules
+from comparator.matching.candidates import Index
+from comparator.matching.clustering import CERTAIN, Cluster, Edge, cluster
+from comparator.matching.common_words import LETTERS, NAME, NUMBER
+from comparator.matching.differences import SIDES
+from comparator.matching.forest import Column, Features
+from comparator.matching.profiles import Profile
+from comparator.matching.repeats import repeat_score
+
+JOIN_FROM = 0.75
+GROW_FROM = 0.65  # the mean over several pairs, which is surer than one pair's score
+JOIN_BY_MODEL_FROM = 0.5  # where the offers share a model code
+GROW_BY_MODEL_FROM = 0.6
+UNSURE_FROM = 0.2
+SURE_FROM = 0.85  # for a saving to be advertised
+ASK = 0.45  # the most for a pair that only the admin can decide
+WARINESS = 1.1  # log odds taken off for a leftover word that the catalogue never saw dropped
+SMALL_CATALOGUE = 500  # offers; in fewer, a look-alike seldom has a sibling to give it away
+USUAL_RATIO = 1.4  # between two shops' prices for one product; beyond it, a match needs more
+SAVING_POWER = 5
+HIGHEST_BAR = 0.99
+MEMBERS_CHECKED = 50  # of each cluster against the rules, so that a huge one stays affordable
+
+
+def wary(probabilities: Column, features: Features, offers: int) -> Column:
+    """A word that only one title has keeps two offers apart until it is known to be harmless."""
+    # 1 for a word that was never seen dropped, and less with each product that drops it.
+    unvouched = np.maximum(*(features[f"{side} lacking what is never dropped"] for side in SIDES))
+    has_model, is_small = features["model shared"] > 0, offers < SMALL_CATALOGUE
+    code_length = np.maximum(*(features[f"{side} model in title"] for side in SIDES))
+    factor = np.exp(-WARINESS * unvouched**2 * ~(has_model & (code_length >= rules.FULL_CODE)))
+    discounted = probabilities * factor / (probabilities * factor + 1 - probabilities)
+    is_pointed = _differ_in_one_place(features) & (unvouched > 0.8) & (features["mpn edits"] != 0)
+    must_ask = is_pointed & (has_model | is_small)
+    must_ask |= (
+        is_small & (code_length < rules.DISTINCTIVE_CODE) & (features["each number lacking"] > 0)
+    )
+    must_ask |= sum(features[f"brief {kind} found"] for kind in (NAME, LETTERS, NUMBER)) == 0
+    return np.where(must_ask, np.minimum(discounted, ASK), discounted)
+
+
+def _differ_in_one_place(features: Features) -> Column:
+    """Whether the titles are worded alike, but for a few words added or one exchanged."""
+    words = features["both words lacking"]
+    is_added = (features["title in order"] > 0.97) & (words <= 3)
+    is_exchanged = (
+        (features["each words lacking"] == 1) & (words == 2) & (features["reordered"] <= 2)
+    )
+    return (is_added | is_exchanged) & (features["brief generic lacking"] == 0)
+
+
+def needed(probability: float, price_ratio: float) -> float:
+    """The probability, raised for the saving that the match would advertise."""
+    odds = probability / (1 - probability) * max(1, price_ratio / USUAL_RATIO) ** SAVING_POWER
+    return min(odds / (1 + odds), HIGHEST_BAR)
+
+
+def bears_saving(confidence: float, price_ratio: float) -> bool:
+    """Whether a match is sure enough to advertise that one price is this many times the other."""
+    return confidence >= needed(SURE_FROM, price_ratio)
+
+
+def price_ratio(first: Profile, second: Profile) -> float:
+    """The higher price over the lower; 1 unless both are known in one currency."""
+    ours, theirs = first.record.price, second.record.price
+    if not ours or not theirs or first.record.currency != second.record.currency:
+        return 1
+    return float(max(ours, theirs) / min(ours, theirs))
+
+
+class Joiner:
+    """Clusters under the thresholds, the rules and the admin's decisions."""
+
+    def __init__(self, index: Index, forbidden: Iterable[Edge] = ()) -> None:
+        self.profiles = index.profiles
+        self._index = index
+        self._forbidden: dict[int, set[int]] = defaultdict(set)
+        for first, second in forbidden:
+            self._forbidden[first].add(second)
+            self._forbidden[second].add(first)
+
+    def join(self, starts: Iterable[Sequence[int]], scores: Mapping[Edge, float]) -> list[Cluster]:
+        return cluster(starts, scores, JOIN_BY_MODEL_FROM, self._may_join)
+
+    def are_kept_apart(self, ours: Sequence[int], theirs: Sequence[int]) -> bool:
+        fewer, more = sorted((ours, theirs), key=len)
+        return any(not self._forbidden[m].isdisjoint(more) for m in fewer if m in self._forbidden)
+
+    def _may_join(self, ours: Sequence[int], theirs: Sequence[int], probability: float) -> bool:
+        edges = list(product(ours[:MEMBERS_CHECKED], theirs[:MEMBERS_CHECKED]))
+        pairs = [(self.profiles[a], self.profiles[b]) for a, b in edges]
+        if probability < CERTAIN and (probability < _bar(pairs) or self._shops_tell_apart(edges)):
+            return False
+        return not self.are_kept_apart(ours, theirs) and not any(rules.conflict(*p) for p in pairs)
+
+    def _shops_tell_apart(self, edges: list[Edge]) -> bool:
+        """A shop that lists both sides takes them for two products, unless it repeats itself.
+
+        One shop may do so by chance. Several do so only for the colours of a model.
+        """
+        shops: set[str] = set()
+        repeating: set[str] = set()
+        with_colours: set[str] = set()
+        for first, second in edges:
+            one, other = self.profiles[first], self.profiles[second]
+            if (shop := one.record.shop) == other.record.shop:
+                shops.add(shop)
+                if repeat_score(self._index, first, second):
+                    (with_colours if rules.are_colours(one, other) else repeating).add(shop)
+        unexplained = shops - with_colours
+        return len(unexplained) > 1 or not unexplained <= repeating
+
+
+def _bar(pairs: list[tuple[Profile, Profile]]) -> float:
+    ratios = [price_ratio(*pair) for pair in pairs]
+    ratio, is_growth = math.sqrt(min(ratios) * max(ratios)), len(pairs) > 2
+    if any(rules.share_a_model(*pair) for pair in pairs):
+        # A code is evidence enough for twice the usual gap.
+        return needed(GROW_BY_MODEL_FROM if is_growth else JOIN_BY_MODEL_FROM, math.sqrt(ratio))
+    return needed(GROW_FROM if is_growth else JOIN_FROM, ratio)
