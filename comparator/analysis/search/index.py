@@ -28,10 +28,9 @@ def has_match(clauses: Iterable[Clause]) -> bool:
 def matching(clauses: Iterable[Clause]) -> Q:
     """A condition on summaries, for words that many products have."""
     select, expression = _select(clauses)
-    # SQLite knows nothing of a term's frequency, and would read and sort every match. It cannot
-    # look up a sum, so it follows the order's index instead and stops when the list is full.
-    product_id = F("pk") + 0 if connection.vendor == "sqlite" else F("pk")
-    return Q(In(product_id, RawSQL(select, [expression])))
+    # Neither database can look up a sum, so each makes the set of matches once and tests rows
+    # against it, which is quicker than a look-up for every match.
+    return Q(In(F("pk") + 0, RawSQL(select, [expression])))
 
 
 def shops_listing(product_ids: Collection[int]) -> set[int]:

@@ -43,10 +43,10 @@ def _candidates(product_ids: Collection[int]) -> list[tuple[str, str]]:
     for product_id, name, value in lines.values_list("product", "name", "value"):
         alike[product_id, meaning(value)].append(name)
     values = defaultdict(set)
-    for (_, value), names in alike.items():
+    for (_, stated), names in alike.items():
         for pair in combinations(dict.fromkeys(names), 2):
             if not all(map(is_standard_name, pair)):
-                values[pair].add(value)
+                values[pair].add(stated)
     return sorted(values, key=lambda pair: -len(values[pair]))[:MOST_PAIRS]
 
 

@@ -67,7 +67,7 @@ def _results(request: HttpRequest) -> HttpResponse:
         "searched": found.corrected_query or wanted.query,
         "dropped": found.query.dropped,
         "hidden": hidden,
-        "unsortable": _UNSORTABLE.get(wanted.sort) if hidden.by_sort != 0 else None,
+        "unsortable": _UNSORTABLE.get(Sort(wanted.sort)) if hidden.by_sort != 0 else None,
         "summaries": summaries,
         "page": page,
         "is_capped": count > MAX_RESULTS,
