@@ -6,7 +6,6 @@ from datetime import timedelta
 from babel.numbers import format_currency
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.mail import EmailMessage
 from django.db.models import Max
 from django.template.loader import render_to_string
 from django.utils import timezone
@@ -16,6 +15,7 @@ from comparator.alerts.models import Alert, Channel, Delivery
 from comparator.alerts.watching import rearm_if_unheard
 from comparator.catalogue.ranking import rank_product
 from comparator.catalogue.trust import without_doubtful_winners
+from comparator.core.mail import explain_mail_failure, site_message
 
 BATCH_SIZE = 100
 RETRY_AFTER = [timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 720)]
@@ -59,7 +59,8 @@ def _attempt(delivery: Delivery) -> None:
         outcome["state"] = _send(delivery)
     except (OSError, ValueError) as error:
         logger.warning("Could not deliver alert %s: %s", delivery.alert_id, error)
-        outcome |= {"state": Delivery.State.FAILED, "error": str(error)[:500]}
+        cause = str(error) if isinstance(error, Undelivered) else explain_mail_failure(error)
+        outcome |= {"state": Delivery.State.FAILED, "error": cause[:500]}
         if delivery.attempts < len(RETRY_AFTER):
             due_at = timezone.now() + RETRY_AFTER[delivery.attempts]
             outcome |= {"state": Delivery.State.WAITING, "due_at": due_at}
@@ -78,7 +79,7 @@ def _send(delivery: Delivery) -> Delivery.State:
     elif address := confirmed_address(alert.watch.user):
         link = unsubscribe_link(alert.watch)
         headers = unsubscribe_headers(link)
-        EmailMessage(title, _body(alert, link), to=[address], headers=headers).send()
+        site_message(title, _body(alert, link), address, headers).send()
     else:
         raise Undelivered("The email address is not confirmed yet.")
     return Delivery.State.SENT

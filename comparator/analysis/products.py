@@ -107,6 +107,6 @@ def summaries_of(product_ids: Collection[int]) -> list[ProductSummary]:
 
 
 def final_ids(product_ids: Iterable[int]) -> dict[int, int]:
-    """For each product that exists, its own id, or that of the product it was merged into."""
-    products = Product.objects.filter(pk__in=product_ids)
+    """For each visible product, its own id, or that of the product it was merged into."""
+    products = Product.objects.visible().filter(pk__in=product_ids)
     return dict(products.values_list("pk", Coalesce("merged_into", "pk")))

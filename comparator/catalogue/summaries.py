@@ -19,6 +19,7 @@ from comparator.catalogue.rates import Rates, current_rates
 from comparator.catalogue.trust import dearest_sure_rival, is_sure
 from comparator.catalogue.unit_prices import lowest_unit_price
 from comparator.core.batches import batched
+from comparator.core.models import SiteSettings
 from extraction.values import Availability
 
 # Sent with `product_ids`, inside the transaction. Products that lost their summary are included.
@@ -33,7 +34,7 @@ def refresh_summaries(product_ids: Iterable[int]) -> None:
     for ids in batched(sorted(set(product_ids)), BATCH_SIZE):
         with transaction.atomic():
             locked = Product.objects.select_for_update(no_key=True).filter(pk__in=ids)
-            summaries = _summarise_all(list(locked.order_by("pk")))
+            summaries = _summarise_all([p for p in locked.order_by("pk") if not p.is_hidden])
             ProductSummary.objects.bulk_create(
                 summaries, update_conflicts=True, unique_fields=["product"], update_fields=_COLUMNS
             )
@@ -74,7 +75,7 @@ def outdate_summaries(offers: QuerySet[Offer]) -> None:
 
 
 def choose_site_currency() -> None:
-    """The setting, or else the commonest currency among offers. A tie changes nothing."""
+    """The setting, the admin's choice, or else the commonest in use. A tie changes nothing."""
     code = _wanted_currency()
     if not code:
         return
@@ -91,6 +92,8 @@ def is_site_currency_outdated() -> bool:
 def _wanted_currency() -> str | None:
     if settings.COMPARATOR_CURRENCY:
         return settings.COMPARATOR_CURRENCY
+    if chosen := SiteSettings.load().currency:
+        return chosen
     present = SiteCurrency.objects.values_list("code", flat=True).first()
     priced = Offer.objects.current().exclude(currency="")
     counts = dict(priced.values_list("currency").annotate(offers=Count("*")).order_by("currency"))
@@ -123,7 +126,7 @@ def _summarise(product: Product, ranking: Ranking, now: datetime) -> ProductSumm
         brand=product.brand,
         category_id=product.category_id,
         family=product.family,
-        has_image=bool(product.image_url),
+        has_image=bool(product.image_url or product.picture_id),
         offer_count=len(ranking.ranked) + len(ranking.unranked),
         shop_count=len(shops),
         currency=ranking.currency,

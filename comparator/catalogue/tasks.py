@@ -6,6 +6,7 @@ from comparator.catalogue.corrections import accept_answered_jumps
 from comparator.catalogue.locking import let_others_write
 from comparator.catalogue.products.index import catch_up_index
 from comparator.catalogue.rematch import run_asked_rematch
+from comparator.catalogue.rescoping import apply_changed_scopes
 from comparator.catalogue.settling import settle
 from comparator.catalogue.summaries import choose_site_currency, refresh_expired_summaries
 from comparator.celery import every
@@ -41,6 +42,13 @@ def accept_jumped_prices() -> None:
     with exclusive("jumped prices", wait=False) as is_ours:
         while is_ours and accept_answered_jumps():
             let_others_write()
+
+
+@every(timedelta(seconds=10))
+def follow_scope() -> None:
+    with exclusive("scope", wait=False) as is_ours:
+        if is_ours:
+            apply_changed_scopes()
 
 
 # Several times a day, so that one failed request does not cost a day's rates.
