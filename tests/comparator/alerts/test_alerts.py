@@ -148,7 +148,7 @@ def test_a_failure_is_shown_and_retried(shopper, offer, mailbox, client):
     watch_product(shopper, offer.product, target_price=Decimal(100))
     deliver_due()
     client.force_login(shopper, "django.contrib.auth.backends.ModelBackend")
-    assert "Try again later" in client.get("/account/").text
+    assert "The mail server did not accept the message." in client.get("/account/").text
 
     mailbox.is_refusing = False
     deliver_due()
