@@ -65,5 +65,6 @@ def _slips(word: str) -> dict[int, list[str]]:
 
 def _with_same_start(word: str) -> QuerySet[SearchWord, str]:
     starting = SearchWord.objects.filter(pk__gte=word[0], pk__lt=chr(ord(word[0]) + 1))
-    alike = starting.alias(length=Length("pk")).filter(length__range=(len(word) - 2, len(word) + 2))
+    measured = starting.alias(length=Length("pk"))
+    alike = measured.filter(length__gte=len(word) - 2, length__lte=len(word) + 2)
     return alike.values_list("pk", flat=True)

@@ -59,7 +59,7 @@ class TitleClassifier:
         seen = Counter((f, c) for own, c in zip(features, likeliest, strict=True) for f in own)
 
         def is_surprising(feature: str, column: int) -> bool:
-            known = self._counts.get(feature, {}).get(column, 0)
+            known = self._counts[feature][column] if feature in self._counts else 0
             expected = (known + 0.5) * groups[column] / self._titles[column]
             return seen[feature, column] - 1 >= MOST_SURPRISE * (1 + expected)
 
