@@ -127,6 +127,12 @@ def analyse_prices_of(offers: list[Offer], rates: Rates) -> PriceAnalysis:
     )
 
 
+def spans_by_offer(offers: list[Offer], rates: Rates, start: datetime) -> dict[int, list[Span]]:
+    """What each offer cost, from the price that was in force at `start`."""
+    observed, now = _observations(offers, start), timezone.now()
+    return {offer.pk: list(_spans(offer, observed[offer.pk], rates, now)) for offer in offers}
+
+
 def _observations(offers: list[Offer], start: datetime) -> dict[int, list[PriceObservation]]:
     """Each offer's observations since `start`, after the one that was then in force."""
     ids, counted = [offer.pk for offer in offers], PriceObservation.objects.counted()

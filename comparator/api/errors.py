@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from comparator.alerts.views.accounts import notice
 from comparator.analysis.basket import BasketError
 from comparator.reports.building import TryLater
-from comparator.reports.table import ReportRefused
+from comparator.reports.table import ReportForbidden, ReportRefused
 
 WHOLE_REQUEST = ("", "non_field_errors", "__all__")
 
@@ -24,6 +24,8 @@ def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
 
     if isinstance(error, Http404):
         error = exceptions.NotFound()
+    elif isinstance(error, ReportForbidden):
+        error = exceptions.PermissionDenied(str(error))
     elif isinstance(error, TryLater):
         error = exceptions.Throttled(detail=str(error))
     elif isinstance(error, BasketError | ReportRefused):

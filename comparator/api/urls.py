@@ -6,7 +6,7 @@ from rest_framework.routers import SimpleRouter
 from comparator.api.errors import no_such_route
 from comparator.api.views import alerts, baskets, managing, products, reports, shops
 from comparator.core.privacy import open_to_posts
-from comparator.reports.contents import KINDS
+from comparator.reports.contents import ALL_KINDS
 from comparator.reports.formats import FORMATS
 
 router = SimpleRouter()
@@ -35,7 +35,7 @@ urlpatterns = [
     path("token/", open_to_posts(alerts.Tokens.as_view({"post": "create", "delete": "destroy"}))),
     path("reports/", reports.Reports.as_view({"get": "list"})),
     re_path(
-        rf"^reports/(?P<name>{'|'.join(KINDS)})\.(?P<ending>{'|'.join(FORMATS)})$",
+        rf"^reports/(?P<name>{'|'.join(ALL_KINDS)})\.(?P<ending>{'|'.join(FORMATS)})$",
         reports.Reports.as_view({"get": "retrieve"}),
     ),
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),

@@ -24,7 +24,7 @@ class ReportRequest(models.Model):
 
 
 class Build(ReportRequest):
-    """A report too large to wait for. Whoever has its id may fetch it."""
+    """A report too large to wait for. Whoever has its id may fetch it, if its kind is public."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     user = models.ForeignKey(User, models.CASCADE, null=True)

@@ -19,6 +19,7 @@ from comparator.analysis.search.forms import SearchForm
 from comparator.analysis.search.results import Found
 from comparator.catalogue.models import Product, ProductSummary
 from comparator.catalogue.summaries import refresh_expired_summaries
+from comparator.reports.access import Audience
 from comparator.reports.table import ReportRefused
 
 BATCH_SIZE = 1000
@@ -51,9 +52,14 @@ class Selection(SearchForm):
     shops = forms.IntegerField(label=_("Most shops"), required=False, min_value=1, max_value=1000)
 
     def __init__(
-        self, parameters: QueryDict, user: User | None = None, only_sure: bool = False
+        self,
+        parameters: QueryDict,
+        user: User | None = None,
+        only_sure: bool = False,
+        is_from_command_line: bool = False,
     ) -> None:
         self.user = user
+        self.is_for_staff = is_from_command_line or Audience.STAFF.admits(user)
         # Otherwise nothing is left out, and reports can keep their shortcuts for the whole site.
         self.only_sure = only_sure and ProductSummary.objects.filter(is_sure=False).exists()
         super().__init__(parameters)
@@ -92,8 +98,12 @@ class Selection(SearchForm):
     @property
     def is_narrowed(self) -> bool:
         """Whether it leaves out any product, dates aside."""
+        return bool(self.cleaned_data["shop"]) or self.only_sure or self.is_narrowed_beyond_shop
+
+    @property
+    def is_narrowed_beyond_shop(self) -> bool:
         by_list = self.cleaned_data["watch_list"] or self.cleaned_data["product"]
-        return bool(by_list) or self.only_sure or self._filter != ProductFilter()
+        return bool(by_list) or replace(self._filter, shop=None) != ProductFilter()
 
     @property
     def has_dates(self) -> bool:

@@ -21,6 +21,10 @@ class ReportRefused(ValueError):
     """The report cannot be made as it was asked for; the text says what to do instead."""
 
 
+class ReportForbidden(ReportRefused):
+    """The report is not for this user."""
+
+
 @dataclass(frozen=True, slots=True)
 class Money:
     amount: Decimal
@@ -70,6 +74,11 @@ class Overview:
 
     sentences: list[str] = field(default_factory=list)
     chart: Chart | None = None
+    other_charts: list[Chart] = field(default_factory=list)
+
+    @property
+    def charts(self) -> list[Chart]:
+        return [chart for chart in (self.chart, *self.other_charts) if chart and chart.bars]
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 from django.urls import path, re_path
 
 from comparator.reports import views
-from comparator.reports.contents import KINDS
+from comparator.reports.contents import ALL_KINDS
 from comparator.reports.formats import FORMATS
 
-NAME = f"(?P<name>{'|'.join(KINDS)})"
+NAME = f"(?P<name>{'|'.join(ALL_KINDS)})"
 FORMAT = f"(?P<format_name>{'|'.join(FORMATS)})"
 
 app_name = "reports"

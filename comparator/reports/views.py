@@ -4,8 +4,10 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
 from django.core.signing import BadSignature
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -14,10 +16,13 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
 from comparator.alerts.addresses import confirmed_address
+from comparator.alerts.tokens import account_of
 from comparator.alerts.views.accounts import broken_link, notice, signed_in
+from comparator.catalogue.models import Offer
 from comparator.core.privacy import open_to_posts
 from comparator.reports import building
-from comparator.reports.contents import KINDS
+from comparator.reports.access import Audience
+from comparator.reports.contents import ALL_KINDS, kinds_for
 from comparator.reports.formats import FORMATS
 from comparator.reports.formats.xml import catalogue_schema
 from comparator.reports.forms import SavingForm
@@ -25,7 +30,15 @@ from comparator.reports.mailing import SIGNER
 from comparator.reports.models import Build, SavedReport
 from comparator.reports.selection import Selection
 from comparator.reports.subscriptions import filters_in_words, is_saved_already
-from comparator.reports.table import Overview, Report, ReportRefused, is_number
+from comparator.reports.table import (
+    Link,
+    Overview,
+    Report,
+    ReportForbidden,
+    ReportRefused,
+    Row,
+    is_number,
+)
 
 PREVIEW_ROWS = 50
 MAX_SAVED_REPORTS = 20
@@ -36,8 +49,8 @@ MAX_SAVED_REPORTS = 20
 def index(request: HttpRequest) -> HttpResponse:
     user = building.user_of(request)
     rows = user.saved_reports.all() if user else ()
-    saved = [(KINDS[row.name], row, filters_in_words(row)) for row in rows]
-    return render(request, "reports/index.html", {"kinds": KINDS, "saved": saved})
+    saved = [(ALL_KINDS[row.name], row, filters_in_words(row)) for row in rows]
+    return render(request, "reports/index.html", {"kinds": kinds_for(user), "saved": saved})
 
 
 @require_safe
@@ -67,13 +80,13 @@ def schema(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def build(request: HttpRequest, pk: UUID) -> HttpResponse:
-    wanted = get_object_or_404(Build, pk=pk)
-    return render(request, "reports/build.html", {"build": wanted, "kind": KINDS[wanted.name]})
+    wanted = _visible_build(request, pk)
+    return render(request, "reports/build.html", {"build": wanted, "kind": ALL_KINDS[wanted.name]})
 
 
 @require_safe
 def built_file(request: HttpRequest, pk: UUID) -> HttpResponseBase:
-    wanted = get_object_or_404(Build, pk=pk)
+    wanted = _visible_build(request, pk)
     if wanted.file is None:
         return redirect(wanted)
     return building.attachment(iter([wanted.file.read()]), wanted.name, wanted.format)
@@ -126,20 +139,44 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     return notice(request, _("You are unsubscribed"), _("That report will not come any more."))
 
 
+def _visible_build(request: HttpRequest, pk: UUID) -> Build:
+    """A restricted report holds what its owner may see, so its link serves nobody else."""
+    wanted = get_object_or_404(Build, pk=pk)
+    audience = ALL_KINDS[wanted.name].audience
+    if audience is not Audience.EVERYONE:
+        account = account_of(request)
+        if account != wanted.user or not audience.admits(account):
+            raise Http404
+    return wanted
+
+
 def _first_rows(report: Report) -> dict[str, Any]:
     table, columns = report.table, report.table.shown_columns
     rows = list(islice(table.rows, PREVIEW_ROWS))
+    is_for_shoppers = ALL_KINDS[report.name].audience is Audience.EVERYONE
     too_large = _("This is too large to sum up here. Narrow it with a filter, or download it.")
     return {
         "report": report,
         "columns": [(c, any(is_number(row.get(c.key)) for row in rows)) for c in columns],
         "rows": [[row.get(column.key) for column in columns] for row in rows],
+        "linked_offers": _linked_offers(rows) if is_for_shoppers else {},
         "count": None if table.is_large else table.count(),
         "overview": Overview([too_large]) if table.is_large else table.overview(),
     }
 
 
+def _linked_offers(rows: list[Row]) -> dict[str, Offer]:
+    """By URL, so that the page's links to them are counted and marked like all others."""
+    urls = {cell.url for row in rows for cell in row.values() if isinstance(cell, Link)}
+    offers = Offer.objects.current().filter(url__in=urls).select_related("shop")
+    return {offer.url: offer for offer in offers}
+
+
 def _refused(request: HttpRequest, name: str, error: ReportRefused) -> HttpResponse:
+    if isinstance(error, ReportForbidden):
+        if request.user.is_authenticated:
+            raise PermissionDenied
+        return redirect_to_login(request.get_full_path())
     is_untouched = not request.GET and request.path.endswith("/")  # it only lacks its product
     status = 429 if isinstance(error, building.TryLater) else 200 if is_untouched else 400
     return _page(request, name, {"refusal": error}, status)
@@ -148,7 +185,7 @@ def _refused(request: HttpRequest, name: str, error: ReportRefused) -> HttpRespo
 def _page(
     request: HttpRequest, name: str, shown: dict[str, Any], status: int = 200
 ) -> HttpResponse:
-    selection, kind = Selection(request.GET, building.user_of(request)), KINDS[name]
+    selection, kind = Selection(request.GET, building.user_of(request)), ALL_KINDS[name]
     context = {
         "name": name,
         "kind": kind,

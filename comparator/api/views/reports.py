@@ -8,8 +8,8 @@ from rest_framework.response import Response
 
 from comparator.api.schema import parameters_of
 from comparator.api.views.base import Resource
-from comparator.reports.building import download
-from comparator.reports.contents import KINDS
+from comparator.reports.building import download, user_of
+from comparator.reports.contents import ALL_KINDS, kinds_for
 from comparator.reports.formats import FORMATS
 from comparator.reports.models import Build
 from comparator.reports.selection import Selection
@@ -46,14 +46,14 @@ class Reports(Resource):
     serializer_class = ReportKindSerializer
 
     def list(self, request: Request) -> Response:
-        """The reports that there are."""
-        kinds = [{"name": name, **vars(kind)} for name, kind in KINDS.items()]
+        """The reports that you may see."""
+        kinds = [{"name": name, **vars(kind)} for name, kind in kinds_for(user_of(request)).items()]
         return Response(ReportKindSerializer(kinds, many=True).data)
 
     @extend_schema(
         operation_id="reports_download",
         parameters=[
-            OpenApiParameter("name", location="path", enum=[*KINDS]),
+            OpenApiParameter("name", location="path", enum=[*ALL_KINDS]),
             OpenApiParameter("ending", location="path", enum=[*FORMATS]),
             *parameters_of(Selection),
         ],

@@ -3,20 +3,25 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from django.contrib.auth.models import User
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
+from comparator.reports.access import Audience
 from comparator.reports.contents import (
     basket,
     catalogue,
     categories,
     changes,
+    clicks,
     offers,
+    position,
     reviews,
+    rivals,
     shops,
 )
 from comparator.reports.selection import Selection
-from comparator.reports.table import Report, Table
+from comparator.reports.table import Report, ReportForbidden, Table
 
 FILTERS = ("q", "category", "shop", "since", "until", "watch_list")
 
@@ -27,6 +32,7 @@ class Kind:
     description: Promise
     tabulate: Callable[[Selection], Table]
     fields: tuple[str, ...] = FILTERS  # those that its page shows
+    audience: Audience = Audience.EVERYONE
 
 
 KINDS = {
@@ -83,10 +89,54 @@ KINDS = {
         catalogue.catalogue,
     ),
 }
+_RESTRICTED_KINDS = {
+    "position": Kind(
+        _("Your position"),
+        _("Each of your offers’ rank, cheapest rival, gap and price index."),
+        position.position,
+        ("shop", "q", "category"),
+        Audience.COLLEAGUES,
+    ),
+    "rivals": Kind(
+        _("Rivals’ changes"),
+        _("Where a rival undercut you or sold out, in the last 90 days."),
+        rivals.changes,
+        ("since", "until"),
+        Audience.COLLEAGUES,
+    ),
+    "suggestions": Kind(
+        _("Suggested prices"),
+        _("New prices by SKU, ready to import into your shop."),
+        position.new_prices,
+        ("shop", "q", "category"),
+        Audience.STAFF,
+    ),
+    "clicks": Kind(
+        _("Clicks"),
+        _("Clicks to the shops by day, shop and product; by default the last 30 days."),
+        clicks.clicks,
+        ("q", "category", "shop", "since", "until"),
+        Audience.STAFF,
+    ),
+    "searches": Kind(
+        _("Searches that found nothing"),
+        _("What shoppers looked for in vain; by default the last 30 days."),
+        clicks.empty_searches,
+        ("since", "until"),
+        Audience.STAFF,
+    ),
+}
+ALL_KINDS = KINDS | _RESTRICTED_KINDS
+
+
+def kinds_for(user: User | None) -> dict[str, Kind]:
+    return {name: kind for name, kind in ALL_KINDS.items() if kind.audience.admits(user)}
 
 
 def make_report(name: str, selection: Selection) -> Report:
     """Raises ReportRefused. The rows are read only when they are asked for."""
+    kind = ALL_KINDS[name]
+    if not (selection.is_for_staff or kind.audience.admits(selection.user)):
+        raise ReportForbidden(_("Only staff may see this report."))
     selection.require_valid()
-    kind = KINDS[name]
     return Report(name, str(kind.title), selection.in_words(), kind.tabulate(selection))

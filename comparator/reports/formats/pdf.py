@@ -56,8 +56,8 @@ def document(report: Report) -> bytes:
     story = [*_logo(site), Paragraph(escape(report.title), TITLE.clone("title", textColor=dark))]
     about = " · ".join([for_people(report.made_at), *report.filters])
     story += [Paragraph(escape(line), BODY) for line in (about, *overview.sentences)]
-    if overview.chart and overview.chart.bars:
-        story += [Paragraph(escape(overview.chart.title), SUBTITLE), _chart(overview.chart, bright)]
+    for chart in overview.charts:
+        story += [Paragraph(escape(chart.title), SUBTITLE), _chart(chart, bright)]
     story += [Spacer(0, 5 * mm), _table(report.table, dark)]
     if own_words := as_plain_text(site.footer, settings.SITE_URL):
         story += [Spacer(0, 5 * mm), Paragraph(escape(own_words).replace("\n", "<br/>"), BODY)]

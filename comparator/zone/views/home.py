@@ -1,5 +1,6 @@
 from collections import Counter
 
+from django.contrib.auth.decorators import login_not_required
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -8,6 +9,7 @@ from django.views.decorators.http import require_safe
 from comparator.analysis.categories import catalogue_size, largest_categories
 from comparator.analysis.search.filtering import ProductFilter, Sort, find_products
 from comparator.catalogue.models import ProductSummary
+from comparator.core.privacy import is_private
 from comparator.shops.models import Shop
 from comparator.zone.caching import shared_page
 
@@ -34,12 +36,14 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @shared_page
 def how_we_rank(request: HttpRequest) -> HttpResponse:
-    return render(request, "zone/how_we_rank.html")
+    context = {"own_shops": Shop.objects.filter(is_own=True)}
+    return render(request, "zone/how_we_rank.html", context)
 
 
+@login_not_required
 @require_safe
 def robots(request: HttpRequest) -> HttpResponse:
-    context = {"sitemap": request.build_absolute_uri("/sitemap.xml")}
+    context = {"sitemap": request.build_absolute_uri("/sitemap.xml"), "is_private": is_private()}
     return render(request, "zone/robots.txt", context, content_type="text/plain; charset=utf-8")
 
 

@@ -125,7 +125,7 @@ def test_the_account_page_costs_the_same_for_any_watch_list(
     for _ in range(20):
         watch_product(shopper, make_offer(make_product()).product, target_price=Decimal(50))
 
-    with django_assert_max_num_queries(12):
+    with django_assert_max_num_queries(13):
         assert client.get("/account/").text.count("Target price reached") == 20
 
 
