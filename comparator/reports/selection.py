@@ -46,7 +46,10 @@ class Selection(SearchForm):
     since = _DayField(label=_("From"), required=False)
     until = _DayField(label=_("To"), required=False)
     product = forms.ModelChoiceField(
-        Product.objects.all(), label=_("Product number"), required=False, widget=forms.NumberInput
+        Product.objects.visible(),
+        label=_("Product number"),
+        required=False,
+        widget=forms.NumberInput,
     )
     items = forms.CharField(label=_("Basket"), required=False, max_length=3000)
     shops = forms.IntegerField(label=_("Most shops"), required=False, min_value=1, max_value=1000)
