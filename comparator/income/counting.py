@@ -48,7 +48,7 @@ def _is_from_a_person(request: HttpRequest) -> bool:
     return request.method == "GET" and is_browser and not is_prefetch
 
 
-def _add_one(counts: Manager[Any], **key: object) -> None:
+def _add_one(counts: Manager[Any], **key: Any) -> None:
     try:
         with transaction.atomic():
             row, _ = counts.get_or_create(day=timezone.localdate(), **key)

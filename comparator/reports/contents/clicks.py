@@ -53,7 +53,8 @@ def empty_searches(selection: Selection) -> Table:
         return Overview([str(about)], Chart(str(_("The commonest")), [*bars]))
 
     def rows() -> Iterator[Row]:
-        yield from commonest
+        for row in commonest:
+            yield {"query": row["query"], "searches": row["searches"], "last_day": row["last_day"]}
 
     return Table(SEARCHES, rows(), commonest.count, overview)
 

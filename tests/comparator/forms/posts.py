@@ -27,6 +27,7 @@ from comparator.imports.models import FileImport
 from comparator.operations.first_admin import setup_link
 from comparator.reports.mailing import SIGNER
 from comparator.reports.models import SavedReport
+from comparator.retail.models import RetailSettings
 from comparator.shops.models import Shop
 from comparator.tracking.models import Discovery, ShopSearch
 from comparator.visits.models import Lesson, Template, Visit
@@ -86,7 +87,7 @@ def fill_site(storefront):
     User.objects.create_user("shopper")
     TextPage.objects.create(title="Imprint", slug="imprint", text="Us")
     Group.objects.create(name="Editors")
-    for model in (SiteSettings, SignUpPolicy, AccessLog, AccessFailureLog):
+    for model in (SiteSettings, RetailSettings, SignUpPolicy, AccessLog, AccessFailureLog):
         model.objects.create()
     AccessAttempt.objects.create(failures_since_start=1)
     crawl(register(storefront))
