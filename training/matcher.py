@@ -1,6 +1,6 @@
 """Train the pair scorer of matching, or measure it on sources that it was not trained on.
 
-    python -m training.matcher FOLDER... [--validate]
+    python -m training.matcher FOLDER... [--validate FOLDS]
 
 Each FOLDER holds one folder for each set, with offers.csv, truth.csv (id,product) and perhaps
 training.csv.xz. The sets of the shipped scorer are credited in docs/matching.md.
@@ -113,12 +113,14 @@ def _pairs_among(products: list[str]) -> int:
     return sum(math.comb(count, 2) for product, count in Counter(products).items() if product)
 
 
-def validate(catalogues: list[Catalogue]) -> None:
+def validate(catalogues: list[Catalogue], folds: int) -> None:
     """Prints each set's figures from a scorer that saw nothing of its source."""
-    for source in dict.fromkeys(catalogue.source for catalogue in catalogues):
-        scorer = train([other for other in catalogues if other.source != source])
+    sources = list(dict.fromkeys(catalogue.source for catalogue in catalogues))
+    for fold in range(min(folds, len(sources))):
+        left_out = sources[fold::folds]
+        scorer = train([other for other in catalogues if other.source not in left_out])
         for whole in catalogues:
-            if whole.source == source and whole.is_scored:
+            if whole.source in left_out and whole.is_scored:
                 precision, recall = measure(whole, scores_of(whole, scorer))
                 f1 = 2 * precision * recall / (precision + recall)
                 print(f"{whole.name}: precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}")
@@ -139,11 +141,11 @@ def save(scorer: Scorer) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train or measure the pair scorer.")
     parser.add_argument("folders", type=Path, nargs="+")
-    parser.add_argument("--validate", action="store_true", help="report, and save nothing")
+    parser.add_argument("--validate", type=int, metavar="FOLDS", help="report, and save nothing")
     arguments = parser.parse_args()
     catalogues = read_catalogues(arguments.folders)
     if arguments.validate:
-        validate(catalogues)
+        validate(catalogues, arguments.validate)
     else:
         save(train(catalogues))
 

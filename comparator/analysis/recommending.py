@@ -44,7 +44,8 @@ def recommend(
         "basis": shipping_label(ranking.includes_shipping),
     }
     if caution := _cheaper_if_same(winner, maybe_same, locale):
-        reason = f"{reason} {caution}" if rival else caution
+        alone = _("This price is at %(shop)s.") % {"shop": chosen.offer.shop.name}
+        reason = f"{reason if rival else alone} {caution}"
     cost = ranking.cost(chosen)
     return Recommendation(chosen, cost, cost == ranking.cost(winner), reason)
 

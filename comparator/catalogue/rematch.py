@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 
 from django.utils import timezone
 
+from comparator.catalogue.doubts import Price
 from comparator.catalogue.locking import restructuring
 from comparator.catalogue.models import Offer, Product, Rematch
 from comparator.catalogue.products import assigning, index, rematching
@@ -120,7 +121,7 @@ def _in_words(examples: list[list[list[Offer]]]) -> list[Example]:
     shops = Shop.objects.in_bulk(shop_ids)
 
     def line(offer: Offer) -> str:
-        price = f", {offer.price.normalize():f} {offer.currency}" if offer.price else ""
+        price = f", {Price.of(offer)}" if offer.price else ""
         return f"{offer.sized_name} ({shops.get(offer.shop_id, '?')}{price})"
 
     return [[[*map(line, group[:OFFERS_SHOWN])] for group in groups] for groups in examples]

@@ -8,17 +8,17 @@ from itertools import product
 import numpy as np
 
 from comparator.matching import rules
-from comparator.matching.candidates import Index
+from comparator.matching.candidates import Index, Pairs
 from comparator.matching.clustering import CERTAIN, Cluster, Edge, cluster
 from comparator.matching.common_words import LETTERS, NAME, NUMBER
 from comparator.matching.differences import SIDES
 from comparator.matching.forest import Column, Features
-from comparator.matching.profiles import Profile
+from comparator.matching.profiles import DISTINCTIVE_CODE, Profile
 from comparator.matching.repeats import repeat_score
 
 JOIN_FROM = 0.75
 GROW_FROM = 0.65  # the mean over several pairs, which is surer than one pair's score
-JOIN_BY_MODEL_FROM = 0.5  # where the offers share a model code
+JOIN_BY_MODEL_FROM = 0.5  # for goods with model codes
 GROW_BY_MODEL_FROM = 0.6
 UNSURE_FROM = 0.2
 SURE_FROM = 0.85  # for a saving to be advertised
@@ -31,19 +31,20 @@ HIGHEST_BAR = 0.99
 MEMBERS_CHECKED = 50  # of each cluster against the rules, so that a huge one stays affordable
 
 
-def wary(probabilities: Column, features: Features, offers: int) -> Column:
+def wary(probabilities: Column, features: Features, pairs: Pairs, index: Index) -> Column:
     """A word that only one title has keeps two offers apart until it is known to be harmless."""
     # 1 for a word that was never seen dropped, and less with each product that drops it.
     unvouched = np.maximum(*(features[f"{side} lacking what is never dropped"] for side in SIDES))
-    has_model, is_small = features["model shared"] > 0, offers < SMALL_CATALOGUE
+    has_model, is_small = features["model shared"] > 0, len(index.profiles) < SMALL_CATALOGUE
     code_length = np.maximum(*(features[f"{side} model in title"] for side in SIDES))
-    factor = np.exp(-WARINESS * unvouched**2 * ~(has_model & (code_length >= rules.FULL_CODE)))
+    # Titles of goods with model codes are full of words that only describe them.
+    is_coded = np.array([profile.is_coded and not is_small for profile in index.profiles])
+    is_exempt = is_coded[pairs].any(axis=1) | (has_model & (code_length >= rules.FULL_CODE))
+    factor = np.exp(-WARINESS * unvouched**2 * ~is_exempt)
     discounted = probabilities * factor / (probabilities * factor + 1 - probabilities)
     is_pointed = _differ_in_one_place(features) & (unvouched > 0.8) & (features["mpn edits"] != 0)
     must_ask = is_pointed & (has_model | is_small)
-    must_ask |= (
-        is_small & (code_length < rules.DISTINCTIVE_CODE) & (features["each number lacking"] > 0)
-    )
+    must_ask |= is_small & (code_length < DISTINCTIVE_CODE) & (features["each number lacking"] > 0)
     must_ask |= sum(features[f"brief {kind} found"] for kind in (NAME, LETTERS, NUMBER)) == 0
     return np.where(must_ask, np.minimum(discounted, ASK), discounted)
 
@@ -98,7 +99,9 @@ class Joiner:
     def _may_join(self, ours: Sequence[int], theirs: Sequence[int], probability: float) -> bool:
         edges = list(product(ours[:MEMBERS_CHECKED], theirs[:MEMBERS_CHECKED]))
         pairs = [(self.profiles[a], self.profiles[b]) for a, b in edges]
-        if probability < CERTAIN and (probability < _bar(pairs) or self._shops_tell_apart(edges)):
+        if probability < CERTAIN and (
+            probability < _bar(pairs, len(self.profiles)) or self._shops_tell_apart(edges)
+        ):
             return False
         return not self.are_kept_apart(ours, theirs) and not any(rules.conflict(*p) for p in pairs)
 
@@ -120,10 +123,11 @@ class Joiner:
         return len(unexplained) > 1 or not unexplained <= repeating
 
 
-def _bar(pairs: list[tuple[Profile, Profile]]) -> float:
+def _bar(pairs: list[tuple[Profile, Profile]], offers: int) -> float:
     ratios = [price_ratio(*pair) for pair in pairs]
     ratio, is_growth = math.sqrt(min(ratios) * max(ratios)), len(pairs) > 2
-    if any(rules.share_a_model(*pair) for pair in pairs):
+    is_coded = offers >= SMALL_CATALOGUE and any(p.is_coded for pair in pairs for p in pair)
+    if is_coded or any(rules.share_a_model(*pair) for pair in pairs):
         # A code is evidence enough for twice the usual gap.
         return needed(GROW_BY_MODEL_FROM if is_growth else JOIN_BY_MODEL_FROM, math.sqrt(ratio))
     return needed(GROW_FROM if is_growth else JOIN_FROM, ratio)

@@ -27,6 +27,7 @@ MAX_KEY_LENGTH = 40
 MAX_DESCRIPTION_CHARS = 500
 MAX_SPECS = 50
 SHORT_DESCRIPTION = 60  # characters; such a one holds a size or an author, not prose
+DISTINCTIVE_CODE = 6  # characters
 STEM = 3  # letters, which most abbreviations keep
 
 _APOSTROPHE = re.compile(r"(?<=[^\W\d])['`´](?=[^\W\d])|(?<=\b\d\d)'?s\b|(?<=\b\d{3})'?s\b")
@@ -81,6 +82,11 @@ class Profile:
     def is_measured(self) -> bool:
         """Whether it is sold by weight or volume."""
         return bool(self.total.possible or (self.total.sure and self.total.sure.unit != "piece"))
+
+    @property
+    def is_coded(self) -> bool:
+        """Whether it is the kind of goods that a model code names."""
+        return len(self.model) >= DISTINCTIVE_CODE and not self.is_measured
 
 
 def read_profile(record: Record) -> Profile:

@@ -6,7 +6,13 @@ from itertools import pairwise
 
 from comparator.matching import rules
 from comparator.matching.common_words import EDITIONS
-from comparator.matching.profiles import Profile, read_accessories, read_profile, valid_gtin
+from comparator.matching.profiles import (
+    DISTINCTIVE_CODE,
+    Profile,
+    read_accessories,
+    read_profile,
+    valid_gtin,
+)
 from comparator.matching.records import Record
 from extraction.titles import terms
 from extraction.titles.quantities import split_pack_size, split_quantities
@@ -44,7 +50,7 @@ def _is_another(wanted: Profile, offer: Profile) -> bool:
     for before, word in pairwise(wanted.words):
         if word.isdigit() and word not in offer.words and before in numbers:
             return True
-    is_exact = len(rules.shared_code(wanted, offer)) >= rules.DISTINCTIVE_CODE
+    is_exact = len(rules.shared_code(wanted, offer)) >= DISTINCTIVE_CODE
     return any(
         word in EDITIONS and word not in wanted.said and before in wanted.said
         for before, word in pairwise(pieces(_NOT_AN_EDITION.sub(";", offer.title)))
@@ -73,7 +79,7 @@ def _typed_words(wanted: Profile) -> list[str]:
 def _leaves_out_brand(wanted: Profile, offer: Profile) -> bool:
     """A title that opens with the model code often has no brand."""
     return (
-        len(wanted.model) >= rules.DISTINCTIVE_CODE
+        len(wanted.model) >= DISTINCTIVE_CODE
         and offer.compact.startswith(wanted.model)
         and len(wanted.title.split()) > 1
         and not (offer.record.brand or wanted.compact.startswith(wanted.model))
@@ -83,5 +89,5 @@ def _leaves_out_brand(wanted: Profile, offer: Profile) -> bool:
 def _spelling(word: str) -> re.Pattern[str]:
     """The word with any spacing. A long code may go on with letters, for a region or a colour."""
     spaced = " ?".join(map(re.escape, "".join(pieces(word))))
-    is_code = has_digit(word) and len(word) >= rules.DISTINCTIVE_CODE
+    is_code = has_digit(word) and len(word) >= DISTINCTIVE_CODE
     return re.compile(rf"\b{spaced}" + (r"(?!\d)" if is_code else r"(?![\w.])"))

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from comparator.matching import rules
-from comparator.matching.alignment import leftovers
 from comparator.matching.amounts import amounts_agree
+from comparator.matching.answers import telling_leftovers
 from comparator.matching.decision import USUAL_RATIO, price_ratio
 from comparator.matching.profiles import Profile
 
-WORDS_SHOWN = 5
+WORDS_SHOWN = 8
 
 
 def explain(first: Profile, second: Profile) -> tuple[str, ...]:
@@ -31,8 +31,8 @@ def _identity(first: Profile, second: Profile) -> Iterator[str]:
 
 
 def _wording(first: Profile, second: Profile) -> Iterator[str]:
-    own_words = leftovers(first, second)
-    if not any(own_words):
-        yield "The titles have the same words"
-    for own in filter(None, own_words):
+    own = telling_leftovers(first, second)
+    if own:
         yield f"Only one title says: {', '.join(own[:WORDS_SHOWN])}"
+    else:
+        yield "The titles have the same words"

@@ -9,7 +9,7 @@ from comparator.matching import rules
 from comparator.matching.candidates import Index
 from comparator.matching.clustering import CERTAIN, Edge
 from comparator.matching.forest import Column
-from comparator.matching.profiles import Profile
+from comparator.matching.profiles import DISTINCTIVE_CODE, Profile
 from extraction.titles import terms
 from extraction.titles.quantities import Measure
 
@@ -83,7 +83,7 @@ def _may_differ(one: Profile, other: Profile) -> bool:
 def _names_model(profile: Profile) -> bool:
     """A short code may be that of a whole series."""
     has_code = any(
-        len(code) >= rules.DISTINCTIVE_CODE and not profile.total.sure for code in profile.codes
+        len(code) >= DISTINCTIVE_CODE and not profile.total.sure for code in profile.codes
     )
     return has_code or (Measure.STORAGE in profile.amounts and len(profile.words) > 1)
 
@@ -93,7 +93,7 @@ def _same_model(one: Profile, other: Profile) -> bool:
     unshared = set(one.words) ^ set(other.words)
     return (
         one.model == other.model
-        and len(one.model) >= rules.DISTINCTIVE_CODE
+        and len(one.model) >= DISTINCTIVE_CODE
         and not one.total.sure
         and all(word.isalpha() and len(word) > 2 for word in unshared)
         and not terms.FOR.search(f"{one.title} {other.title}")

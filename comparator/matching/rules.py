@@ -5,13 +5,12 @@ from collections.abc import Callable
 
 from comparator.matching.amounts import amounts_agree, are_neighbours
 from comparator.matching.common_words import GIFT_CARD
-from comparator.matching.profiles import Profile
+from comparator.matching.profiles import DISTINCTIVE_CODE, Profile
 from extraction.titles import terms
 from extraction.titles.quantities import APPLIANCES, Measure
 from extraction.titles.words import compact, has_digit
 
 LARGEST_MULTIPACK = 24  # a larger count is the usual contents, which titles often leave out
-DISTINCTIVE_CODE = 6  # characters
 FULL_CODE = 5
 SHORTEST_MODEL = 4
 _CONTENTS = (Measure.VOLUME, Measure.WEIGHT)

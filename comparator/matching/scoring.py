@@ -161,6 +161,6 @@ def survey(comparer: Comparer, batches: Iterable[Batch], alone: Forest) -> Surve
 
 def final_scores(comparer: Comparer, surveyed: Survey, in_context: Forest) -> dict[Edge, float]:
     probabilities = in_context.probabilities(surveyed.features)
-    scores = decision.wary(probabilities, surveyed.features, len(comparer.listings))
+    scores = decision.wary(probabilities, surveyed.features, surveyed.pairs, comparer.index)
     edges = ((first, second) for first, second in surveyed.pairs.tolist())
     return dict(zip(edges, scores.clip(max=HIGHEST).tolist(), strict=True)) | comparer.repeats

@@ -82,7 +82,9 @@ def test_old_products_wait_for_a_rematch_which_keeps_addresses_and_watches(
     preview = StringIO()
 
     call_command("rematch", "--dry-run", stdout=preview, stderr=StringIO())
-    assert f"Split:\n  - {GIN} (Alpha, 30 EUR)\n  - {CUP} (Beta, 12 EUR)" in preview.getvalue()
+    assert (
+        f"Split:\n  - {GIN} (Alpha, 30.00 EUR)\n  - {CUP} (Beta, 12.00 EUR)" in preview.getvalue()
+    )
     assert product_of(cup) == gin.product
 
     assert (rematch().splits, rematch().splits) == (1, 0)
@@ -119,7 +121,7 @@ def test_the_admin_previews_and_then_rematches_once(shop, rival, admin_client):
     for _ in range(2):
         admin_client.post(url, {"approve": preview})
         run_asked_rematch()
-    assert "1 was split" in admin_client.get(url).text and product_of(cup) != gin.product
+    assert "1 product was split" in admin_client.get(url).text and product_of(cup) != gin.product
 
 
 def test_a_few_answers_teach_a_word_and_like_pairs_follow(shop, rival, admin_client, monkeypatch):
