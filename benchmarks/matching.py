@@ -1,4 +1,7 @@
-"""Time and memory of matching a whole catalogue, at one size and at ten times that size."""
+"""Time and memory of matching a whole catalogue, at one size and at ten times that size.
+
+python -m benchmarks.matching [SIZE LARGER_SIZE]
+"""
 
 import random
 import resource
@@ -12,7 +15,7 @@ from itertools import islice
 from comparator.matching import Record, match
 
 SIZES = (10_000, 100_000)
-MOST_SLOWDOWN = 13
+MOST_SLOWDOWN = 12
 MOST_MEGABYTES = 2000
 SHOPS = 40
 
@@ -47,7 +50,7 @@ def measure(size: int) -> float:
 
 
 def main() -> None:
-    small, large = map(measure, SIZES)
+    small, large = map(measure, [*map(int, sys.argv[1:])] or SIZES)
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(f"Ten times the offers took {large / small:.1f} times as long, in {megabytes:.0f} MB.")
     if large / small > MOST_SLOWDOWN or megabytes > MOST_MEGABYTES:

@@ -17,13 +17,12 @@ from comparator.matching.profiles import DISTINCTIVE_CODE, Profile
 from comparator.matching.repeats import repeat_score
 
 JOIN_FROM = 0.75
-GROW_FROM = 0.65  # the mean over several pairs, which is surer than one pair's score
+GROW_FROM = 0.65  # for the mean over several pairs
 JOIN_BY_MODEL_FROM = 0.5  # for goods with model codes
-GROW_BY_MODEL_FROM = 0.6
 UNSURE_FROM = 0.2
 SURE_FROM = 0.85  # for a saving to be advertised
 ASK = 0.45  # the most for a pair that only the admin can decide
-WARINESS = 1.1  # log odds taken off for a leftover word that the catalogue never saw dropped
+WARINESS = 0.9  # log odds taken off for a leftover word that the catalogue never saw dropped
 SMALL_CATALOGUE = 500  # offers; in fewer, a look-alike seldom has a sibling to give it away
 USUAL_RATIO = 1.4  # between two shops' prices for one product; beyond it, a match needs more
 SAVING_POWER = 5
@@ -128,6 +127,6 @@ def _bar(pairs: list[tuple[Profile, Profile]], offers: int) -> float:
     ratio, is_growth = math.sqrt(min(ratios) * max(ratios)), len(pairs) > 2
     is_coded = offers >= SMALL_CATALOGUE and any(p.is_coded for pair in pairs for p in pair)
     if is_coded or any(rules.share_a_model(*pair) for pair in pairs):
-        # A code is evidence enough for twice the usual gap.
-        return needed(GROW_BY_MODEL_FROM if is_growth else JOIN_BY_MODEL_FROM, math.sqrt(ratio))
+        # A code is evidence enough for a wider gap in price.
+        return needed(GROW_FROM if is_growth else JOIN_BY_MODEL_FROM, math.sqrt(ratio))
     return needed(GROW_FROM if is_growth else JOIN_FROM, ratio)

@@ -28,7 +28,11 @@ def lessons_for(words: Iterable[str]) -> Lessons:
 def store_words(words: Mapping[str, WordEvidence]) -> None:
     KnownWord.objects.all().delete()
     KnownWord.objects.bulk_create(
-        (KnownWord(word, *seen) for word, seen in words.items() if len(word) <= MAX_KEY_LENGTH),
+        (
+            KnownWord(word=word, **seen._asdict())
+            for word, seen in words.items()
+            if len(word) <= MAX_KEY_LENGTH
+        ),
         QUERY_SIZE,
     )
 
