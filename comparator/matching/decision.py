@@ -42,7 +42,9 @@ def wary(probabilities: Column, features: Features, pairs: Pairs, index: Index) 
     factor = np.exp(-WARINESS * unvouched**2 * ~is_exempt)
     discounted = probabilities * factor / (probabilities * factor + 1 - probabilities)
     is_pointed = _differ_in_one_place(features) & (unvouched > 0.8) & (features["mpn edits"] != 0)
-    must_ask = is_pointed & (has_model | is_small)
+    # A long code beside a shared one is the shop's or the maker's article number.
+    adds_a_code = np.minimum(*(features[f"{s} model in title"] for s in SIDES)) <= -rules.FULL_CODE
+    must_ask = is_pointed & ((has_model & ~adds_a_code) | is_small)
     must_ask |= is_small & (code_length < DISTINCTIVE_CODE) & (features["each number lacking"] > 0)
     must_ask |= sum(features[f"brief {kind} found"] for kind in (NAME, LETTERS, NUMBER)) == 0
     return np.where(must_ask, np.minimum(discounted, ASK), discounted)
@@ -125,8 +127,10 @@ class Joiner:
 def _bar(pairs: list[tuple[Profile, Profile]], offers: int) -> float:
     ratios = [price_ratio(*pair) for pair in pairs]
     ratio, is_growth = math.sqrt(min(ratios) * max(ratios)), len(pairs) > 2
-    is_coded = offers >= SMALL_CATALOGUE and any(p.is_coded for pair in pairs for p in pair)
-    if is_coded or any(rules.share_a_model(*pair) for pair in pairs):
+    is_small = offers < SMALL_CATALOGUE
+    is_coded = not is_small and any(profile.is_coded for pair in pairs for profile in pair)
+    shortest = rules.FULL_CODE if is_small else rules.SHORTEST_MODEL  # GU10 names no model
+    if is_coded or any(rules.share_a_model(*pair, shortest) for pair in pairs):
         # A code is evidence enough for a wider gap in price.
         return needed(GROW_FROM if is_growth else JOIN_BY_MODEL_FROM, math.sqrt(ratio))
     return needed(GROW_FROM if is_growth else JOIN_FROM, ratio)

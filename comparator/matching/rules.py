@@ -16,7 +16,7 @@ SHORTEST_MODEL = 4
 _CONTENTS = (Measure.VOLUME, Measure.WEIGHT)
 _DEFINING = (*_CONTENTS, Measure.STORAGE, Measure.MEMORY, Measure.LENGTH)
 _LETTERED = re.compile(r"[^\W\dx]\d+")  # W32 or M8; an x is a multiplier
-_LAST_CODE = re.compile(r"(?: - |\()([\w/-]{4,})\)?$")  # set off, so the item's own
+_LAST_CODE = re.compile(r" - ([\w/-]{4,})$")  # set off, so the item's own
 _DIGITS = re.compile(r"\d+")
 
 
@@ -46,10 +46,10 @@ def shared_code(first: Profile, second: Profile) -> str:
     return max(found, key=len, default="")
 
 
-def share_a_model(first: Profile, second: Profile) -> bool:
+def share_a_model(first: Profile, second: Profile, shortest: int) -> bool:
     """On goods that are sold by weight or volume, a code such as SPF50 is no model."""
     is_measured = first.is_measured or second.is_measured
-    return not is_measured and len(shared_code(first, second)) >= SHORTEST_MODEL
+    return not is_measured and len(shared_code(first, second)) >= shortest
 
 
 def _same_wording(one: Profile, other: Profile) -> bool:
@@ -178,9 +178,10 @@ def _accessory(one: Profile, other: Profile) -> str | None:
     """An accessory's title has the model code of what it is made for."""
     if not one.accessories or one.accessories & other.accessories or not shared_code(one, other):
         return None
+    if one.mpn and one.mpn in other.compact:
+        return None
     last = _LAST_CODE.search(one.title)
-    own_code = one.mpn or (compact(last[1]) if last and not terms.FOR.search(one.title) else "")
-    if has_digit(own_code) and own_code in other.compact:
+    if last and has_digit(last[1]) and compact(last[1]) in other.compact:
         return None
     return f"Only one is a {min(one.accessories)}"
 
