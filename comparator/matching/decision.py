@@ -22,7 +22,7 @@ JOIN_BY_MODEL_FROM = 0.5  # for goods with model codes
 UNSURE_FROM = 0.2
 SURE_FROM = 0.85  # for a saving to be advertised
 ASK = 0.45  # the most for a pair that only the admin can decide
-WARINESS = 0.9  # log odds taken off for a leftover word that the catalogue never saw dropped
+WARINESS = 0.6  # log odds taken off for a leftover word that the catalogue never saw dropped
 SMALL_CATALOGUE = 500  # offers; in fewer, a look-alike seldom has a sibling to give it away
 USUAL_RATIO = 1.4  # between two shops' prices for one product; beyond it, a match needs more
 SAVING_POWER = 5
@@ -54,9 +54,11 @@ def _differ_in_one_place(features: Features) -> Column:
     """Whether the titles are worded alike, but for a few words added or one exchanged."""
     words = features["both words lacking"]
     is_added = (features["title in order"] > 0.97) & (words <= 3)
-    is_exchanged = (
-        (features["each words lacking"] == 1) & (words == 2) & (features["reordered"] <= 2)
-    )
+    # Against a number, a little word counts too: the X of "Pulse X" is one.
+    own = [features[f"{s} words lacking"] + features[f"{s} little lacking"] for s in SIDES]
+    is_one_for_one = (np.array(own) == 1).all(axis=0) & (features["both number lacking"] > 0)
+    is_one_for_one |= (features["each words lacking"] == 1) & (words == 2)
+    is_exchanged = is_one_for_one & (features["reordered"] <= 2)
     return (is_added | is_exchanged) & (features["brief generic lacking"] == 0)
 
 
