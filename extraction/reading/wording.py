@@ -4,9 +4,10 @@ import re
 
 from lxml.html import HtmlElement
 
-from extraction.flow import SPACED_TAG_EDGE, TAG_EDGE, Flow, parent, plain
+from extraction.flow import SPACED_TAG_EDGE, TAG_EDGE, Flow, parent
 from extraction.money import Amount
 from extraction.reading.captions import stacked_caption
+from extraction.reading.multi_buy import quantity_labels
 from extraction.words import exact_labels, labels
 from extraction.words.styling import lineage
 from extraction.words.vocabulary import unlisted_words
@@ -41,11 +42,6 @@ _PER_QUANTITY = re.compile(r"[(*\s]{0,3}(/|[^\W\d]{2,3}\s)\s?(?:1[.,]?0{0,3})?\s
 _QUANTITY_EQUALS = re.compile(r"(?<![\d.,])10{0,3}\s?([^\W\d]{1,6})\s?[=:]$")
 _UNIT_CAPTION = re.compile(r"[^\W\d]{2,9}(?:[- ][^\W\d]{4,6}:?|:)")  # "kg price", "Kilo:"
 _QUANTITY_TIER = re.compile(r"(?<![\d.,])(?:[2-9]|\d{2,4})\s?(?:\+|[-–]\s?\d+$)")
-_PIECE_COUNT = re.compile(r"(?<![\w.,])[1-9]\d{0,2}(?![\w.,%])")
-_SEVERAL_FOR = re.compile(
-    r"(?:(?:any|buy|kaufe?|koop) )?(?:[2-9]|1\d) (?:for|für|voor|pour|por|za|för)",
-    re.IGNORECASE,
-)
 _TIMES_BEFORE = re.compile(r"\d\s?[x×](?:\s[a-z]{2})?$")
 _TIMES_AFTER = re.compile(r"\s?[x×]\s?\d")
 _RANGE_DASH = re.compile(r"\s?(?:[-–—~]|to|bis|à|a|tot|do|hasta|até|t/m|through)\s?")
@@ -83,7 +79,8 @@ def worded_labels(flow: Flow, amounts: list[Amount], index: int) -> set[str]:
     found |= _column_labels(flow, amount)
     found |= _head_labels(head) - (_TRAILING if shares_head else set())
     found |= _following_labels(tail, shares_tail, is_sale="sale" in found)
-    found |= _quantity_labels(head if not shares_head else "", tail if not shares_tail else "")
+    following = "" if shares_tail else _CLAUSE_BREAK.split(tail.lstrip("( \x1e\x1f"))[0]
+    found |= quantity_labels("" if shares_head else head, following)
     found |= {"threshold"} if _is_threshold(flow, amount, head, tail) else set()
     if _has_words(head + tail) and not found:
         found.add("unknown_wording")
@@ -104,23 +101,6 @@ def _following_labels(tail: str, is_shared: bool, is_sale: bool) -> set[str]:
         found.add("saving")
     # Themes print the caption "Unit price" even where they have no such amount.
     return found - {"unit_price"} if is_sale and "unit_price" in labels(tail) else found
-
-
-def _quantity_labels(head: str, tail: str) -> set[str]:
-    """Whether the words say how many pieces one must buy to get the amount."""
-    if _SEVERAL_FOR.fullmatch(plain(head)):
-        return {"multi_buy"}
-    for clause in map(plain, (head, _CLAUSE_BREAK.split(tail.lstrip("( \x1e\x1f"))[0])):
-        if "%" in clause or "saving" in labels(clause):  # "Save 10% if you buy 2" is no price
-            continue
-        for count in _PIECE_COUNT.finditer(clause[: 2 * _LONGEST_LABEL]):
-            before, after = clause[: count.start()].split(), clause[count.end() :].split()
-            is_counted = bool(after) and "pieces" in exact_labels(after[0])
-            is_least = bool(before) and "from" in labels(" ".join(before[-3:]))
-            is_bought = "on_buying" in labels(" ".join(before[-4:]))
-            if is_bought or (is_counted and is_least and count[0] != "1"):
-                return {"in_full" if count[0] == "1" else "multi_buy"}
-    return set()
 
 
 def _unless_public(found: set[str]) -> set[str]:

@@ -92,3 +92,10 @@ def test_a_scripts_price_may_stand_above_the_name():
     data = {"product": {"item": {"about": {"title": NAME}}, "price": {"current_retail": 29.99}}}
 
     assert read_product(f"<script>load({json.dumps(data)})</script>").price == Decimal("29.99")
+
+
+@pytest.mark.parametrize(
+    "text", ["Ordinarie pris 9 kr", "Běžná cena 9 Kč", "通常価格 9円", "$9 / ea", "Cargo pant $9"]
+)
+def test_a_regular_price_with_nothing_cheaper_beside_it_is_the_price(text):
+    assert read_product(lines(text)).price == 9
