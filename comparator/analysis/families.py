@@ -83,10 +83,11 @@ def one_per_family(products: Iterable[tuple[int, int | None]]) -> list[int]:
 def family_ranges(summaries: Iterable[ProductSummary]) -> dict[int, FamilyRange]:
     """By family, for those with several sizes that can be bought."""
     families = {summary.family for summary in summaries} - {None}
-    buyable = current_summaries().filter(family__in=families, price__isnull=False)
+    buyable = current_summaries().filter(family__in=families)
     members = defaultdict(list)
     for family, price, amount, unit in buyable.values_list("family", "price", "unit_price", "unit"):
-        members[family].append((price, UnitPrice(amount, unit) if amount else None))
+        if family and price is not None:
+            members[family].append((price, UnitPrice(amount, unit) if amount else None))
     return {
         family: FamilyRange(
             len(rows),

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from comparator.analysis.alternatives import find_alternatives
+from comparator.analysis.current import catch_up
 from comparator.analysis.search.filtering import ProductFilter, find_products
 from comparator.catalogue.models import ProductSummary
 
@@ -22,6 +23,7 @@ class Suggestion:
 
 def suggest_for(viewed: Sequence[ProductSummary], searches: Sequence[str]) -> list[Suggestion]:
     """Both come newest first. A product scores for each clue, the more the newer the clue is."""
+    catch_up()
     seen = {summary.pk for summary in viewed}
     scores: dict[int, float] = defaultdict(float)
     suggestions: dict[int, Suggestion] = {}

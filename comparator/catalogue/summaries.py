@@ -144,7 +144,10 @@ def _summarise(product: Product, ranking: Ranking, now: datetime) -> ProductSumm
         summary.in_stock = winner.availability == Availability.IN_STOCK
         summary.has_stock = any(p.availability == Availability.IN_STOCK for p in ranking.ranked)
         summary.saving_share = float(1 - lowest / highest) if highest else 0
-    if best_value := lowest_unit_price(priced.unit_price for priced in ranking.ranked):
+    best_value = lowest_unit_price(priced.unit_price for priced in ranking.ranked)
+    own = winner.unit_price if winner else None
+    # Without the winner's own, a dearer shop's unit price would pass for the lowest.
+    if best_value and own and own.unit == best_value.unit:
         summary.unit_price, summary.unit = best_value.amount, best_value.unit
     if len(shops) > 1:
         summary.runner_up_shop_id = shops[1].offer.shop_id

@@ -26,11 +26,11 @@ def shared_page(view: View) -> View:
     @require_safe
     @wraps(view)
     def respond(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        catch_up()
         if get_messages(request):
             response = view(request, **arguments)
             patch_cache_control(response, private=True, no_cache=True)
             return response
-        catch_up()
         key = _key(request)
         response = cache.get(key)
         if response is None:

@@ -9,7 +9,7 @@ from django.db.models import Exists, Expression, OuterRef, Q, QuerySet, TextChoi
 from django.db.models.functions import Length
 from django.utils.translation import gettext_lazy as _
 
-from comparator.analysis.current import catch_up, current_summaries
+from comparator.analysis.current import current_summaries
 from comparator.analysis.search import index, terms
 from comparator.analysis.search.queries import Query, read_query
 from comparator.analysis.search.relevance import relevance
@@ -93,7 +93,6 @@ def suggest_products(typed: str) -> list[ProductSummary]:
 
 
 def _find(wanted: ProductFilter, is_unfinished: bool, may_drop_words: bool = False) -> Found:
-    catch_up()
     text = wanted.query[:MAX_QUERY_LENGTH].replace("\0", " ").strip()
     query = read_query(text, is_unfinished, may_drop_words) if text else Query()
     has_figure, order = _SORTINGS[wanted.sort]

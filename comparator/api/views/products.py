@@ -9,6 +9,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from comparator.analysis.current import catch_up
 from comparator.analysis.prices import analyse_prices
 from comparator.analysis.products import analyse_product
 from comparator.analysis.reviews import analyse_reviews
@@ -38,6 +39,7 @@ class Products(Resource):
         """Products that some shop lists: in order of id, unless searched or sorted."""
         form = SearchForm(request.query_params)
         require_valid(form)
+        catch_up()
         if form.cleaned_data["q"] or form.cleaned_data["sort"]:
             return self.paged(find_products(form.product_filter()).summaries)
         # This sort ties the query to no filter's index, so the database can walk the ids.

@@ -80,8 +80,8 @@ def _catalogue_rows(summaries: QuerySet[ProductSummary]) -> Iterator[Row]:
                 "checked_at": offer.price_checked_at,
                 "variant": offer.variant,
                 "family": product["family"] or product["pk"],
-                "unit_price": money(each and each.amount, currency),
-                "unit": each and each.unit,
+                "unit_price": money(each.amount, currency) if each else None,
+                "unit": each.unit if each else None,
             }
 
 
@@ -93,7 +93,9 @@ def export() -> Table:
 def _export_rows(offers: QuerySet[Offer]) -> Iterator[Row]:
     ordered = rest = offers.defer("description", "specs", "sources").order_by("pk")
     while batch := with_shops(rest[:BATCH_SIZE]):
-        grouped = Product.objects.filter(pk__in=[o.product_id for o in batch], family__isnull=False)
+        grouped = Product.objects.filter(
+            pk__in=[o.product_id for o in batch if o.product_id], family__isnull=False
+        )
         families = dict(grouped.values_list("pk", "family"))
         yield from (_export_row(o, families.get(o.product_id or 0, o.product_id)) for o in batch)
         rest = ordered.filter(pk__gt=batch[-1].pk)

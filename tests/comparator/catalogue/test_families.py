@@ -101,3 +101,10 @@ def test_a_printed_unit_price_settles_a_doubtful_title():
 
 def test_the_low_end_of_a_range_has_no_unit_price():
     assert unit_prices(listed("Coffee 1kg", make_shop(), price_is_from=True)) == [None]
+
+
+def test_a_dearer_shops_unit_price_never_stands_for_the_product():
+    product = listed("Hobb Cologne 30ml", make_shop(), "70")
+    make_offer(product, "25", name="Hobb Cologne")
+    product.refresh_from_db()
+    assert (product.summary.price, product.summary.unit_price) == (25, None)

@@ -29,11 +29,11 @@ def test_a_winner_that_went_stale_since_the_last_write_is_not_reported(client, m
 
 
 def test_a_foreign_winner_keeps_its_own_price_beside_the_converted_total(client, market):
-    make_offer(market.radio, "500", make_shop(), currency="JPY")
+    make_offer(market.radio, "150000", make_shop(), currency="JPY")
 
     [row] = csv_rows(client, "cheapest", q="radio")
 
-    assert (row["price"], row["currency"], row["total_currency"]) == ("500", "JPY", "EUR")
+    assert (row["price"], row["currency"], row["total_currency"]) == ("150000", "JPY", "EUR")
     assert row["basis"] == "before shipping" and row["rates_date"]
 
 
