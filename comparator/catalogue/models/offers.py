@@ -113,7 +113,11 @@ class Offer(models.Model):
                 condition=Q(availability="out_of_stock") | Q(availability="preorder"),
                 name="offers_not_in_stock",
             ),
-            models.Index(fields=["id"], condition=Q(is_held=True), name="held_offers"),
+            models.Index(
+                fields=["id"],
+                condition=Q(is_held=True) | Q(rival_price__isnull=False),
+                name="held_offers",
+            ),
             models.Index(
                 fields=["id"], condition=Q(rival_price__isnull=False), name="outlying_offers"
             ),

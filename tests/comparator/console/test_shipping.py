@@ -23,14 +23,16 @@ def test_the_rule_that_offers_state_is_proposed_and_then_covers_the_silent_ones(
     shop = make_shop()
     see(shop, "Ostra lamp", **RULE)
     silent = see(shop, "Tarn tent", "30")
-    overview = admin_client.get(reverse("admin:console_shop", args=[shop.pk]))
+    overview, other_tab = (
+        admin_client.get(reverse("admin:console_shop", args=[shop.pk])) for _ in range(2)
+    )
     assert "€4.99, free on orders from €500.00" in overview.text
 
     after = press(admin_client, overview, "Use it for the whole shop")
 
     assert rank_product(silent.product).winner.total == Decimal("34.99")
     assert "Use it for the whole shop" not in after.text
-    assert "Nothing was done" in press(admin_client, overview, "Use it for the whole shop").text
+    assert "Nothing was done" in press(admin_client, other_tab, "Use it for the whole shop").text
 
 
 def test_another_country_drops_the_rates_that_were_chosen_for_the_last(admin_client):
