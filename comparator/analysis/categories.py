@@ -15,7 +15,7 @@ from comparator.analysis.models import ALL, BandTally, ShopTally
 from comparator.analysis.reviews import PRIOR_RATING, PRIOR_REVIEWS
 from comparator.analysis.search.filtering import ProductFilter, find_products
 from comparator.analysis.standings import Standing, read_standings
-from comparator.analysis.tallies import BAND_EDGES, refresh_statistics_if_small
+from comparator.analysis.tallies import BAND_EDGES, catch_up_tallies
 from comparator.catalogue.categories.tree import descendant_ids
 from comparator.catalogue.models import Category, ProductSummary
 from comparator.catalogue.rates import site_currency
@@ -68,7 +68,7 @@ class _Candidate(NamedTuple):
 
 def largest_categories(most: int) -> list[CategoryNode]:
     """The top ones, and then those below them while there is room. They come without children."""
-    refresh_statistics_if_small()
+    catch_up_tallies()
     chosen: list[CategoryNode] = []
     level = _counted(Category.objects.filter(parent=None))
     while level and len(chosen) < most:
@@ -80,7 +80,7 @@ def largest_categories(most: int) -> list[CategoryNode]:
 
 def catalogue_size() -> int:
     """How many products some shop lists."""
-    refresh_statistics_if_small()
+    catch_up_tallies()
     return _totals(ALL).products
 
 
@@ -94,7 +94,7 @@ def category_path(category: Category | None) -> list[Category]:
 
 
 def analyse_category(category: Category | None = None) -> CategoryAnalysis:
-    refresh_statistics_if_small()
+    catch_up_tallies()
     pk = category.pk if category else None
     totals = _totals(pk or ALL)
     widely_sold = find_products(ProductFilter(category=pk)).summaries

@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from comparator.analysis.alternatives import Alternatives, find_alternatives
-from comparator.analysis.current import catch_up_on, read_summaries
+from comparator.analysis.current import read_or_rank
 from comparator.analysis.families import Family, analyse_family
 from comparator.analysis.maybe_same import may_be_the_same
 from comparator.analysis.recommending import Recommendation, recommend
@@ -56,8 +56,7 @@ def analyse_product(
     product: Product, colour: str = "", locale: Locale | str = "en"
 ) -> ProductAnalysis:
     """A colour that no offer has is ignored. `locale` is for the amount in the reason."""
-    catch_up_on([product.pk])
-    summary = next(iter(read_summaries([product.pk])), None)
+    summary = next(iter(read_or_rank([product.pk])), None)
     offers, rates = offers_of(product), current_rates()
     colours = {o.colour.lower(): o.colour for o in offers if o.colour and not o.retired_at}
     chosen = colours.get(colour.strip().lower(), "")
@@ -102,8 +101,7 @@ def compare_products(product_ids: Iterable[int]) -> Comparison:
 def summaries_of(product_ids: Collection[int]) -> list[ProductSummary]:
     """In the order given. A merged product gives the one that it became, once."""
     became = final_ids(product_ids)
-    catch_up_on(became.values())
-    return read_summaries(list(dict.fromkeys(became[pk] for pk in product_ids if pk in became)))
+    return read_or_rank(list(dict.fromkeys(became[pk] for pk in product_ids if pk in became)))
 
 
 def final_ids(product_ids: Iterable[int]) -> dict[int, int]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from comparator.analysis.current import current_summaries
 from comparator.analysis.models import ALL, ShopTally
-from comparator.analysis.tallies import MILLIONTHS, refresh_statistics_if_small
+from comparator.analysis.tallies import MILLIONTHS, catch_up_tallies
 from comparator.catalogue.loading import shops_by_id
 from comparator.catalogue.models import Category, ProductSummary
 from comparator.shops.models import Shop
@@ -35,7 +35,7 @@ class ShopAnalysis:
 
 def rank_shops(category: Category | None = None, limit: int | None = None) -> list[Standing]:
     """The shops that list anything in a category, the most often cheapest first."""
-    refresh_statistics_if_small()
+    catch_up_tallies()
     return read_standings(category, limit)
 
 
@@ -49,7 +49,7 @@ def read_standings(category: Category | None, limit: int | None) -> list[Standin
 
 def overall_standings(shops: Iterable[Shop]) -> list[Standing]:
     """One for each of these shops, in their order, even if it lists nothing."""
-    refresh_statistics_if_small()
+    catch_up_tallies()
     by_id = {shop.pk: shop for shop in shops}
     rows = ShopTally.objects.filter(category_id=ALL, shop_id__in=by_id)
     tallies = {tally.shop_id: tally for tally in rows}

@@ -7,10 +7,11 @@ from decimal import Decimal
 from operator import add, sub
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from comparator.analysis.changes import PRODUCTS_PER_CHANGE, RECENT_CHANGES
-from comparator.analysis.current import is_small_catalogue
+from comparator.analysis.current import MOST_CAUGHT_UP
 from comparator.analysis.models import ALL, BandTally, Change, Contribution, ShopTally
 from comparator.catalogue.categories.tree import paths
 from comparator.catalogue.loading import offers_to_rank
@@ -19,7 +20,10 @@ from comparator.catalogue.models import ProductSummary
 from comparator.catalogue.ranking import Ranking, rank_offers
 from comparator.catalogue.rates import current_rates
 from comparator.catalogue.summaries import refresh_expired_summaries
+from comparator.core.batches import batched
+from comparator.core.locks import run_unless_busy
 
+MOST_CHANGES = 10_000  # counted together
 MILLIONTHS = 1_000_000
 # Band n holds prices from edge n up to edge n + 1. Stored tallies depend on these.
 BAND_EDGES = [Decimal(0)] + [
@@ -36,20 +40,18 @@ def refresh_statistics() -> None:
     tally_waiting_changes()
 
 
-def tally_waiting_changes() -> None:
-    """In short transactions."""
-    waiting = Change.objects.filter(is_tallied=False)
-    has_work = waiting.exists()
-    while has_work:
-        with transaction.atomic():
-            _tally_oldest_changes()
-        if has_work := waiting.exists():
-            let_others_write()
+def tally_waiting_changes() -> bool:
+    """Count the changes made so far. Returns whether there were any."""
+    last = _waiting().last()  # or steady writing would keep the caller here for ever
+    while last and _waiting().filter(pk__lte=last.pk).exists():
+        _tally_oldest_changes()
+    return last is not None
 
 
-def refresh_statistics_if_small() -> None:
-    if is_small_catalogue():
-        refresh_statistics()
+def catch_up_tallies() -> None:
+    """Count some of the waiting changes for a page, unless the worker is at it."""
+    if _waiting().exists():
+        run_unless_busy("tallies", _tally_oldest_changes)
 
 
 def shop_sums(signed: Iterable[tuple[int, Contribution]]) -> Sums:
@@ -66,20 +68,41 @@ def shop_sums(signed: Iterable[tuple[int, Contribution]]) -> Sums:
     return sums
 
 
+def _waiting() -> QuerySet[Change]:
+    return Change.objects.filter(is_tallied=False).order_by("pk")
+
+
 def _tally_oldest_changes() -> None:
-    # Locking the grand total keeps two processes from counting one change twice.
-    ShopTally.objects.select_for_update().get_or_create(category_id=ALL, shop_id=ALL)
+    """In short transactions. Counting a product again does no harm, should they be cut off."""
     change_ids: list[int] = []
     product_ids: set[int] = set()
-    for change in Change.objects.filter(is_tallied=False).order_by("pk")[:200]:
-        change_ids.append(change.pk)
-        product_ids.update(change.product_ids)
-        if len(product_ids) >= PRODUCTS_PER_CHANGE:
+    for pk, changed in _waiting_products():
+        change_ids.append(pk)
+        product_ids.update(changed)
+        if len(product_ids) >= MOST_CAUGHT_UP:
             break
-    _recount(product_ids)
-    Change.objects.filter(pk__in=change_ids).update(is_tallied=True, product_ids=[])
-    oldest_kept = max(change_ids, default=0) - RECENT_CHANGES
-    Change.objects.filter(is_tallied=True, pk__lt=oldest_kept).delete()
+    for ids in batched(sorted(product_ids), PRODUCTS_PER_CHANGE):
+        with transaction.atomic():
+            _lock_tallies()
+            _recount(ids)
+        if len(ids) == PRODUCTS_PER_CHANGE:
+            let_others_write()
+    with transaction.atomic():
+        _lock_tallies()
+        Change.objects.filter(pk__in=change_ids).update(is_tallied=True, product_ids=[])
+        oldest_kept = max(change_ids, default=0) - RECENT_CHANGES
+        Change.objects.filter(is_tallied=True, pk__lt=oldest_kept).delete()
+
+
+def _waiting_products() -> Iterator[tuple[int, list[int]]]:
+    """The oldest changes' ids and products, read a few at a time because each may be long."""
+    for ids in batched(list(_waiting().values_list("pk", flat=True)[:MOST_CHANGES]), 100):
+        yield from _waiting().filter(pk__in=ids).values_list("pk", "product_ids")
+
+
+def _lock_tallies() -> None:
+    """Holding the grand total keeps two processes from counting one product twice."""
+    ShopTally.objects.select_for_update().get_or_create(category_id=ALL, shop_id=ALL)
 
 
 def _recount(product_ids: Collection[int]) -> None:

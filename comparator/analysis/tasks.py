@@ -1,3 +1,4 @@
+import time
 from datetime import timedelta
 
 from comparator.analysis.review_judges import learn_from_reviews
@@ -6,13 +7,18 @@ from comparator.analysis.tallies import tally_waiting_changes
 from comparator.celery import every
 from comparator.core.locks import exclusive
 
+TALLY_ROUNDS = 30
+TALLY_PAUSE_SECONDS = 1
 
-@every(timedelta(seconds=20))
+
+@every(timedelta(seconds=2))
 def tally_changes() -> None:
-    # A long backlog must not tie up one more thread at every tick.
+    """Keeps the lock while changes keep coming, so that pages leave a crawl's to the worker."""
     with exclusive("tallies", wait=False) as is_ours:
-        if is_ours:
-            tally_waiting_changes()
+        for _ in range(TALLY_ROUNDS):
+            if not (is_ours and tally_waiting_changes()):
+                break
+            time.sleep(TALLY_PAUSE_SECONDS)
 
 
 @every(timedelta(seconds=30))

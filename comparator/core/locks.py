@@ -1,11 +1,14 @@
 """A named lock across threads, processes and machines."""
 
 import fcntl
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
-from django.db import connection
+from django.db import OperationalError, connection
+
+SHORT_WAIT_MS = 200
+_POSTGRESQL_LOCK_TIMEOUT = "55P03"
 
 
 @contextmanager
@@ -29,3 +32,39 @@ def exclusive(name: str, wait: bool = True) -> Iterator[bool]:
         except BlockingIOError:
             is_ours = False
         yield is_ours
+
+
+def run_unless_busy(name: str, work: Callable[[], object]) -> None:
+    """Do work that can as well be left: not if the named lock is taken, or another writer is slow.
+
+    Transactions that the work had finished by then stay.
+    """
+    with exclusive(name, wait=False) as is_ours:
+        if not is_ours:
+            return
+        try:
+            with _short_waits():
+                work()
+        except OperationalError as error:
+            if not _is_lock_timeout(error):
+                raise
+
+
+@contextmanager
+def _short_waits() -> Iterator[None]:
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            shorten, restore = f"SET lock_timeout = {SHORT_WAIT_MS}", "RESET lock_timeout"
+        else:
+            [usual] = cursor.execute("PRAGMA busy_timeout").fetchone()
+            shorten, restore = (f"PRAGMA busy_timeout = {ms}" for ms in (SHORT_WAIT_MS, usual))
+        cursor.execute(shorten)
+        try:
+            yield
+        finally:
+            cursor.execute(restore)
+
+
+def _is_lock_timeout(error: OperationalError) -> bool:
+    code = getattr(error.__cause__, "sqlstate", None)
+    return code == _POSTGRESQL_LOCK_TIMEOUT or "database is locked" in str(error)

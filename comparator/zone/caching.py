@@ -26,8 +26,8 @@ def shared_page(view: View) -> View:
     @require_safe
     @wraps(view)
     def respond(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        catch_up()
-        if get_messages(request):
+        # While a summary is outdated, a kept page may still show its winner.
+        if not catch_up() or get_messages(request):
             response = view(request, **arguments)
             patch_cache_control(response, private=True, no_cache=True)
             return response

@@ -15,7 +15,7 @@ from comparator.alerts.forms import WatchForm
 from comparator.alerts.models import Alert, Watch
 from comparator.alerts.views.accounts import broken_link, notice, posted, signed_in
 from comparator.alerts.watching import target_today, watch_product
-from comparator.analysis.current import catch_up_on
+from comparator.analysis.current import up_to_date
 from comparator.catalogue.loading import colour_key
 from comparator.catalogue.models import Product, ProductSummary
 from comparator.catalogue.rates import site_currency
@@ -30,7 +30,6 @@ ALERTS_SHOWN = 30
 @never_cache
 def account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    catch_up_on(user.watches.values_list("product", flat=True))
     alerts = Alert.objects.filter(watch__user=user).select_related("watch__product")
     context = {
         "is_confirmed": bool(addresses.confirmed_address(user)),
@@ -46,7 +45,8 @@ def account(request: HttpRequest) -> HttpResponse:
 def _summary_of(watch: Watch) -> ProductSummary | None:
     if watch.colour:
         return summary_in_colour(watch.product, watch.colour)
-    return getattr(watch.product, "summary", None)
+    summary = getattr(watch.product, "summary", None)
+    return up_to_date(summary) if summary else None
 
 
 @login_required

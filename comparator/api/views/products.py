@@ -51,6 +51,7 @@ class Products(Resource):
     )
     def retrieve(self, request: Request, pk: str) -> Response:
         """The product analysis: every offer, the recommended one, and alternatives."""
+        catch_up()
         analysis = analyse_product(self.get_object(), request.query_params.get("colour", ""))
         return self.answer(analyses.ProductAnalysisSerializer, analysis)
 

@@ -7,6 +7,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
 from comparator.analysis.categories import analyse_category
+from comparator.analysis.current import catch_up
 from comparator.analysis.standings import analyse_shop
 from comparator.api.serializers import analyses, catalogue, managing
 from comparator.api.views.base import Resource
@@ -39,6 +40,7 @@ class Shops(
     @action(detail=True)
     def analysis(self, request: Request, pk: str) -> Response:
         """How often the shop is cheapest, and by how much."""
+        catch_up()
         return self.answer(analyses.ShopAnalysisSerializer, analyse_shop(self.get_object()))
 
 
@@ -53,4 +55,5 @@ class Categories(mixins.ListModelMixin, mixins.RetrieveModelMixin, Resource):
     @action(detail=True)
     def analysis(self, request: Request, pk: str) -> Response:
         """The spread of prices, the best value, and which shop is cheapest how often."""
+        catch_up()
         return self.answer(analyses.CategoryAnalysisSerializer, analyse_category(self.get_object()))

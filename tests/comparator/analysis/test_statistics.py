@@ -3,16 +3,15 @@ import random
 import pytest
 from django.utils import timezone
 
-from comparator.analysis import current, tallies
+from comparator.analysis import tallies, tasks
 from comparator.analysis.categories import (
     analyse_category,
     catalogue_size,
     largest_categories,
 )
 from comparator.analysis.changes import RECENT_CHANGES
-from comparator.analysis.models import BandTally, Change, Contribution, ShopTally
+from comparator.analysis.models import ALL, BandTally, Change, Contribution, ShopTally
 from comparator.analysis.standings import analyse_shop, rank_shops
-from comparator.analysis.tasks import tally_changes
 from comparator.catalogue.categories.tree import merge_categories
 from comparator.catalogue.models import Category, Product
 from comparator.catalogue.summaries import refresh_summaries
@@ -94,13 +93,27 @@ def test_best_value_needs_enough_good_reviews_and_a_modest_price():
     assert [summary.name for summary in analyse_category(kettles).best_value] == ["Bargain"]
 
 
-def test_a_large_catalogue_waits_for_the_worker(monkeypatch):
-    monkeypatch.setattr(current, "SMALL_CATALOGUE", 1)
-    sold({make_shop(): "10"})
-    assert catalogue_size() == 0
+def test_a_page_counts_only_so_many_products_and_the_next_goes_on(monkeypatch):
+    monkeypatch.setattr(tallies, "MOST_CAUGHT_UP", 2)
+    for _ in range(3):
+        sold({make_shop(): "10"})
 
-    tally_changes()
-    assert catalogue_size() == 1
+    assert [catalogue_size(), catalogue_size()] == [2, 3]
+
+
+def test_the_worker_stays_while_changes_keep_coming(monkeypatch):
+    shop, counted = make_shop(), []
+
+    def crawl(_seconds):
+        counted.append(ShopTally.objects.get(category_id=ALL, shop_id=ALL).products)
+        if len(counted) < 3:
+            sold({shop: "10"})
+
+    monkeypatch.setattr(tasks.time, "sleep", crawl)
+    sold({shop: "10"})
+    tasks.tally_changes()
+
+    assert counted == [1, 2, 3]
 
 
 def stored_tallies():

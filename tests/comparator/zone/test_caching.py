@@ -1,14 +1,18 @@
+import threading
+from contextlib import contextmanager
 from datetime import timedelta
 from decimal import Decimal
 
 import pytest
+from django.db import connection, transaction
 from django.http import HttpResponse
 from django.middleware.csrf import get_token
 from django.test import Client
 from django.utils import timezone
 
-from comparator.catalogue.models import Offer, ProductSummary
+from comparator.catalogue.models import Offer, Product, ProductSummary
 from comparator.catalogue.summaries import refresh_summaries
+from comparator.core.locks import exclusive
 from comparator.zone.caching import shared_page
 from tests.comparator.zone.reading import text
 
@@ -44,6 +48,50 @@ def test_a_cached_winner_does_not_outlive_its_freshness(client, market):
     long_ago = timezone.now() - timedelta(days=9)
     Offer.objects.filter(pk=market.best.pk).update(price_checked_at=long_ago)
     ProductSummary.objects.update(valid_until=timezone.now())
+
+    assert "€49.00" in text(client.get("/search/"))
+
+
+@contextmanager
+def held_by_another(lock):
+    is_held, is_done = threading.Event(), threading.Event()
+
+    def hold():
+        with lock():
+            is_held.set()
+            is_done.wait(10)  # a page that waits this out shows the new winner, and fails the test
+        connection.close()
+
+    holder = threading.Thread(target=hold)
+    holder.start()
+    assert is_held.wait(10)
+    try:
+        yield
+    finally:
+        is_done.set()
+        holder.join()
+
+
+@contextmanager
+def writing_products():
+    with transaction.atomic():
+        list(Product.objects.select_for_update())
+        yield
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("lock", [writing_products, lambda: exclusive("summaries")])
+def test_pages_neither_wait_for_a_lock_nor_show_an_outdated_winner(client, market, lock):
+    assert "€34.00" in text(client.get("/search/"))
+    long_ago = timezone.now() - timedelta(days=9)
+    Offer.objects.filter(pk=market.best.pk).update(price_checked_at=long_ago)
+    ProductSummary.objects.filter(pk=market.kettle.pk).update(valid_until=timezone.now())
+
+    with held_by_another(lock):
+        listed = client.get("/search/").context["summaries"]
+        assert market.kettle.pk not in [summary.pk for summary in listed]
+        assert market.toaster.pk in [summary.pk for summary in listed]
+        assert client.get(market.kettle.get_absolute_url()).context["analysis"].summary.total == 49
 
     assert "€49.00" in text(client.get("/search/"))
 

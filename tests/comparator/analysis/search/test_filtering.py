@@ -190,7 +190,7 @@ def test_in_stock_keeps_a_product_that_only_a_dearer_shop_has():
 
 
 def test_an_outdated_winner_is_replaced_or_left_out_but_never_shown(monkeypatch):
-    monkeypatch.setattr(current, "SMALL_CATALOGUE", 1)
+    monkeypatch.setattr(current, "MOST_CAUGHT_UP", 1)
     for name in "AB":
         make_offer(listed(name, "5"), "8")
     Offer.objects.filter(price=5).update(price_checked_at=timezone.now() - timedelta(days=9))
@@ -198,8 +198,9 @@ def test_an_outdated_winner_is_replaced_or_left_out_but_never_shown(monkeypatch)
 
     assert list(find_products(ProductFilter()).summaries) == []
     assert [s.total for s in summaries_of([ProductSummary.objects.get(name="A").pk])] == [8]
+    assert not current.catch_up()
     assert [s.total for s in find_products(ProductFilter()).summaries] == [8]
-    monkeypatch.undo()
+    assert current.catch_up()
     assert [s.total for s in find_products(ProductFilter()).summaries] == [8, 8]
 
 
