@@ -20,9 +20,10 @@ from comparator.catalogue.models import (
 from comparator.shops.models import ShopPage
 from comparator.visits.models import ListedProduct, QueueEntry
 
+# Each comes after those that it points to.
 _COPIED: tuple[type[Model], ...] = (
-    Product, Offer, PriceObservation, ProductAttribute, ProductSummary, SearchEntry, Contribution,
-    ShopPage, QueueEntry, ListedProduct,
+    Product, ShopPage, Offer, PriceObservation, ProductAttribute, ProductSummary, SearchEntry,
+    Contribution, QueueEntry, ListedProduct,
 )  # fmt: skip
 _ID_STEPS = {"product_id": PRODUCTS, "offer_id": OFFERS, "best_offer_id": OFFERS, "page_id": OFFERS}
 _WITH_CODE = {
