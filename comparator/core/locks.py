@@ -2,7 +2,7 @@
 
 import fcntl
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from django.conf import settings
 from django.db import OperationalError, connection
@@ -11,23 +11,34 @@ SHORT_WAIT_MS = 200
 _POSTGRESQL_LOCK_TIMEOUT = "55P03"
 
 
-@contextmanager
-def exclusive(name: str, wait: bool = True) -> Iterator[bool]:
+def exclusive(name: str, wait: bool = True) -> AbstractContextManager[bool]:
     """Hold a lock across threads and machines. Without `wait`, gives False if it is taken."""
+    return _lock(name, wait, is_shared=False)
+
+
+def shared(name: str, wait: bool = True) -> AbstractContextManager[bool]:
+    """Hold a lock that others may share, but that nobody can have exclusively meanwhile."""
+    return _lock(name, wait, is_shared=True)
+
+
+@contextmanager
+def _lock(name: str, wait: bool, is_shared: bool) -> Iterator[bool]:
     if connection.vendor == "postgresql":
         function = "pg_advisory_lock" if wait else "pg_try_advisory_lock"
+        kind = "_shared" if is_shared else ""
         with connection.cursor() as cursor:
-            cursor.execute(f"SELECT {function}(hashtext(%s))", [name])
+            cursor.execute(f"SELECT {function}{kind}(hashtext(%s))", [name])
             is_ours = cursor.fetchone()[0] is not False
             try:
                 yield is_ours
             finally:
                 if is_ours:
-                    cursor.execute("SELECT pg_advisory_unlock(hashtext(%s))", [name])
+                    cursor.execute(f"SELECT pg_advisory_unlock{kind}(hashtext(%s))", [name])
         return
+    mode = fcntl.LOCK_SH if is_shared else fcntl.LOCK_EX
     with (settings.HOME / f"{name}.lock").open("w") as lock:
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+            fcntl.flock(lock, mode | (0 if wait else fcntl.LOCK_NB))
             is_ours = True
         except BlockingIOError:
             is_ours = False
