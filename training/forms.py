@@ -2,7 +2,11 @@
 
     python -m training.forms FOLDER
 
-FOLDER holds forms.jsonl.gz; see docs/search-forms.md.
+FOLDER/forms.jsonl.gz has one form a line: site, url, page_title, html, searchable and topic
+(shopping, other or null). Train again after changing the word lists in extraction/forms/clues.py.
+
+The shipped parameters hold checksums of words, not text. They come from the annotated forms of
+Formasaurus (Mikhail Korobov, MIT licence), with model-labelled topics.
 """
 
 import argparse

@@ -4,6 +4,10 @@
 
 FOLDER holds `truth.jsonl`, with a row of `file`, `url`, `site`, `kind` and `records` for each
 saved listing, and the pages. Only the weights of general features are written, no text.
+Learn them again when the word lists' names change.
+
+The shipped weights' listings were model-labelled, and come from the GitHub repositories
+rpvelloso/webMining, Qlimqx/pc-rachat, grmpyktn11/price-checker and cakelord-1870/wisetech.ca.
 """
 
 import argparse

@@ -1,1 +1,1 @@
-"""Wrappers: templates learned from a shop's own pages. See docs/wrappers.md."""
+"""Wrappers: templates learned from a shop's own pages. See docs/reading.md."""
