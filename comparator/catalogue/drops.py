@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
 
+from django.db.models import Exists, OuterRef
+
 from comparator.catalogue.doubts import Price
 from comparator.catalogue.models import Offer, PriceObservation
 
@@ -24,7 +26,8 @@ def recent_drops(offers: Iterable[Offer], now: datetime) -> dict[int, Drop]:
     """By offer id, for those that have one."""
     by_id = {offer.pk: offer for offer in offers}
     counted = PriceObservation.objects.counted()
-    changed = counted.filter(offer__in=by_id, observed_at__gt=now - DROP_IS_NEWS_FOR)
+    was_dearer = Exists(counted.filter(offer=OuterRef("offer"), price__gt=OuterRef("price")))
+    changed = counted.filter(was_dearer, offer__in=by_id, observed_at__gt=now - DROP_IS_NEWS_FOR)
     histories = defaultdict(list)
     for row in counted.filter(offer__in=changed.values("offer")).order_by("-observed_at", "-pk"):
         histories[row.offer_id].append(row)

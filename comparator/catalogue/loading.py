@@ -12,14 +12,16 @@ from comparator.shops.models import Shop
 
 _SHOPS_PER_QUERY = 10_000
 
+OffersByProduct = dict[int | None, list[Offer]]
 
-def offers_to_rank(product_ids: Iterable[int]) -> dict[int | None, list[Offer]]:
+
+def offers_to_rank(product_ids: Iterable[int]) -> OffersByProduct:
     """The current offers by product, without the long columns that no ranking reads."""
     offers = Offer.objects.current().filter(product__in=product_ids)
     return by_product(offers.defer("description", "specs", "sources", "rulings"))
 
 
-def by_product(offers: QuerySet[Offer]) -> dict[int | None, list[Offer]]:
+def by_product(offers: QuerySet[Offer]) -> OffersByProduct:
     grouped = defaultdict(list)
     for offer in with_shops(offers):
         grouped[offer.product_id].append(offer)

@@ -12,6 +12,7 @@ from comparator.catalogue.models import Offer, Product, Rematch
 from comparator.catalogue.products import assigning, index, rematching
 from comparator.catalogue.products.describing import describe_products
 from comparator.catalogue.products.merging import CARED_FOR
+from comparator.catalogue.products.neighbours import plan_among_neighbours
 from comparator.catalogue.products.plans import Plan
 from comparator.catalogue.settling import settle
 from comparator.core.batches import batched
@@ -74,8 +75,7 @@ def rematch(dry_run: bool = False) -> Changes:
         for _ in range(ATTEMPTS):
             whole, changes = rematching.plan_all(), Changes()
             changes.add(whole.plan)
-            if (changed := set() if dry_run else rematching.apply_all(whole)) is not None:
-                describe_products(changed)
+            if dry_run or rematching.apply_all(whole):
                 return changes
     raise Interrupted
 
@@ -100,7 +100,7 @@ def _rematch_in_parts(dry_run: bool) -> Changes:
     changes = Changes()
     index.catch_up_index()
     for offer_ids in _parts():
-        changes.add(assigning.plan_among_neighbours(offer_ids)[0])
+        changes.add(plan_among_neighbours(offer_ids).plan)
         if not dry_run:
             describe_products(assigning.rematch_offers(offer_ids))
     if not dry_run:

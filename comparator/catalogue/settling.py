@@ -1,6 +1,9 @@
 """Bringing products up to date with what has been recorded."""
 
 import logging
+import threading
+from collections.abc import Callable, Generator
+from contextlib import AbstractContextManager, closing
 
 from django.db.models import QuerySet
 
@@ -18,42 +21,88 @@ from comparator.catalogue.summaries import (
     is_site_currency_outdated,
     refresh_expired_summaries,
 )
-from comparator.core.locks import exclusive
+from comparator.core.locks import exclusive, shared
 
-BATCH_SIZE = 3000
+BATCH_SIZE = 2000
+MOST_WORKERS = 32  # that can match at once
 MOST_PLACED = 20_000
 
+Progress = Callable[[str], object]
+
 logger = logging.getLogger(__name__)
+# A second thread would gain nothing, since this is all Python, and be lost to the crawls.
+_turn = threading.Lock()
 
 
-def settle(wait: bool = True) -> None:
+def settle(wait: bool = True, on_progress: Progress = logger.debug) -> None:
     """Match, categorise and describe whatever is new. Call it outside any transaction.
 
-    One caller works at a time. Without `wait`, the others return at once.
+    Processes share the batches, but only one can match the whole catalogue. Without `wait`, this
+    leaves the work that others are in the way of.
     """
-    if not PendingOffer.objects.exists():
+    if PendingOffer.objects.exists() and _turn.acquire(blocking=wait):
+        try:
+            _settle(wait, on_progress)
+        finally:
+            _turn.release()
+
+
+def storing_many_offers() -> AbstractContextManager[bool]:
+    """Meanwhile, nobody who can leave it for later matches the whole catalogue."""
+    return shared("storing")
+
+
+def _is_storing() -> bool:
+    with exclusive("storing", wait=False) as is_free:
+        return not is_free
+
+
+def _settle(wait: bool, on_progress: Progress) -> None:
+    is_whole = _is_worth_matching_all(PendingOffer.objects.all())
+    if is_whole and not wait and _is_storing():
         return
-    with exclusive("settle", wait) as is_ours:
+    with (exclusive if is_whole else shared)("settle", wait) as is_ours:
         # Bounded, so that a caller is not kept here by other shops' visits.
         last = PendingOffer.objects.order_by("pk").last() if is_ours else None
         if last is None:
             return
         waiting = PendingOffer.objects.filter(pk__lte=last.pk).order_by("pk")
-        is_matched = _match_everything(waiting)
+        is_matched = is_whole and _match_everything(waiting, on_progress)
         category_ids: set[int] = set()
-        while batch := list(waiting[:BATCH_SIZE]):
-            category_ids |= _settle_batch(batch, is_matched)
-            PendingOffer.objects.filter(pk__in=[row.pk for row in batch]).delete()
-        join_categories(category_ids)
-        place_uncategorised(limit=MOST_PLACED)
+        with closing(_batches(waiting, wait)) as batches:
+            for batch in batches:
+                category_ids |= _settle_batch(batch, is_matched)
+                PendingOffer.objects.filter(pk__in=[row.pk for row in batch]).delete()
+                on_progress(f"Offers still to be sorted into products: {waiting.count():,}.")
+        with exclusive("categories"):
+            join_categories(category_ids)
+            place_uncategorised(limit=MOST_PLACED)
         refresh_expired_summaries()
 
 
-def _match_everything(waiting: QuerySet[PendingOffer]) -> bool:
-    """Match the whole catalogue, if that is worth it. Otherwise each batch meets its neighbours."""
-    offer_ids = set(waiting.filter(needs_matching=True).values_list("offer", flat=True))
-    if not offer_ids or not rematching.is_worth_matching_all(len(offer_ids)):
+def _batches(waiting: QuerySet[PendingOffer], wait: bool) -> Generator[list[PendingOffer]]:
+    """Each batch that no other process has taken, and with `wait` then those that one has."""
+    for is_patient in (False, True) if wait else (False,):
+        start = 0
+        while first := waiting.filter(pk__gte=start).first():
+            number = first.pk // BATCH_SIZE
+            start = (number + 1) * BATCH_SIZE
+            with exclusive(f"settle-{number % MOST_WORKERS}", is_patient) as is_ours:
+                if is_ours and (batch := list(waiting.filter(pk__range=(first.pk, start - 1)))):
+                    yield batch
+
+
+def _is_worth_matching_all(waiting: QuerySet[PendingOffer]) -> bool:
+    count = waiting.filter(needs_matching=True).count()
+    return count > 0 and rematching.is_worth_matching_all(count)
+
+
+def _match_everything(waiting: QuerySet[PendingOffer], on_progress: Progress) -> bool:
+    """Returns whether that was done. Otherwise each batch meets its neighbours."""
+    if not _is_worth_matching_all(waiting):  # another may have done it while we waited
         return False
+    offer_ids = set(waiting.filter(needs_matching=True).values_list("offer", flat=True))
+    on_progress(f"Matching {len(offer_ids):,} offers.")
     try:
         whole = rematching.plan_all(offer_ids)
     except index.FAULTS_OF_THE_MACHINE:
@@ -61,9 +110,7 @@ def _match_everything(waiting: QuerySet[PendingOffer]) -> bool:
     except Exception:
         logger.exception("The matcher crashed, so the waiting offers are matched in batches")
         return False
-    if (changed := rematching.apply_all(whole, offer_ids)) is not None:
-        describe_products(changed.difference(waiting.values_list("offer__product", flat=True)))
-    return changed is not None
+    return rematching.apply_all(whole, offer_ids)
 
 
 def _settle_batch(batch: list[PendingOffer], is_matched: bool) -> set[int]:

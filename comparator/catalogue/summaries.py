@@ -1,6 +1,6 @@
 """Keeping each product's flat summary row equal to its ranking."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -10,7 +10,7 @@ from django.dispatch import Signal
 from django.utils import timezone
 
 from comparator.catalogue.drops import Drop, recent_drops
-from comparator.catalogue.loading import offers_to_rank
+from comparator.catalogue.loading import OffersByProduct, offers_to_rank
 from comparator.catalogue.locking import let_others_write
 from comparator.catalogue.models import Offer, Product, ProductSummary, SiteCurrency
 from comparator.catalogue.outliers import store_outliers
@@ -20,6 +20,7 @@ from comparator.catalogue.trust import dearest_sure_rival, is_sure
 from comparator.catalogue.unit_prices import lowest_unit_price
 from comparator.core.batches import batched
 from comparator.core.models import SiteSettings
+from comparator.core.updates import update_each
 from extraction.values import Availability
 
 # Sent with `product_ids`, inside the transaction. Products that lost their summary are included.
@@ -34,21 +35,33 @@ def refresh_summaries(product_ids: Iterable[int]) -> None:
     for ids in batched(sorted(set(product_ids)), BATCH_SIZE):
         with transaction.atomic():
             locked = Product.objects.select_for_update(no_key=True).filter(pk__in=ids)
-            summaries = _summarise_all([p for p in locked.order_by("pk") if not p.is_hidden])
-            ProductSummary.objects.bulk_create(
-                summaries, update_conflicts=True, unique_fields=["product"], update_fields=_COLUMNS
-            )
-            if emptied := set(ids) - {summary.product_id for summary in summaries}:
-                ProductSummary.objects.filter(pk__in=emptied).delete()
-            summaries_refreshed.send(ProductSummary, product_ids=ids)
+            store_summaries(list(locked.order_by("pk")), offers_to_rank(ids))
         if len(ids) == BATCH_SIZE:
             let_others_write()
 
 
+def store_summaries(products: list[Product], offers: OffersByProduct) -> None:
+    """For products that were locked before their current `offers` were read."""
+    summaries = _summarise_all([product for product in products if not product.is_hidden], offers)
+    ProductSummary.objects.bulk_create(
+        summaries, update_conflicts=True, unique_fields=["product"], update_fields=_COLUMNS
+    )
+    ids = [product.pk for product in products]
+    if emptied := set(ids) - {summary.product_id for summary in summaries}:
+        ProductSummary.objects.filter(pk__in=emptied).delete()
+    summaries_refreshed.send(ProductSummary, product_ids=ids)
+
+
+def store_families(families: Mapping[int, int | None]) -> None:
+    """For locked products of which nothing but the family has changed."""
+    if families:
+        update_each(ProductSummary, "family", families)
+        summaries_refreshed.send(ProductSummary, product_ids=list(families))
+
+
 def refresh_expired_summaries(limit: int | None = None) -> None:
     """A winner may have gone stale since the last write. After a downtime this takes minutes."""
-    stored = SiteCurrency.objects.values_list("code", "is_from_setting").first()
-    if stored and (stored[0] if stored[1] else "") != settings.COMPARATOR_CURRENCY:
+    if is_currency_setting_new():
         choose_site_currency()
     expired = expired_summaries().order_by("valid_until").values_list("pk", flat=True)
     if limit is not None:
@@ -85,6 +98,12 @@ def choose_site_currency() -> None:
         ProductSummary.objects.exclude(currency=code).update(valid_until=timezone.now())
 
 
+def is_currency_setting_new() -> bool:
+    """Whether COMPARATOR_CURRENCY was set, changed or removed since the currency was chosen."""
+    stored = SiteCurrency.objects.values_list("code", "is_from_setting").first()
+    return stored is not None and (stored[0] if stored[1] else "") != settings.COMPARATOR_CURRENCY
+
+
 def is_site_currency_outdated() -> bool:
     return not SiteCurrency.objects.filter(code=_wanted_currency()).exists()
 
@@ -100,11 +119,11 @@ def _wanted_currency() -> str | None:
     return max(counts, key=lambda code: (counts[code], code == present), default=present)
 
 
-def _summarise_all(products: list[Product]) -> list[ProductSummary]:
+def _summarise_all(products: list[Product], offers: OffersByProduct) -> list[ProductSummary]:
     rates, now = current_rates(), timezone.now()
-    offers = offers_to_rank([product.pk for product in products])
-    postponed = {pk for pk, rivals in offers.items() if not store_outliers(rivals, rates)}
-    rankings = {p: rank_offers(offers[p.pk], rates, now) for p in products if p.pk in offers}
+    on_sale = [product for product in products if product.pk in offers]
+    postponed = {p.pk for p in on_sale if not store_outliers(offers[p.pk], rates)}
+    rankings = {p: rank_offers(offers[p.pk], rates, now) for p in on_sale}
     drops = recent_drops((r.winner.offer for r in rankings.values() if r.winner), now)
     summaries = []
     for product, ranking in rankings.items():

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
 
+from comparator.catalogue.models import PendingOffer
 from comparator.imports.forms import SHOP_FIELDS, FileImportForm
 from comparator.imports.job_admin import RELOAD_SECONDS, JobAdmin
 from comparator.imports.models import FileImport
@@ -73,6 +74,8 @@ class FileImportAdmin(JobAdmin):
         request.current_app = self.admin_site.name
         listed = _RESULT_LISTS.get(FileImport.Kind(job.kind))
         has_results = listed and job.stage == Stage.IMPORT and job.status == job.Status.DONE
+        own_work = PendingOffer.objects.filter(offer__last_seen_at=job.imported_at)
+        unsettled = own_work.count() if has_results else 0
         context = self.admin_site.each_context(request) | {
             "opts": self.opts,
             "title": f"Preview of {job}" if form else f"Import of {job}",
@@ -80,12 +83,13 @@ class FileImportAdmin(JobAdmin):
             "state": self.state(job),
             "form": form,
             "results_url": reverse(listed) if has_results else "",
+            "unsettled": unsettled,
             "may_import": self.has_add_permission(request),
         }
         response = TemplateResponse(
             request, f"admin/imports/{'preview' if form else 'result'}.html", context
         )
-        if not job.is_finished:
+        if unsettled or not job.is_finished:
             response["Refresh"] = RELOAD_SECONDS
         return response
 

@@ -1,15 +1,18 @@
 """Importing a feed: read it whole, plan what it changes, and only then store it."""
 
+import logging
 from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from tempfile import SpooledTemporaryFile
 
 from django.utils import timezone
 
+from comparator.catalogue.settling import Progress, settle, storing_many_offers
 from comparator.core.models import SiteSettings
 from comparator.imports.models import FileImport
 from comparator.imports.outcomes import FeedOutcome
-from comparator.imports.planning import PROGRESS_EVERY, Planner
+from comparator.imports.planning import PROGRESS_EVERY, Planner, ShopPlan
 from comparator.imports.sellers import Sellers
 from comparator.imports.sources import Corrections, Source
 from comparator.imports.spooling import Spool
@@ -19,6 +22,9 @@ from comparator.shops.models import Shop
 from extraction.feeds import Context, FeedError, Item, Problem, open_feed
 
 SPOOLED_IN_MEMORY_BYTES = 10_000_000
+LARGE_IMPORT = 5000  # new offers; some become products at once, and the rest are matched together
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -32,8 +38,10 @@ class Order:
     is_complete: bool | None = False  # None: as the admin last said of this source
     is_dry_run: bool = False
     job: FileImport | None = None
+    on_progress: Progress = logger.debug
 
     def report_progress(self, progress: str) -> None:
+        self.on_progress(progress)
         if self.job:
             self.job.report_progress(progress)
 
@@ -105,12 +113,22 @@ def _import(
     outcome.shop_from_file_name = sellers.fallback if sellers.has_used_fallback else ""
     if order.is_dry_run:
         return
-    journal = Journal(order.job)
+    journal, is_large = Journal(order.job), outcome.created >= LARGE_IMPORT
     storer = Storer(spool, outcome, journal, now, order.report_progress)
-    for plan in plans:
-        if plan.shop.pk is None:
-            new, plan.shop = plan.shop, sellers.save(plan.shop)
-            if plan.shop is new:
-                journal.note_new_shop(new)
-        storer.store(plan)
+    batches = (_ for plan in plans for _ in storer.batches(_with_shop(plan, sellers, journal)))
+    if is_large:
+        next(batches, None)
+        settle(wait=False)
+    with storing_many_offers() if is_large else nullcontext():
+        for _ in batches:
+            pass
     outcome.shops = [plan.shop for plan in plans]
+
+
+def _with_shop(plan: ShopPlan, sellers: Sellers, journal: Journal) -> ShopPlan:
+    """The plan, once its shop is saved."""
+    if plan.shop.pk is None:
+        new, plan.shop = plan.shop, sellers.save(plan.shop)
+        if plan.shop is new:
+            journal.note_new_shop(new)
+    return plan

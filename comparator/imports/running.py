@@ -1,10 +1,11 @@
 """Doing the imports that wait."""
 
+import logging
 from datetime import timedelta
 
 from django.utils import timezone
 
-from comparator.catalogue.settling import settle
+from comparator.catalogue.settling import Progress, settle
 from comparator.core.models import Blob
 from comparator.imports import previews
 from comparator.imports.bulk import add_products, add_shops
@@ -23,6 +24,8 @@ from extraction.tables import TableError
 
 DOWNLOAD_HOLDS_FOR = timedelta(hours=1)  # between a preview and its import
 KEPT_FOR = timedelta(days=30)  # an unanswered preview's file, and what undoes an import
+
+logger = logging.getLogger(__name__)
 
 
 def run_import(job: FileImport) -> None:
@@ -47,7 +50,9 @@ def _add_rows(job: FileImport) -> None:
         job.finish(outcome.summary, failed, problems=outcome.problems.lines())
 
 
-def import_offers(job: FileImport, data: bytes | None = None) -> FeedOutcome:
+def import_offers(
+    job: FileImport, data: bytes | None = None, on_progress: Progress = logger.debug
+) -> FeedOutcome:
     """Preview or import the job's feed, or `data` in its place. Call `settle` afterwards."""
     is_preview = job.stage == FileImport.Stage.PREVIEW
     try:
@@ -58,7 +63,7 @@ def import_offers(job: FileImport, data: bytes | None = None) -> FeedOutcome:
         if not is_preview and not job.imported_at:  # an attempt that died keeps its time
             job.update(imported_at=timezone.now())
         name = site_name(split_login(job.url)[0]) if job.url else file_stem(job.file_name)
-        outcome = import_file(data, name, _order(job))
+        outcome = import_file(data, name, _order(job, on_progress))
     if job.repeat and outcome.complete and not is_preview:
         _adopt_feed(job, outcome)
     job.finish(
@@ -71,7 +76,7 @@ def import_offers(job: FileImport, data: bytes | None = None) -> FeedOutcome:
     return outcome
 
 
-def _order(job: FileImport) -> Order:
+def _order(job: FileImport, on_progress: Progress) -> Order:
     return Order(
         job.shop or job.shop_name,
         job.currency,
@@ -80,6 +85,7 @@ def _order(job: FileImport) -> Order:
         job.is_complete,
         is_dry_run=job.stage == FileImport.Stage.PREVIEW,
         job=job,
+        on_progress=on_progress,
     )
 
 

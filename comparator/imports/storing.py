@@ -1,7 +1,7 @@
 """Carrying out an import's plan, in transactions that are each short."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import cast
 
@@ -44,7 +44,8 @@ class Storer:
         self._done, self._total = 0, outcome.offers
         outcome.created = outcome.removed = 0
 
-    def store(self, plan: ShopPlan) -> None:
+    def batches(self, plan: ShopPlan) -> Iterator[None]:
+        """Stores one batch at each step."""
         rows = [row for row in plan.rows if row.is_readable]
         for batch in batched(filter(plan.is_unchanged, rows), RENEWED_AT_ONCE):
             self._renew(plan, batch)
@@ -53,6 +54,7 @@ class Storer:
         for batch in batched((row for row in rows if not plan.is_unchanged(row)), RECORDED_AT_ONCE):
             recorded |= self._record(plan, batch)
             self._advance(len(batch), is_full=len(batch) == RECORDED_AT_ONCE)
+            yield
         self._remove(plan, [key for key in plan.gone if key not in recorded])
 
     def _advance(self, rows: int, is_full: bool) -> None:

@@ -1,6 +1,7 @@
 """A title cut into its size and the words that every size of the same goods shares."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from extraction.titles.quantities import Measure, listed, listed_words, unit_pattern
@@ -34,6 +35,7 @@ class SizedTitle(NamedTuple):
     words: frozenset[str]
 
 
+@lru_cache(maxsize=4096)
 def split_size(title: str) -> SizedTitle:
     sizes = []
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
@@ -24,13 +25,16 @@ _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _DIGIT = re.compile(r"\d")
 
 
+@lru_cache(maxsize=4096)  # a title is folded by each reader in turn
 def fold(text: str, limit: int = MAX_TITLE_CHARS) -> str:
     """The start of a text in lower case, without accents and with decimal points."""
     text = _RUN_TOGETHER.sub(lambda run: _CAPITAL.sub(" ", run[0]), text[:limit])
     text = unicodedata.normalize("NFKD", text.translate(_SYMBOLS)).casefold()
-    text = _THOUSANDS.sub(r"\1\2", _ACCENT.sub("", text))
-    text = _PLUS.sub(" plus", _DECIMAL_COMMA.sub(".", text))
-    return " ".join(_IDEOGRAPH.sub(r" \1 ", text).split())
+    if not text.isascii():
+        text = _IDEOGRAPH.sub(r" \1 ", _ACCENT.sub("", text))
+    if "," in text:
+        text = _DECIMAL_COMMA.sub(".", _THOUSANDS.sub(r"\1\2", text))
+    return " ".join(_PLUS.sub(" plus", text).split())
 
 
 def words(folded: str) -> list[str]:

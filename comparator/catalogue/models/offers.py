@@ -12,6 +12,10 @@ from comparator.shops.models import MAX_URL_LENGTH, Shop, ShopPage
 from extraction.values import Availability, Condition
 
 
+def with_size(name: str, size: str) -> str:
+    return f"{name} {size}" if size else name
+
+
 class OfferQuerySet(models.QuerySet["Offer"]):
     def current(self) -> "OfferQuerySet":
         return self.filter(retired_at=None)
@@ -138,7 +142,7 @@ class Offer(models.Model):
     @property
     def sized_name(self) -> str:
         """The name, followed by a size that the shop states elsewhere."""
-        return f"{self.name} {self.size}" if self.size else self.name
+        return with_size(self.name, self.size)
 
     @property
     def larger_pack(self) -> dict[str, object] | None:

@@ -29,6 +29,7 @@ _SYNONYMS = {
     "artikelnummer, brand, manufacturer, marke, hersteller, marque, marca, price, availability,"
     "stock, in stock, condition, shipping, delivery, category, categories, tags, reward points",
 }
+STANDARD_NAMES = tuple(filter(None, _SYNONYMS))
 _NAMES = {fold(word): name for name, words in _SYNONYMS.items() for word in words.split(",")}
 _UNIT_IN_NAME = re.compile(r"(.+?) ?\((\w{1,4})\)")
 _MEASUREMENT = re.compile(r"(\d+(?:\.\d+)?) ?([^\W\d]{1,12})")

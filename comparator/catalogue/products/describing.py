@@ -5,16 +5,18 @@ from collections.abc import Iterable, Mapping
 from operator import attrgetter
 
 from comparator.catalogue.categories.tree import ancestor_ids
-from comparator.catalogue.loading import by_product
-from comparator.catalogue.locking import restructuring
+from comparator.catalogue.loading import OffersByProduct, by_product
+from comparator.catalogue.locking import let_others_write, restructuring
 from comparator.catalogue.models import AttributeAlias, Category, Offer, Product, ProductAttribute
 from comparator.catalogue.products.attributes import merge_attributes
 from comparator.catalogue.products.families import regroup_families, size_of
 from comparator.catalogue.products.learning import brands_from_titles
 from comparator.catalogue.products.naming import clean_name
-from comparator.catalogue.summaries import BATCH_SIZE, refresh_summaries
+from comparator.catalogue.summaries import BATCH_SIZE, store_families, store_summaries
 from comparator.core.batches import batched
+from comparator.core.updates import update_each
 
+PRODUCTS_AT_ONCE = 250
 _FIELDS = [
     "name",
     "brand",
@@ -31,31 +33,41 @@ _description = attrgetter(*_FIELDS)
 
 def describe_products(product_ids: Iterable[int]) -> None:
     """Also refreshes their summaries. What an admin has set stays."""
-    for ids in batched(sorted(set(product_ids)), BATCH_SIZE):
+    for ids in batched(sorted(set(product_ids)), PRODUCTS_AT_ONCE):
         with restructuring():
-            offers, changed = _offers_by_product(ids), []
-            unbranded = [own for own in offers.values() if not any(offer.brand for offer in own)]
-            brands = brands_from_titles([offer for own in unbranded for offer in own])
-            families = regroup_families(ids, offers)
-            touched = {*ids, *families}
-            products = Product.objects.select_for_update(no_key=True).filter(pk__in=touched)
-            parents = dict(Category.objects.order_by().values_list("pk", "parent"))
-            for product in products.order_by("pk"):
-                before = _description(product)
-                product.family = families.get(product.pk, product.family)
-                if own := offers.get(product.pk):
-                    _describe(product, own, brands)
-                    _categorise(product, own, parents)
-                if before != _description(product):
-                    changed.append(product)
-            Product.objects.bulk_create(
-                changed, update_conflicts=True, unique_fields=["id"], update_fields=_FIELDS
-            )
-            _store_attributes(ids, offers)
-            refresh_summaries(touched)
+            _describe_batch(ids)
+        if len(ids) == PRODUCTS_AT_ONCE:
+            let_others_write()
 
 
-def _offers_by_product(ids: list[int]) -> dict[int | None, list[Offer]]:
+def _describe_batch(ids: list[int]) -> None:
+    families = regroup_families(ids)
+    relatives = {pk: families[pk] for pk in families.keys() - set(ids)}
+    locked = Product.objects.select_for_update(no_key=True).filter(pk__in=[*ids, *relatives])
+    products = [product for product in locked.order_by("pk") if product.pk not in relatives]
+    offers = _offers_by_product(ids)
+    unbranded = [own for own in offers.values() if not any(offer.brand for offer in own)]
+    brands = brands_from_titles([offer for own in unbranded for offer in own])
+    parents = dict(Category.objects.order_by().values_list("pk", "parent"))
+    changed = []
+    for product in products:
+        before = _description(product)
+        product.family = families.get(product.pk, product.family)
+        if own := offers.get(product.pk):
+            _describe(product, own, brands)
+            _categorise(product, own, parents)
+        if before != _description(product):
+            changed.append(product)
+    Product.objects.bulk_create(
+        changed, update_conflicts=True, unique_fields=["id"], update_fields=_FIELDS
+    )
+    _store_attributes(products, offers)
+    store_summaries(products, offers)
+    update_each(Product, "family", relatives)
+    store_families(relatives)
+
+
+def _offers_by_product(ids: list[int]) -> OffersByProduct:
     current = Offer.objects.current().filter(product__in=ids).order_by("pk")
     lean = current.defer("description", "sources", "rulings")
     return by_product(lean.select_related("shop_category"))
@@ -96,16 +108,16 @@ def _categorise(product: Product, offers: list[Offer], parents: Mapping[int, int
         )
 
 
-def _store_attributes(ids: list[int], offers: dict[int | None, list[Offer]]) -> None:
+def _store_attributes(products: list[Product], offers: OffersByProduct) -> None:
     aliases: dict[int | None, dict[str, str]] = defaultdict(dict)
     for category_id, alias, name in AttributeAlias.objects.values_list("category", "alias", "name"):
         aliases[category_id][alias] = name
     wanted = {
-        (pk, *line)
-        for pk, category_id in Product.objects.filter(pk__in=ids).values_list("pk", "category")
-        for line in merge_attributes(offers.get(pk, []), aliases[category_id])
+        (product.pk, *line)
+        for product in products
+        for line in merge_attributes(offers.get(product.pk, []), aliases[product.category_id])
     }
-    rows = ProductAttribute.objects.filter(product__in=ids)
+    rows = ProductAttribute.objects.filter(product__in=[product.pk for product in products])
     stored = {(row.product_id, row.name, row.value): row.pk for row in rows}
     for outdated in batched((stored[line] for line in stored.keys() - wanted), BATCH_SIZE):
         ProductAttribute.objects.filter(pk__in=outdated).delete()

@@ -6,9 +6,10 @@ are one family when keys connect them, so a matched product joins two shops' ran
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from comparator.catalogue.models import FamilyKey, Offer, Product
+from comparator.catalogue.models.offers import with_size
 from comparator.core.batches import batched
 from extraction.titles.sizes import split_size
 from extraction.titles.words import fold, words
@@ -25,11 +26,9 @@ def size_of(offer: Offer) -> str:
     return (" / ".join(options) or split_size(offer.sized_name).size)[:MAX_SIZE_LENGTH]
 
 
-def regroup_families(
-    product_ids: list[int], offers: Mapping[int | None, list[Offer]]
-) -> dict[int, int | None]:
+def regroup_families(product_ids: list[int]) -> dict[int, int | None]:
     """Store these products' keys. Returns the new family of each product that must change."""
-    changed = _store_keys(product_ids, offers)
+    changed = _store_keys(product_ids)
     families = Product.objects.filter(pk__in=changed).exclude(family=None).values("family")
     former_members = Product.objects.filter(family__in=families).values_list("pk", flat=True)
     wanted = {
@@ -45,14 +44,19 @@ def regroup_families(
     }
 
 
-def _keys(offer: Offer) -> Iterator[int]:
-    if offer.page_key and offer.options:
-        yield _hashed(str(offer.shop_id), offer.page_key)
-    size, own_words = split_size(offer.sized_name)
-    if size and own_words:
-        shared = own_words.union(words(fold(offer.brand)))
-        is_telling = offer.brand or len(shared) >= FEWEST_TELLING_WORDS
-        yield _hashed("" if is_telling else str(offer.shop_id), offer.condition, *sorted(shared))
+def _keys(product_ids: list[int]) -> Iterator[tuple[int, int]]:
+    """Each product with each key of its offers."""
+    offers = Offer.objects.current().filter(product__in=product_ids)
+    columns = ("product", "shop", "page_key", "options", "name", "size", "brand", "condition")
+    for offer in offers.values_list(*columns, named=True):
+        if offer.page_key and offer.options:
+            yield offer.product, _hashed(str(offer.shop), offer.page_key)
+        size, own_words = split_size(with_size(offer.name, offer.size))
+        if size and own_words:
+            shared = own_words.union(words(fold(offer.brand)))
+            is_telling = offer.brand or len(shared) >= FEWEST_TELLING_WORDS
+            shop = "" if is_telling else str(offer.shop)
+            yield offer.product, _hashed(shop, offer.condition, *sorted(shared))
 
 
 def _hashed(*parts: str) -> int:
@@ -60,9 +64,9 @@ def _hashed(*parts: str) -> int:
     return int.from_bytes(digest, signed=True)
 
 
-def _store_keys(product_ids: list[int], offers: Mapping[int | None, list[Offer]]) -> set[int]:
+def _store_keys(product_ids: list[int]) -> set[int]:
     """Returns the products whose keys changed."""
-    wanted = {(pk, key) for pk in product_ids for o in offers.get(pk, []) for key in _keys(o)}
+    wanted = set(_keys(product_ids))
     rows = FamilyKey.objects.filter(product__in=product_ids).values_list("product", "key", "pk")
     stored = {(product, key): pk for product, key, pk in rows}
     for outdated in batched((stored[pair] for pair in stored.keys() - wanted), BATCH_SIZE):

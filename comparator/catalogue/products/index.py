@@ -10,7 +10,7 @@ from operator import itemgetter
 from django import db
 from django.db.models import QuerySet
 
-from comparator.catalogue.locking import restructuring
+from comparator.catalogue.locking import let_others_write, restructuring
 from comparator.catalogue.models import CandidateKey, MatchingState, Offer
 from comparator.core.batches import batched
 from comparator.matching import KEYS_VERSION, KeyCounts, Record, keys
@@ -18,6 +18,7 @@ from comparator.matching.candidates import SEARCH_BUDGET
 from extraction.values import Condition
 
 BATCH_SIZE = 2000
+INDEXED_AT_ONCE = 500
 # No offer is to blame for these, so its work must wait and be tried again.
 FAULTS_OF_THE_MACHINE = (db.Error, MemoryError, OSError)
 _MATCHED_BY = (
@@ -101,7 +102,7 @@ def nearest(rows: Iterable[CandidateKey], limit: int) -> dict[int, float]:
     return dict(nlargest(limit, votes.items(), key=itemgetter(1, 0)))
 
 
-def add_to_index(state: MatchingState, offers: KeysByOffer) -> None:
+def add_to_index(state: MatchingState, offers: KeysByOffer, newcomers: int) -> None:
     """A renamed offer keeps its old keys too, which costs no more than a needless comparison."""
     holders = defaultdict(list)
     for offer_id, own in offers.items():
@@ -121,9 +122,17 @@ def add_to_index(state: MatchingState, offers: KeysByOffer) -> None:
         unique_fields=["key"],
         update_fields=["count", "offer_ids"],
     )
-    state.indexed_offers += sum(offer_id > state.indexed_through for offer_id in offers)
+    state.indexed_offers += newcomers
     state.indexed_through = max([state.indexed_through, *offers])
     state.save()
+
+
+def add_in_batches(offers: Iterable[Offer]) -> None:
+    for batch in batched(offers, INDEXED_AT_ONCE):
+        own_keys = keys_by_offer(batch)
+        with restructuring() as state:
+            add_to_index(state, own_keys, sum(offer.product_id is None for offer in batch))
+        let_others_write()
 
 
 def catch_up_index() -> None:
@@ -134,7 +143,9 @@ def catch_up_index() -> None:
                 CandidateKey.objects.all().delete()
                 state.keys_version = KEYS_VERSION
                 state.indexed_offers = state.indexed_through = 0
-            add_to_index(state, keys_by_offer(for_matching(_unindexed(state))[:BATCH_SIZE]))
+            offers = keys_by_offer(for_matching(_unindexed(state))[:INDEXED_AT_ONCE])
+            add_to_index(state, offers, len(offers))
+        let_others_write()
 
 
 def _is_behind() -> bool:

@@ -26,15 +26,20 @@ def lessons_for(words: Iterable[str]) -> Lessons:
 
 
 def store_words(words: Mapping[str, WordEvidence]) -> None:
-    KnownWord.objects.all().delete()
-    KnownWord.objects.bulk_create(
-        (
-            KnownWord(word=word, **seen._asdict())
-            for word, seen in words.items()
-            if len(word) <= MAX_KEY_LENGTH
-        ),
-        QUERY_SIZE,
+    """Writes only what has changed, a little at a time."""
+    columns = WordEvidence._fields
+    stored = {row[0]: row[1:] for row in KnownWord.objects.values_list("word", *columns)}
+    for gone in batched(stored.keys() - words.keys(), QUERY_SIZE):
+        KnownWord.objects.filter(word__in=gone).delete()
+    changed = (
+        KnownWord(word=word, **seen._asdict())
+        for word, seen in words.items()
+        if len(word) <= MAX_KEY_LENGTH and stored.get(word) != seen
     )
+    for rows in batched(changed, QUERY_SIZE):
+        KnownWord.objects.bulk_create(
+            rows, update_conflicts=True, unique_fields=["word"], update_fields=columns
+        )
 
 
 def store_brands(brands: Mapping[str, str]) -> set[str]:

@@ -6,6 +6,7 @@ from django.db.models import Q
 
 from comparator.catalogue.locking import lock_offers
 from comparator.catalogue.models import KeptApart, Offer, Product
+from comparator.core.updates import update_each
 
 # Products that an admin defined, named or hid. They keep their offers, which give them meaning.
 CARED_FOR = Q(is_tracked=True) | Q(is_named=True) | Q(is_hidden=True)
@@ -37,8 +38,7 @@ def survivor(products: Collection[Product]) -> Product:
 
 
 def move_offers(products_by_offer: Mapping[int, int]) -> None:
-    moved = [Offer(pk=pk, product_id=product_id) for pk, product_id in products_by_offer.items()]
-    Offer.objects.bulk_update(moved, ["product"], batch_size=500)
+    update_each(Offer, "product", products_by_offer)
 
 
 def are_kept_apart(one: Product, other: Product) -> bool:

@@ -28,6 +28,8 @@ def clean_name(offers: Sequence[Offer]) -> str:
     has_colours = len({offer.colour.casefold() for offer in offers} - {""}) > 1
     named = offers[:MOST_TITLES]
     titles = [_tidy(offer.sized_name, offer.shop.name, has_colours) for offer in named]
+    if len(set(titles)) == 1:
+        return _recase(titles[0])
     parts = {title: set(pieces(fold(title))) for title in titles}
 
     def merit(title: str) -> tuple[bool, float, int]:

@@ -1,6 +1,6 @@
 """What the matcher proposes for some offers, and writing that to the catalogue."""
 
-from collections import Counter, defaultdict
+from collections import ChainMap, Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,9 +10,11 @@ from comparator.catalogue.models import KeptApart, Offer, Product, UnsurePair
 from comparator.catalogue.products.merging import absorb, move_offers, survivor
 from comparator.catalogue.summaries import refresh_summaries
 from comparator.core.batches import batched
+from comparator.core.updates import update_each
 from comparator.matching import Matching, Pair
 
 QUERY_SIZE = 2000
+GROUPS_AT_ONCE = 500
 LEAST_HARM = 0.1  # of a missed match at one price, as a share of the price
 MOST_HARM = 0.5
 
@@ -24,12 +26,22 @@ class Home:
     offers: list[Offer]
     products: set[int]
 
+    @property
+    def is_changed(self) -> bool:
+        stays = all(offer.product_id in self.products for offer in self.offers)
+        return len(self.products) != 1 or not stays
+
+    @property
+    def touched_products(self) -> set[int]:
+        return self.products.union(filter(None, (offer.product_id for offer in self.offers)))
+
 
 @dataclass
 class Plan:
     offers: dict[int, Offer]  # those to be given a product
     matching: Matching
-    settled: Mapping[int, Offer] = field(default_factory=dict)  # those that stay where they are
+    settled: dict[int, Offer] = field(default_factory=dict)  # those that stay where they are
+    written: set[int] = field(default_factory=set)  # the offers that `apply` has dealt with
 
     @cached_property
     def homes(self) -> list[Home]:
@@ -47,12 +59,37 @@ class Plan:
                 homes[at].products.add(product_id)
         return homes
 
-    def changed_homes(self) -> Iterator[Home]:
-        for home in self.homes:
-            if len(home.products) != 1 or any(
-                o.product_id not in home.products for o in home.offers
-            ):
-                yield home
+    @cached_property
+    def unsure_by_offer(self) -> dict[int, list[Pair]]:
+        pairs = defaultdict(list)
+        for pair in self.matching.unsure:
+            pairs[int(pair.first)].append(pair)
+            pairs[int(pair.second)].append(pair)
+        return dict(pairs)
+
+    def linked_homes(self) -> Iterator[list[Home]]:
+        """Homes that exchange offers. Writing only some of them would leave a wrong match."""
+        by_product = defaultdict(list)
+        for at, home in enumerate(self.homes):
+            for product_id in home.touched_products:
+                by_product[product_id].append(at)
+        seen: set[int] = set()
+        for start in range(len(self.homes)):
+            linked = {start} - seen
+            waiting = list(linked)
+            while waiting:
+                for product_id in self.homes[waiting.pop()].touched_products:
+                    found = set(by_product.pop(product_id, ())) - linked
+                    linked |= found
+                    waiting += found
+            if linked:
+                seen |= linked
+                yield [self.homes[at] for at in sorted(linked)]
+
+    def parts(self) -> Iterator[list[Home]]:
+        """The homes, in parts that are each quick to write."""
+        for groups in batched(self.linked_homes(), GROUPS_AT_ONCE):
+            yield [home for linked in groups for home in linked]
 
 
 def kept_apart(offer_ids: Collection[int]) -> list[tuple[str, str]]:
@@ -63,13 +100,14 @@ def kept_apart(offer_ids: Collection[int]) -> list[tuple[str, str]]:
     ]
 
 
-def apply(plan: Plan) -> set[int]:
-    """Call it inside `restructuring`. Returns the products to describe anew."""
-    homes = list(plan.changed_homes())
+def apply(plan: Plan, part: list[Home]) -> set[int]:
+    """Write these homes, inside `restructuring`. Returns the products to describe anew."""
+    offers = [offer for home in part for offer in home.offers]
+    homes = [home for home in part if home.is_changed]
     former = {offer.product_id for home in homes for offer in home.offers if offer.product_id}
     products = Product.objects.in_bulk(former.union(*(home.products for home in homes)))
     settled = [pk for pk, offer in plan.settled.items() if offer.product_id in products]
-    confidences = _changed_confidences(plan)
+    confidences = _changed_confidences(plan, offers)
     lock_offers({*(offer.pk for home in homes for offer in home.offers), *settled, *confidences})
     kept = [
         survivor([products[pk] for pk in home.products])
@@ -84,34 +122,31 @@ def apply(plan: Plan) -> set[int]:
         if others := [products[pk] for pk in home.products - {keep.pk}]:
             absorb(keep, others)
             former.update(home.products)
-    _store_confidences(confidences)
-    _queue_unsure(plan)
+    update_each(Offer, "match_confidence", confidences)
+    plan.written.update(offer.pk for offer in offers)
+    _queue_unsure(plan, offers)
     refresh_summaries(former)  # at once, since they may name an offer that has just left
     reassessed = filter(None, (plan.offers[pk].product_id for pk in confidences))
     return {*products, *(product.pk for product in kept), *reassessed}
 
 
-def _changed_confidences(plan: Plan) -> dict[int, float]:
-    wanted = {pk: round(plan.matching.confidence.get(str(pk), 1), 2) for pk in plan.offers}
-    return {pk: value for pk, value in wanted.items() if value != plan.offers[pk].match_confidence}
+def _changed_confidences(plan: Plan, offers: list[Offer]) -> dict[int, float]:
+    wanted = ((o, round(plan.matching.confidence.get(str(o.pk), 1), 2)) for o in offers)
+    return {offer.pk: value for offer, value in wanted if value != offer.match_confidence}
 
 
-def _store_confidences(confidences: Mapping[int, float]) -> None:
-    offers_at = defaultdict(list)
-    for pk, value in confidences.items():
-        offers_at[value].append(pk)
-    for value, offer_ids in offers_at.items():
-        for ids in batched(offer_ids, QUERY_SIZE):
-            Offer.objects.filter(pk__in=ids).update(match_confidence=value)
-
-
-def _queue_unsure(plan: Plan) -> None:
-    matched_before = (pk for pk, offer in plan.offers.items() if offer.product_id)
-    for ids in batched(matched_before, QUERY_SIZE):
+def _queue_unsure(plan: Plan, offers: list[Offer]) -> None:
+    """A pair waits until both its offers have their products."""
+    for ids in batched((offer.pk for offer in offers if offer.product_id), QUERY_SIZE):
         UnsurePair.objects.filter(first__in=ids).delete()
         UnsurePair.objects.filter(second__in=ids).delete()
-    offers = {**plan.settled, **plan.offers}
-    rows = [_question(pair, offers) for pair in plan.matching.unsure]
+    known = ChainMap(plan.offers, plan.settled)
+    pairs = {(p.first, p.second): p for o in offers for p in plan.unsure_by_offer.get(o.pk, ())}
+    rows = [
+        _question(pair, known)
+        for ids, pair in pairs.items()
+        if all(pk in plan.written or pk in plan.settled for pk in map(int, ids))
+    ]
     UnsurePair.objects.bulk_create(rows, QUERY_SIZE, ignore_conflicts=True)
 
 

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from comparator.catalogue.locking import current_revision, restructuring
-from comparator.catalogue.models import MatchingState, Offer, Product
+from comparator.catalogue.locking import current_revision, let_others_write, restructuring
+from comparator.catalogue.models import MatchingState, Offer, PendingOffer, Product
 from comparator.catalogue.products import index, learning
+from comparator.catalogue.products.describing import describe_products
 from comparator.catalogue.products.merging import CARED_FOR
 from comparator.catalogue.products.plans import Plan, apply, kept_apart
 from comparator.matching import Lessons, match
@@ -56,21 +57,36 @@ def plan_all(changed_ids: Collection[int] = ()) -> WholePlan:
     return WholePlan(Plan(offers, matching, settled), brands, revision)
 
 
-def apply_all(whole: WholePlan, changed_ids: Collection[int] = ()) -> set[int] | None:
-    """Returns the products to describe anew, or None if the catalogue has been edited meanwhile."""
-    plan = whole.plan
+def apply_all(whole: WholePlan, waiting_ids: Collection[int] = ()) -> bool:
+    """Write the plan in short transactions. Returns False if an edit stopped that part way.
+
+    Products are described anew, but for those of the offers that wait to be settled anyway.
+    """
+    plan, revision = whole.plan, whole.revision
     offers = [*plan.offers.values(), *plan.settled.values()]
-    with restructuring() as state:
-        if state.revision != whole.revision:
-            return None
-        changed = apply(plan)
-        learning.store_words(plan.matching.words)
-        if new_brands := learning.store_brands(whole.brands):
-            unbranded = (offer for offer in offers if offer.product_id and not offer.brand)
-            renamed = (o for o in unbranded if not new_brands.isdisjoint(brand_keys(o.name)))
-            changed.update(filter(None, (offer.product_id for offer in renamed)))
+    changed = _learn(whole, offers)
+    is_complete = True
+    for homes in plan.parts():
+        with restructuring() as state:
+            if not (is_complete := state.revision == revision):
+                break
+            changed |= apply(plan, homes)
+        revision += 1
+        let_others_write()
+    if is_complete:
+        MatchingState.objects.update(matched_together=len(offers), awaits_rematch=False)
         # The index catches up with later offers by itself, when it is next needed.
-        passed = (o for o in offers if o.pk in changed_ids and o.pk <= state.indexed_through)
-        state.matched_together, state.awaits_rematch = len(offers), False
-        index.add_to_index(state, index.keys_by_offer(passed))
-    return changed
+        through = MatchingState.objects.values_list("indexed_through", flat=True).first() or 0
+        index.add_in_batches([o for o in offers if o.pk in waiting_ids and o.pk <= through])
+    described_later = PendingOffer.objects.values_list("offer__product", flat=True)
+    describe_products(changed.difference(described_later))
+    return is_complete
+
+
+def _learn(whole: WholePlan, offers: list[Offer]) -> set[int]:
+    """Store what the catalogue has taught. Returns the products whose brand that may change."""
+    learning.store_words(whole.plan.matching.words)
+    new_brands = learning.store_brands(whole.brands)
+    unbranded = (offer for offer in offers if new_brands and offer.product_id and not offer.brand)
+    renamed = (offer for offer in unbranded if not new_brands.isdisjoint(brand_keys(offer.name)))
+    return set(filter(None, (offer.product_id for offer in renamed)))

@@ -16,7 +16,7 @@ from comparator.catalogue.models import (
     ProductSummary,
     ShopCategory,
 )
-from comparator.catalogue.products import assigning, index, rematching
+from comparator.catalogue.products import index, neighbours, rematching
 from comparator.catalogue.products.describing import describe_products
 from comparator.catalogue.recording import Origin, record_readings
 from comparator.catalogue.settling import settle
@@ -31,7 +31,7 @@ def matcher(request, monkeypatch):
     if request.param == "whole":
         return rematching
     monkeypatch.setattr(rematching, "MOST_AT_ONCE", 0)
-    return assigning
+    return neighbours
 
 
 def test_a_later_shop_joins_the_product_which_keeps_its_id(shop, rival):
@@ -107,7 +107,7 @@ def test_settling_that_died_half_way_is_finished_by_the_next(shop, rival, monkey
 
 
 def test_a_merge_made_while_matching_runs_is_respected(shop, rival, third, matcher, monkeypatch):
-    kettle, lamp, match = see(shop), see(rival, "Water boiler"), assigning.match
+    kettle, lamp, match = see(shop), see(rival, "Water boiler"), neighbours.match
 
     def interrupted(*arguments):
         monkeypatch.setattr(matcher, "match", match)
@@ -148,7 +148,7 @@ def test_an_offer_that_crashes_the_matcher_stands_alone(shop, rival, monkeypatch
 
         return call
 
-    for module in (assigning, rematching):
+    for module in (neighbours, rematching):
         monkeypatch.setattr(module, "match", crashing(module.match))
     if not has_keys:
         monkeypatch.setattr(index, "keys", crashing(index.keys))

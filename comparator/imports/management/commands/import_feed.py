@@ -1,4 +1,7 @@
+import sys
 from argparse import ArgumentTypeError
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -6,9 +9,10 @@ from babel.numbers import is_currency
 from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError, CommandParser
 from django.utils import timezone
+from tqdm import tqdm
 
 from comparator.catalogue.cleaning import clean_text
-from comparator.catalogue.settling import settle
+from comparator.catalogue.settling import Progress, settle
 from comparator.core.commands import DatabaseCommand, WrongCall, read_file, with_flags
 from comparator.imports import previews
 from comparator.imports.jobs import CLAIM_LASTS, MAX_ATTEMPTS
@@ -19,6 +23,7 @@ from comparator.shops.registering import feed_address
 from extraction.feeds.mapping import FIELDS
 from extraction.feeds.states import MEANINGS
 
+_LOGGED_PROGRESS_SECONDS = 30
 _FIELD_ALIASES = {"title": "name", "link": "url", "ean": "gtin", "color": "colour"}
 
 
@@ -78,18 +83,35 @@ class Command(DatabaseCommand):
             job.file_name, data = clean_text(Path(file).name, 255), read_file(Path(file))
         if not options["dry_run"]:
             job.save()
-        outcome = job.run(lambda job: import_offers(job, data))
+        with _progress_line() as show:
+            outcome = job.run(lambda job: import_offers(job, data, show))
         if job.preview:
             self.stdout.write("\n".join(previews.as_lines(job.preview)))
         for line in [*job.problems, *(f"Warning: {warning}" for warning in job.warnings)]:
             self.warn(line)
         if not options["dry_run"]:
-            settle()
+            with _progress_line() as show:
+                settle(on_progress=show)
         if job.status == job.Status.FAILED:
             field_map = outcome.feed.field_map if outcome.feed else None
             advice = " Use --map FIELD=COLUMN." if field_map and field_map.fault else ""
             raise CommandError(with_flags(job.summary) + advice)
         self.warn(job.summary)
+
+
+@contextmanager
+def _progress_line() -> Iterator[Progress]:
+    """Shown only once the work takes a while, and seldom in a log."""
+    seconds = 1 if sys.stderr.isatty() else _LOGGED_PROGRESS_SECONDS
+    with tqdm(
+        bar_format="{desc}", delay=seconds, mininterval=seconds, miniters=0, leave=False
+    ) as line:
+
+        def show(progress: str) -> None:
+            line.set_description_str(progress, refresh=False)
+            line.update()
+
+        yield show
 
 
 def _job(options: dict[str, Any]) -> FileImport:
