@@ -103,10 +103,9 @@ MIDDLEWARE = [
     # Outside the policy's, or a 304 would replace a page's own policy with the usual one.
     "django.middleware.http.ConditionalGetMiddleware",
     "csp.middleware.CSPMiddleware",
+    "comparator.zone.locales.locale_middleware",
     "comparator.operations.submissions.SubmitOnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.locale.LocaleMiddleware",
-    "comparator.zone.locales.locale_middleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -214,10 +213,17 @@ LANGUAGE_CODE = "en"
 TIME_ZONE = setting(
     "COMPARATOR_TIME_ZONE", configuration.time_zone, "a name such as Europe/Athens", default="UTC"
 )
-LOCALE_PATHS = [HOME / "locale"]
+OWN_CATALOGUES, SHIPPED_CATALOGUES = HOME / "locale", PACKAGE_DIR / "locale"
+COMPILED_CATALOGUES = {
+    OWN_CATALOGUES: HOME / "compiled" / "own",
+    SHIPPED_CATALOGUES: HOME / "compiled" / "shipped",
+}
+LOCALE_PATHS = [OWN_CATALOGUES, *COMPILED_CATALOGUES.values()]  # the first outranks the others
 # Only languages that the site itself is translated into, or pages would mix two.
-_translated = {"en"} | {to_language(folder.name) for folder in LOCALE_PATHS[0].glob("*")}
+_own = {"en"} | {to_language(folder.name) for folder in OWN_CATALOGUES.glob("*")}
+_translated = _own | {to_language(folder.name) for folder in SHIPPED_CATALOGUES.glob("*")}
 LANGUAGES = [(code, name) for code, name in global_settings.LANGUAGES if code in _translated]
+OWN_LANGUAGES = [code for code, _name in LANGUAGES if code in _own]
 
 STATIC_URL = "/static/"
 STATIC_ROOT = HOME / "static"

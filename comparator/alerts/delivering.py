@@ -9,12 +9,14 @@ from django.contrib.auth.models import User
 from django.db.models import Max
 from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from comparator.alerts.addresses import confirmed_address, unsubscribe_headers, unsubscribe_link
 from comparator.alerts.models import Alert, Channel, Delivery
 from comparator.alerts.watching import rearm_if_unheard
 from comparator.catalogue.ranking import rank_product
 from comparator.catalogue.trust import without_doubtful_winners
+from comparator.core.languages import current_locale, in_site_language
 from comparator.core.mail import explain_mail_failure, site_message
 
 BATCH_SIZE = 100
@@ -34,7 +36,8 @@ def deliver_due() -> None:
         # and is not sent again, since it may have arrived.
         if due.filter(pk=delivery_id).update(state=Delivery.State.SENDING):
             for delivery in list(Delivery.objects.filter(pk=delivery_id)):
-                _attempt(delivery)
+                with in_site_language():
+                    _attempt(delivery)
 
 
 def retry_mail(user: User) -> None:
@@ -50,7 +53,7 @@ def notify(channel: Channel, title: str, body: str) -> None:
 
     service = apprise.Apprise(channel.url)
     if not service.notify(title=title, body=body, body_format=apprise.NotifyFormat.TEXT):
-        raise Undelivered(f"{channel.name} did not accept the message.")
+        raise Undelivered(_("%s did not accept the message.") % channel.name)
 
 
 def _attempt(delivery: Delivery) -> None:
@@ -81,7 +84,7 @@ def _send(delivery: Delivery) -> Delivery.State:
         headers = unsubscribe_headers(link)
         site_message(title, _body(alert, link), address, headers).send()
     else:
-        raise Undelivered("The email address is not confirmed yet.")
+        raise Undelivered(_("The email address is not confirmed yet."))
     return Delivery.State.SENT
 
 
@@ -97,7 +100,7 @@ def _still_holds(alert: Alert) -> bool:
 def _body(alert: Alert, unsubscribe: str = "") -> str:
     context = {
         "alert": alert,
-        "price": format_currency(alert.price, alert.currency, locale=settings.LANGUAGE_CODE),
+        "price": format_currency(alert.price, alert.currency, locale=current_locale()),
         "link": settings.SITE_URL
         + alert.watch.product.get_absolute_url()
         + alert.watch.colour_query,

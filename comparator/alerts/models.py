@@ -4,10 +4,10 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 from django.utils.http import urlencode
-from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from comparator.catalogue.models import Offer, Product
+from comparator.core.languages import colour_name
 from comparator.core.money import AmountField
 
 
@@ -90,7 +90,7 @@ class Watch(models.Model):
 
     def __str__(self) -> str:
         name = self.product.name
-        return f"{name} ({capfirst(self.colour)})" if self.colour else name
+        return f"{name} ({colour_name(self.colour)})" if self.colour else name
 
     @property
     def colour_query(self) -> str:

@@ -49,7 +49,10 @@ class SiteSettingsAdmin(OneRowAdmin):
     fieldsets = [
         ("Look", {"fields": ["name", "logo_file", "accent", "share_file"]}),
         ("Texts", {"fields": ["headline", "home_text", "footer"]}),
-        ("Shoppers", {"fields": ["language", "country", "currency", "is_private"]}),
+        (
+            "Shoppers",
+            {"fields": ["language", "follows_browser", "country", "currency", "is_private"]},
+        ),
         ("Scope", {"fields": ["wanted_words", "unwanted_words"]}),
     ]
 

@@ -9,7 +9,7 @@ from comparator.core.picture_forms import PictureField, PictureForm
 
 SHARE_PICTURE_WIDTH = 1200
 _UNSET = {
-    "language": "The visitor's own",
+    "language": "Not chosen (English)",
     "country": "Not chosen",
     "currency": "The commonest among the offers",
 }

@@ -60,6 +60,12 @@ class SiteSettings(models.Model):
     language = models.CharField(
         max_length=10, blank=True, choices=languages, help_text="Of shoppers' pages and mails."
     )
+    follows_browser = models.BooleanField(
+        "follow the visitor's language",
+        default=False,
+        help_text="Pages come in the browser's language if the site has it. "
+        "Your own texts and the goods' names are not translated.",
+    )
     currency = models.CharField(
         max_length=3, blank=True, choices=currencies, help_text="Offers are compared in it."
     )

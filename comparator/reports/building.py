@@ -12,6 +12,7 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
 from comparator.catalogue.summaries import expired_summaries
+from comparator.core.languages import in_site_language
 from comparator.core.models import Blob
 from comparator.core.throttling import is_over_limit
 from comparator.reports.contents import make_report
@@ -90,11 +91,13 @@ def build_waiting() -> None:
     while build := Build.objects.filter(file=None, error="").order_by("created_at").first():
         row = Build.objects.filter(pk=build.pk)
         if build.attempts >= MAX_ATTEMPTS:
-            row.update(error=_("The report could not be built. The admin's log says why."))
+            with in_site_language():
+                row.update(error=_("The report could not be built. The admin's log says why."))
             continue
         row.update(attempts=build.attempts + 1)
         try:
-            content = _content(build)
+            with in_site_language():
+                content = _content(build)
         except ReportRefused as error:
             row.update(error=str(error))
         else:

@@ -18,10 +18,14 @@ def add_format_options(parser: CommandParser, formats: Collection[str]) -> None:
     add_output_option(parser)
 
 
-def write_out(report: Report, format_name: str | None, path: Path | None) -> None:
+def chosen_format(format_name: str | None, path: Path | None) -> str:
     ending = path.suffix[1:].lower() if path else ""
-    format_name = format_name or (ending if ending in FORMATS else "csv")
-    if format_name in ("xlsx", "pdf") and path is None and sys.stdout.isatty():
+    return format_name or (ending if ending in FORMATS else "csv")
+
+
+def write_out(report: Report, format_name: str | None, path: Path | None) -> None:
+    format_name = chosen_format(format_name, path)
+    if FORMATS[format_name].is_for_people and path is None and sys.stdout.isatty():
         raise WrongCall(f"Name a file for it, such as -o {report.name}.{format_name}.")
     try:
         FORMATS[format_name].check(report)

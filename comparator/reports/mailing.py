@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from comparator.alerts.addresses import confirmed_address, unsubscribe_headers
+from comparator.core.languages import in_site_language
 from comparator.core.mail import site_message
 from comparator.reports.building import stored_report
 from comparator.reports.formats import FORMATS
@@ -30,16 +31,22 @@ def mail_due_reports() -> None:
         row = SavedReport.objects.filter(pk=saved.pk)
         # Moving the date on first means that no two workers, and no crash, can mail it twice.
         if row.filter(due_at=saved.due_at).update(due_at=now + timedelta(days=saved.every_days)):
-            try:
-                _mail(saved)
-            except ReportRefused as error:
-                row.update(error=str(error))
-            except OSError as error:
-                logger.warning("Could not mail saved report %s: %s", saved.pk, error)
-                problem = _("The mail could not be sent. We will try again in an hour.")
-                row.update(error=problem, due_at=now + RETRY_AFTER)
-            else:
-                row.update(error="", sent_at=timezone.now())
+            with in_site_language():
+                _attempt(saved)
+
+
+def _attempt(saved: SavedReport) -> None:
+    row = SavedReport.objects.filter(pk=saved.pk)
+    try:
+        _mail(saved)
+    except ReportRefused as error:
+        row.update(error=str(error))
+    except OSError as error:
+        logger.warning("Could not mail saved report %s: %s", saved.pk, error)
+        problem = _("The mail could not be sent. We will try again in an hour.")
+        row.update(error=problem, due_at=timezone.now() + RETRY_AFTER)
+    else:
+        row.update(error="", sent_at=timezone.now())
 
 
 def _mail(saved: SavedReport) -> None:

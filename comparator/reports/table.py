@@ -10,11 +10,42 @@ from typing import Any, cast
 from django.utils import timezone
 from django.utils.functional import Promise
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from comparator.core.money import plain
 from comparator.zone.templatetags import display
 
 CHART_BARS = 10
+# A workbook shows the columns without a title too.
+_WORKBOOK_HEADINGS = {
+    "url": gettext_lazy("Url"),
+    "price": gettext_lazy("Price"),
+    "currency": gettext_lazy("Currency"),
+    "total_currency": gettext_lazy("Total currency"),
+    "includes_shipping": gettext_lazy("Includes shipping"),
+    "price_is_from": gettext_lazy("Price is from"),
+    "availability": gettext_lazy("Availability"),
+    "rates_date": gettext_lazy("Rates date"),
+    "variant": gettext_lazy("Variant"),
+    "family": gettext_lazy("Family"),
+    "unit_price": gettext_lazy("Unit price"),
+    "unit": gettext_lazy("Unit"),
+    "brand": gettext_lazy("Brand"),
+    "gtin": gettext_lazy("Gtin"),
+    "title": gettext_lazy("Title"),
+    "condition": gettext_lazy("Condition"),
+    "neutral": gettext_lazy("Neutral"),
+    "unjudged": gettext_lazy("Unjudged"),
+    "basis": gettext_lazy("Basis"),
+    "price_index_7d": gettext_lazy("Price index 7d"),
+    "price_index_90d": gettext_lazy("Price index 90d"),
+    "not_ranked": gettext_lazy("Not ranked"),
+    "unsure_match": gettext_lazy("Unsure match"),
+    "rival_url": gettext_lazy("Rival url"),
+    "shop_currency": gettext_lazy("Shop currency"),
+    "suggestion": gettext_lazy("Suggestion"),
+    "change": gettext_lazy("Change"),
+}
 
 
 class ReportRefused(ValueError):
@@ -55,7 +86,8 @@ class Column:
 
     @property
     def heading(self) -> str:
-        return str(self.title) or self.key.replace("_", " ").capitalize()
+        title = self.title or _WORKBOOK_HEADINGS.get(self.key)
+        return str(title or self.key.replace("_", " ").capitalize())
 
 
 @dataclass(frozen=True)
@@ -84,7 +116,7 @@ class Overview:
 @dataclass(frozen=True)
 class Table:
     columns: list[Column]
-    rows: Iterator[Row]  # lazy, and holding no cursor open between rows
+    rows: Iterator[Row]  # lazy, so worded in the file's language; holds no cursor between rows
     count: Callable[[], int]
     overview: Callable[[], Overview] = Overview
     is_large: bool = False  # its count and overview take longer than a page may

@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import ngettext
 
+from comparator.core.languages import in_site_language
 from comparator.core.mail import site_message
 from comparator.core.privacy import is_private
 from comparator.retail.models import DigestState, RetailSettings, RivalChange, RivalState
@@ -40,7 +41,8 @@ def send_digest_if_due() -> None:
     note_changes()
     waiting = RivalChange.objects.filter(is_mailed=False)
     try:
-        _mail(waiting.filter(offer__shop__is_own=True))
+        with in_site_language():
+            _mail(waiting.filter(offer__shop__is_own=True))
     except OSError as error:
         logger.warning("Could not mail the digest: %s", error)
         DigestState.objects.update(due_at=now + RETRY_AFTER, has_failed=True)

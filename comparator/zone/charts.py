@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from comparator.analysis.prices import ShopHistory
 from comparator.analysis.timelines import Span, spans_since
+from comparator.core.languages import current_locale
 from comparator.shops.models import Shop
-from comparator.zone.locales import current_locale
 
 MAX_LINES = 6
 PRICE_STEPS = 4

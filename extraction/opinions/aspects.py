@@ -26,6 +26,10 @@ class Opinion(NamedTuple):
     quote: str  # the sentence, or only the clause if the rest says something else
 
 
+def aspect_names() -> list[str]:
+    return [name.strip() for name in wording()["aspects"].split(",")]
+
+
 def aspect_opinions(text: str) -> dict[str, Sentiment]:
     """Each clause is judged alone: "great sound but a weak battery" says two things."""
     return {opinion.aspect: opinion.sentiment for opinion in sentence_opinions(text)}
@@ -85,7 +89,5 @@ def _hedges() -> frozenset[str]:
 
 @cache
 def _aspects() -> re.Pattern[str]:
-    names = sorted(
-        (name.strip() for name in wording()["aspects"].split(",")), key=len, reverse=True
-    )
+    names = sorted(aspect_names(), key=len, reverse=True)
     return re.compile(rf"\b({'|'.join(map(re.escape, names))})s?\b")

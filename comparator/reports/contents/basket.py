@@ -36,14 +36,21 @@ def basket(selection: Selection) -> Table:
         plan = plan_basket(quantities, selection.cleaned_data["shops"])
     except BasketError as error:
         raise ReportRefused(str(error)) from error
+    return Table(
+        COLUMNS, _plan_rows(plan), lambda: len([*_plan_rows(plan)]), lambda: _overview(plan)
+    )
+
+
+def _splits(plan: BasketPlan) -> dict[str, Split]:
     named = {_("Cheapest split"): plan.split, _("Best single shop"): plan.single}
-    splits = {name: split for name, split in named.items() if split}
-    rows = [row for name, split in splits.items() for row in _rows(name, split, plan)]
-    rows += [
-        {"plan": _("Not to be had"), "product": p.pk, "name": product_link(p.pk, p.name)}
-        for p in plan.unavailable
-    ]
-    return Table(COLUMNS, iter(rows), rows.__len__, lambda: _overview(plan, splits))
+    return {name: split for name, split in named.items() if split}
+
+
+def _plan_rows(plan: BasketPlan) -> Iterator[Row]:
+    for name, split in _splits(plan).items():
+        yield from _rows(name, split, plan)
+    for p in plan.unavailable:
+        yield {"plan": _("Not to be had"), "product": p.pk, "name": product_link(p.pk, p.name)}
 
 
 def _rows(name: str, split: Split, plan: BasketPlan) -> Iterator[Row]:
@@ -68,7 +75,8 @@ def _rows(name: str, split: Split, plan: BasketPlan) -> Iterator[Row]:
     yield {**shared, "name": _("Total"), "amount": total, "basis": basis}
 
 
-def _overview(plan: BasketPlan, splits: dict[str, Split]) -> Overview:
+def _overview(plan: BasketPlan) -> Overview:
+    splits = _splits(plan)
     sentences = [_("Totals are %s.") % shipping_label(plan.includes_shipping)]
     if not plan.is_optimal:
         sentences.append(_("The split is the best that we found in time, and not proven cheapest."))

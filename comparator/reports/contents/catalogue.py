@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet, Sum
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext
 
 from comparator.catalogue.loading import with_shops
 from comparator.catalogue.models import Offer, Product, ProductSummary
@@ -76,7 +77,7 @@ def _catalogue_rows(summaries: QuerySet[ProductSummary]) -> Iterator[Row]:
                 "condition": offer.condition,
                 "availability": priced.availability,
                 "cheapest": is_winner,
-                "not_ranked": priced.exclusion and priced.exclusion.value,
+                "not_ranked": priced.exclusion and pgettext("not ranked", priced.exclusion.value),
                 "checked_at": offer.price_checked_at,
                 "variant": offer.variant,
                 "family": product["family"] or product["pk"],

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
+from itertools import starmap
 from statistics import fmean
 
 from django.db.models import BigIntegerField, ExpressionWrapper, F
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from comparator.analysis.models import ALL, ShopTally
@@ -57,21 +59,21 @@ def suggestion(selection: Selection) -> Table:
     if selection.is_large and not (selection.is_narrowed or selection.has_dates):
         return _suggestion_from_tallies()
     standings = standings_among(selection.summaries())
-    names = {ALL: str(EVERYTHING), **category_names()}
-    rows = [
-        _suggestion_row(name, standing, is_first=place == 0)
+    names = {ALL: EVERYTHING, **category_names()}
+    listed = [
+        (name, standing, place == 0)
         for category, name in names.items()
         for place, standing in enumerate(standings.get(category, []))
     ]
     overview = _suggestion_overview(standings.get(ALL, []))
-    return Table(SUGGESTION, iter(rows), rows.__len__, lambda: overview)
+    return Table(SUGGESTION, starmap(_suggestion_row, listed), listed.__len__, lambda: overview)
 
 
 def _suggestion_from_tallies() -> Table:
     """The whole catalogue's standings are kept ready, so they are read a category at a time."""
     refresh_statistics()
     names = category_names()
-    named = {None: str(EVERYTHING)} | {line[-1]: names[pk] for pk, line in paths().items()}
+    named = {None: EVERYTHING, **{line[-1]: names[pk] for pk, line in paths().items()}}
     rows = (
         _suggestion_row(name, standing, is_first=place == 0)
         for category, name in named.items()
@@ -90,9 +92,9 @@ def _suggestion_overview(standings: list[Standing]) -> Overview:
     )
 
 
-def _suggestion_row(category: str, standing: Standing, is_first: bool) -> Row:
+def _suggestion_row(category: str | Promise, standing: Standing, is_first: bool) -> Row:
     return {
-        "category": category,
+        "category": str(category),
         "shop": link(standing.shop.name, standing.shop.url),
         "suggested": is_first and standing.wins > 0,
         "products": standing.products,
@@ -112,18 +114,16 @@ def summary(selection: Selection) -> Table:
         for category in (ALL, *(step.pk for step in lines.get(own_category, []))):
             totals[category] += own_totals
             savings[category] += own_savings
-    names = {ALL: str(EVERYTHING), **category_names()}
-    rows = [
-        _summary_row(name, totals[category], savings[category], currency)
-        for category, name in names.items()
-        if category in totals
-    ]
+    names = {pk: name for pk, name in {ALL: EVERYTHING, **category_names()}.items() if pk in totals}
+    rows = (
+        _summary_row(str(name), totals[pk], savings[pk], currency) for pk, name in names.items()
+    )
     sizes = [(line[-1].name, len(totals[pk])) for pk, line in lines.items() if pk in totals]
     overview = Overview(
         [str(_("Prices are of each product’s cheapest offer; savings are against its dearest."))],
         Chart(str(_("Products to buy")), [*_largest(sizes)]),
     )
-    return Table(SUMMARY, iter(rows), rows.__len__, lambda: overview)
+    return Table(SUMMARY, rows, names.__len__, lambda: overview)
 
 
 def _own_figures(selection: Selection) -> dict[int, tuple[list[int], list[float]]]:

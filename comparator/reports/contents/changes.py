@@ -8,6 +8,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Abs
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext
 
 from comparator.analysis.prices import analyse_prices
 from comparator.catalogue.models import Offer, PriceObservation, Product
@@ -119,7 +120,7 @@ def _row(seen: dict[str, Any]) -> Row:
         "currency": currency,
         "change": money(price - before if before else None, currency),
         "change_share": share(float(price / before - 1) if before else None),
-        "condition": seen["offer__condition"],
+        "condition": pgettext("condition", seen["offer__condition"]),
         "sold_out": seen["is_sold_out"],
     }
 

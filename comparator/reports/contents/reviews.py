@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Round
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext
 
 from comparator.analysis.reviews import analyse_reviews
 from comparator.catalogue.models import Product, ProductSummary, Review
@@ -54,8 +55,10 @@ def _rows(reviewed: QuerySet[ProductSummary]) -> Iterator[Row]:
                 "adjusted_mean": found.adjusted_mean and round(found.adjusted_mean, 2),
                 **found.sentiments,
                 "unjudged": found.unjudged,
-                "praised": ", ".join(aspect.name for aspect in found.praised),
-                "criticised": ", ".join(aspect.name for aspect in found.criticised),
+                "praised": ", ".join(pgettext("aspect", aspect.name) for aspect in found.praised),
+                "criticised": ", ".join(
+                    pgettext("aspect", aspect.name) for aspect in found.criticised
+                ),
             }
 
 

@@ -2,6 +2,7 @@
 
 from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext
 
 from comparator.catalogue.models import Offer
 from comparator.reports.selection import Selection
@@ -55,7 +56,7 @@ def _row(state: ShopState, visit: Visit | None) -> Row:
     return {
         **about_site,
         "visited_at": visit.finished_at,
-        "status": visit.status,
+        "status": pgettext("visit", visit.status),
         "pages": visit.pages_read,
         "offers": visit.offers_found,
     }

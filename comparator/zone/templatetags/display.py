@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from babel import Locale, dates, numbers
 from django import template
+from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.db.models import Model
 from django.templatetags.static import static
 from django.urls import reverse
@@ -15,16 +16,18 @@ from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.text import Truncator
+from django.utils.translation import get_language, pgettext
 from django.utils.translation import gettext_lazy as _
 
 from comparator.analysis.categories import CategoryNode
 from comparator.analysis.families import FamilyRange, family_ranges
 from comparator.analysis.recommending import shipping_label
 from comparator.catalogue.models import Category, ProductSummary
+from comparator.catalogue.products.attributes import COLOUR
+from comparator.core.languages import colour_name, current_locale, parse_locale
 from comparator.core.money import UnitPrice
 from comparator.core.slugs import readable_path
 from comparator.core.texts import as_html, as_plain_text
-from comparator.zone.locales import current_locale
 
 UNKNOWN = "–"
 _OPENING_LENGTH = 200
@@ -37,6 +40,7 @@ _PER_UNIT = {
 
 register = template.Library()
 register.filter(shipping_label)
+register.filter(colour_name)
 register.filter("markdown", as_html)
 
 # Babel is slow, and pages repeat their amounts, counts and dates.
@@ -94,6 +98,29 @@ def day(moment: datetime.date | None) -> str:
         return UNKNOWN
     local = timezone.localdate(moment) if isinstance(moment, datetime.datetime) else moment
     return _day(local, current_locale())
+
+
+@register.filter
+def ago(moment: datetime.datetime) -> str:
+    """Django's own wording is ungrammatical within a sentence in some languages."""
+    language = get_language() or "en"
+    if language == "en":
+        return naturaltime(moment)
+    elapsed = max(timezone.now() - moment, datetime.timedelta(seconds=1))
+    locale = parse_locale(language) or current_locale()
+    return dates.format_timedelta(-elapsed, threshold=1, add_direction=True, locale=locale)
+
+
+@register.filter
+def translated(word: str, context: str) -> str:
+    """One of the English words that we store, such as a specification's name. Others stay."""
+    return pgettext(context, word)
+
+
+@register.filter
+def specified(value: str, name: str) -> str:
+    """The value of the specification with this name."""
+    return colour_name(value) if value and name == COLOUR else value
 
 
 @register.filter

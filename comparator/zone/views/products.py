@@ -8,12 +8,12 @@ from comparator.analysis.products import MAX_COMPARED, analyse_product, compare_
 from comparator.analysis.reviews import analyse_reviews
 from comparator.analysis.search.filtering import ProductFilter, find_products
 from comparator.catalogue.models import Product, ProductSummary
+from comparator.core.languages import current_locale
 from comparator.zone.addresses import redirect_if_moved
 from comparator.zone.caching import shared_page
 from comparator.zone.charts import history_chart
 from comparator.zone.forms import whole_numbers
 from comparator.zone.history import remember_view
-from comparator.zone.locales import current_locale
 from comparator.zone.markup import product_markup
 
 DEFAULT_CHART_DAYS = 90

@@ -15,7 +15,7 @@ from comparator.catalogue.rates import site_currency
 from comparator.income.counting import count_empty_search
 from comparator.zone.caching import shared_page
 from comparator.zone.history import remember_search
-from comparator.zone.templatetags.display import money, number, product_page
+from comparator.zone.templatetags.display import money, number, product_page, specified, translated
 
 PER_PAGE = 24
 MAX_RESULTS = 1000
@@ -124,7 +124,10 @@ def _chips(parameters: QueryDict, chosen: dict[str, Any], currency: str) -> list
         if chosen.get(name)
     ]
     return chips + [
-        (f"{name}: {value}", _without(parameters, "attribute", f"{name}={value}"))
+        (
+            f"{translated(name, 'specification')}: {specified(value, name)}",
+            _without(parameters, "attribute", f"{name}={value}"),
+        )
         for name, value in chosen.get("attribute", ())
     ]
 

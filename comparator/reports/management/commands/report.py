@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -7,7 +8,8 @@ from django.http import QueryDict
 
 from comparator.catalogue.models import Category
 from comparator.core.commands import DatabaseCommand, WrongCall
-from comparator.reports.command_line import add_format_options, write_out
+from comparator.core.languages import in_site_language
+from comparator.reports.command_line import add_format_options, chosen_format, write_out
 from comparator.reports.contents import ALL_KINDS, make_report
 from comparator.reports.formats import FORMATS
 from comparator.reports.selection import Selection
@@ -39,11 +41,13 @@ class Command(DatabaseCommand):
         options["shop"] = _shop_id(options["shop"])
         parameters = QueryDict(mutable=True)
         parameters.update({key: options[key] for key in Selection.base_fields if options.get(key)})
-        try:
-            report = make_report(name, Selection(parameters, user, is_from_command_line=True))
-        except ReportRefused as error:
-            raise WrongCall(str(error)) from error
-        write_out(report, options["format"], options["output"])
+        format_name = chosen_format(options["format"], options["output"])
+        with in_site_language() if FORMATS[format_name].is_for_people else nullcontext():
+            try:
+                report = make_report(name, Selection(parameters, user, is_from_command_line=True))
+            except ReportRefused as error:
+                raise WrongCall(str(error)) from error
+            write_out(report, format_name, options["output"])
 
 
 def _user(name: str | None) -> User | None:
