@@ -10,6 +10,7 @@ from django.core.management.base import CommandError
 from django.db import Error as DatabaseError
 from django.db import OperationalError, connection
 from django.db.models import QuerySet
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from tqdm import tqdm
 
@@ -52,7 +53,8 @@ class VisitCommand(DatabaseCommand):
             succeeded = pool.starmap(self._visit_and_report, shops.items(), chunksize=1)
         settle()
         if failed := len(problems) + succeeded.count(False):
-            raise CommandError(f"{failed} of {len(shops) + len(problems)} shops could not be read.")
+            total = len(shops) + len(problems)
+            raise CommandError(f"{failed} of {total} shop{pluralize(total)} could not be read.")
 
     def _visit_and_report(self, shop: Shop, folder: FolderFetcher | None) -> bool:
         try:

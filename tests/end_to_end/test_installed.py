@@ -51,3 +51,12 @@ def test_the_commands_crawl_match_and_search(install, shops):
 
     assert_offers_are_true(machine.table("export", "offers"), shops)
     assert_report_is_true(machine.table("report", "cheapest"), shops)
+
+
+def test_translations_are_installed_and_can_be_added_to(install):
+    machine = install()
+
+    machine.run("translate", "de")
+
+    catalogue = (machine.home / "locale/de/LC_MESSAGES/django.po").read_text("utf-8")
+    assert "#. Left empty: 'Ihr Warenkorb ist leer'\n#: templates/zone/basket.html" in catalogue

@@ -2,6 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from comparator.analysis.tasks import rewrite_search_entries
 from comparator.catalogue.models import Offer
 from tests.comparator.income.conftest import FIREFOX
 
@@ -22,6 +23,7 @@ def test_a_branded_german_site_counts_a_click(browser, tab, live_server, market,
     tab.get_by_label("Language:").select_option(label="German")
     tab.locator("[name=_save]").click()
     expect(tab.get_by_text("Saved.")).to_be_visible()
+    rewrite_search_entries()  # as the worker does
 
     with browser.new_context(user_agent=FIREFOX, locale="en-US", viewport=PHONE) as shopper:
         page = shopper.new_page()
@@ -31,7 +33,7 @@ def test_a_branded_german_site_counts_a_click(browser, tab, live_server, market,
             "background-color", "rgb(122, 74, 33)"
         )
         assert Axe().run(page).response["violations"] == []
-        page.get_by_label("Produkte suchen").fill("norvik")
+        page.get_by_role("combobox", name="Produkte suchen").fill("kettle")
         page.get_by_role("option", name="ab 34,00 €").click()
         expect(page.get_by_text("den niedrigsten Preis (inkl. Versand): 15,00 €")).to_be_visible()
         assert Axe().run(page).response["violations"] == []

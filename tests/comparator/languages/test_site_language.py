@@ -54,7 +54,7 @@ def owner(admin_user):
 def test_the_language_of_a_page(client, market, site, browser, language, price):
     SiteSettings(pk=1, **site).save()
 
-    response = client.get("/search/?q=toaster", headers={"Accept-Language": browser})
+    response = client.get("/search/", headers={"Accept-Language": browser})
 
     assert tree(response).get("lang") == response["Content-Language"] == language
     assert price in text(response)

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
+from django.template.defaultfilters import pluralize
 
 from comparator.catalogue.rematch import Interrupted, rematch
 from comparator.core.commands import DatabaseCommand
@@ -21,6 +22,8 @@ class Command(DatabaseCommand):
             for groups in examples:
                 self.stdout.write("\n  - ".join([f"{verb}:", *map("\n    ".join, groups)]))
         self.warn(
-            f"{'Preview' if dry_run else 'Done'}: {changes.offers:,} offers matched, "
-            f"{changes.splits:,} products split and {changes.joins:,} joined."
+            f"{'Preview' if dry_run else 'Done'}: {changes.offers:,} "
+            f"offer{pluralize(changes.offers)} matched, "
+            f"{changes.splits:,} product{pluralize(changes.splits)} split "
+            f"and {changes.joins:,} joined."
         )

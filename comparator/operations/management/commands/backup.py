@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
+from django.template.defaultfilters import pluralize
 
 from comparator.core.commands import FileCommand, open_output
 from comparator.core.database import migrate
@@ -26,4 +27,4 @@ class Command(FileCommand):
         os.umask(0o077)  # it holds password hashes and API tokens
         with open_output(file) as output:
             rows = write_backup(output)
-        self.warn(f"Saved {rows:,} rows to {file}.")
+        self.warn(f"Saved {rows:,} row{pluralize(rows)} to {file}.")

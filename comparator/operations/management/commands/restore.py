@@ -2,6 +2,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
+from django.template.defaultfilters import pluralize
 
 from comparator.core.commands import FileCommand, WrongCall
 from comparator.operations.backups import BackupError, restore_backup
@@ -22,4 +23,4 @@ class Command(FileCommand):
             raise WrongCall(f"Cannot read {file}: {error.strerror}.") from error
         except BackupError as error:
             raise CommandError(str(error)) from error
-        self.warn(f"Restored {rows:,} rows.")
+        self.warn(f"Restored {rows:,} row{pluralize(rows)}.")
