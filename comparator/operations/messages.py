@@ -11,7 +11,7 @@ from django.conf import settings
 from django.utils.translation import to_locale
 from django.utils.translation.template import templatize
 
-from comparator.catalogue.products.attributes import _SYNONYMS
+from comparator.catalogue.products.attributes import STANDARD_NAMES
 from comparator.catalogue.ranking import Exclusion
 from comparator.core.catalogues import read_catalogue
 from comparator.visits.models import Visit
@@ -39,7 +39,7 @@ def shoppers_messages() -> Catalog:
         "colour": COLOURS,
         "condition": Condition,
         "not ranked": Exclusion,
-        "specification": filter(None, _SYNONYMS),
+        "specification": STANDARD_NAMES,
         "visit": Visit.Status.values,
     }
     for context, words in stored.items():
