@@ -15,7 +15,7 @@ from comparator.catalogue.locking import let_others_write
 from comparator.catalogue.models import Offer, Product
 
 # Raise this whenever a text would give other terms than before.
-TERMS_VERSION = 3
+TERMS_VERSION = 4
 BATCH_SIZE = 500
 
 
@@ -103,8 +103,8 @@ def _entry(pk: int, source: _Source, texts: set[str]) -> SearchEntry:
     for shop_id, _, specs, *_ in source.offers:
         specified = terms.fold("; ".join(map(str, specs.values())))
         found |= {terms.shop_term(shop_id), *measure_terms(specified, with_bare_numbers=False)}
-    headline = headlines.headline_terms(source.name) | terms.text_terms(terms.fold(source.brand))
-    headline |= {*labels, source.label}
+    headline = headlines.headline_terms(source.name, source.brand)
+    headline |= {*terms.text_terms(terms.fold(source.brand)), *labels, source.label}
     return SearchEntry(product_id=pk, terms=_spaced(found), headline=_spaced(headline))
 
 

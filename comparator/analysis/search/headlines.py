@@ -7,10 +7,12 @@ from comparator.analysis.search.measures import TYPED_MEASURE
 from extraction.titles.terms import ACCESSORIES, FOR, WITH, split_colours
 
 ACCESSORY = "_accessory"
+MIXTURE = "_mixture"
 
 _GOES_WITH = re.compile(rf"\s{FOR.pattern}\s(?!(?:her|him|(?:wo)?m[ae]n|kids|homme|femme|lui)\b)")
 _ACCESSORY = re.compile("|".join(kind.pattern for kind in ACCESSORIES.values()))
 _ASIDE = re.compile(r"[,(|]|\s-\s")
+_AND = re.compile(r"\s(?:&|and)\s")
 _ENDS_IN_LIST = re.compile(r"\s(?:&|and) \S+(?: \d\S*| x)*$")
 _LIST = re.compile(r"[,&/+]|\s(?:and|und|et|y|e|en)\s")
 
@@ -20,12 +22,14 @@ def headline(name: str) -> str:
     return _GOES_WITH.split(terms.fold(name))[0]
 
 
-def headline_terms(name: str) -> set[str]:
-    """The headline's terms, with labels for its first and main words and for an accessory."""
+def headline_terms(name: str, brand: str) -> set[str]:
+    """The headline's terms, with labels for its first and main words, accessories and mixtures."""
     own = headline(name)
     found, thing = terms.text_terms(own), WITH.split(own)[0]
     if not _ENDS_IN_LIST.search(named := _ASIDE.split(thing)[0]):  # `rum & cola` is no cola
         found.update(map(main_term, main_terms(named)))
+    if _AND.search(named.replace(terms.fold(brand), "")):  # the `&` of a brand joins no goods
+        found.add(MIXTURE)
     found.update(first_term(word) for word in own.split()[:1])
     if _ACCESSORY.search(thing) or _GOES_WITH.search(terms.fold(name)):
         found.add(ACCESSORY)

@@ -41,7 +41,7 @@ def read_query(text: str, is_unfinished: bool = False, may_drop_words: bool = Fa
         return Query(typed)
     words = _corrected(typed, parser)
     kept = _nearest(words) if may_drop_words and not _has_match(words) else words
-    dropped = [word.text for word in words if word not in kept]
+    dropped = [word.text for word in words if word not in kept and not word.is_filler]
     return Query(kept, None, _text(kept) if _text(kept) != _text(typed) else "", dropped)
 
 
@@ -73,7 +73,7 @@ def _nearest(words: list[Word]) -> list[Word]:
     kept = _most_together(sorted((word for word in needed if _has_match([word])), key=_importance))
     if 2 * len(kept) < len(needed) and all(_importance(word) < _BRAND for word in kept):
         return words
-    return [word for word in words if word in kept or word.is_filler]
+    return [word for word in words if word in kept]  # `rum and cola` leaves `cola`, not `and cola`
 
 
 def _most_together(words: list[Word]) -> list[Word]:

@@ -18,6 +18,7 @@ MAIN_WORD = 2  # `milk`, for skimmed milk but not for milk chocolate
 AS_TYPED = 1  # a size with its unit, a word beside the next one, or one that begins the name
 # Points for the product.
 ACCESSORY = -3
+MIXTURE = -2  # `rum & cherry cola` ends in `cola`, but is less of one than `cola zero`
 
 
 def relevance(words: list[Word], product_ids: Collection[int]) -> Expression:
@@ -31,7 +32,10 @@ def relevance(words: list[Word], product_ids: Collection[int]) -> Expression:
 
 
 def _scorer(words: list[Word]) -> Callable[[set[str]], int]:
-    rules: list[tuple[list[Clause], int]] = [([frozenset({headlines.ACCESSORY})], ACCESSORY)]
+    rules: list[tuple[list[Clause], int]] = [
+        ([frozenset({headlines.ACCESSORY})], ACCESSORY),
+        ([frozenset({headlines.MIXTURE})], MIXTURE),
+    ]
     for word in (word for word in words if not word.is_filler):
         main = map(headlines.main_term, {terms.stem(word.spelling), *word.others})
         rules += [

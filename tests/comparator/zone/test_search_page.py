@@ -22,7 +22,7 @@ def test_paging_keeps_the_filters_and_stops_at_the_limit(client, monkeypatch):
     second = client.get("/search/" + tree(first).xpath("//a[@rel='next']/@href")[0])
 
     assert titles(first) + titles(second) == ["Mug 5", "Mug 4", "Mug 3", "Mug 2"]
-    assert "More than 4 products" in text(first)
+    assert "More than 4 results" in text(first)
     assert not tree(second).xpath("//a[@rel='next']")
 
 
@@ -64,8 +64,8 @@ def test_a_filter_or_sort_that_hides_products_says_so(client, monkeypatch):
 
     page = text(client.get("/search/?q=mug&sort=rating&max_price=5"))
 
-    assert "Your filters hide 2 products." in page
-    assert "leaves out products without a rating. It hides 1 product." in page
+    assert "Your filters hide 2 results." in page
+    assert "leaves out products without a rating. It hides 1 result." in page
     assert "hide" not in text(client.get("/search/?q=mug&sort=name"))
     monkeypatch.setattr(filtering, "MOST_RANKED", 3)
     assert "Your filters hide some products." in text(client.get("/search/?q=mug&max_price=5"))

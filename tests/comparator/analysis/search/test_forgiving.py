@@ -72,6 +72,7 @@ def test_the_least_important_word_is_dropped_and_only_on_request():
     assert dropped("wh1000xm5") == ([], [])
     assert dropped("dried red lentils") == ([], [])
     assert names("kettle red") == []
+    assert find_products(ProductFilter("red and kettle"), nearest=True).corrected_query == "kettle"
 
 
 def test_entries_are_rewritten_once_in_the_sites_new_language(settings, monkeypatch):
@@ -94,3 +95,12 @@ def test_a_kind_includes_narrower_kinds_and_a_mixture_comes_after_the_thing_itse
 
     assert names("cola") == ["Fizz Original Cola 2l", "Rum & Cola 1l"]
     assert (names("perfume"), names("edt")) == (["Nomade Perfume", "Nomade EDT"], ["Nomade EDT"])
+
+
+def test_a_mixture_that_ends_in_the_word_comes_last_but_a_brands_and_makes_none():
+    listed("Rum & Fizz Cola")
+    listed("Fizz Cola Zero 2l")
+    listed("Hob & Nob Classic Cola", brand="Hob & Nob")
+
+    assert names("cola")[0] == "Hob & Nob Classic Cola"
+    assert names("fizz cola") == ["Fizz Cola Zero 2l", "Rum & Fizz Cola"]
