@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 
 from comparator.analysis.changes import catalogue_version
 from comparator.analysis.current import catch_up
-from comparator.zone.locales import current_locale
+from comparator.core.languages import current_locale
 
 # Pages also say how long ago a price was checked, which ages without any change.
 KEPT_SECONDS = 120
