@@ -68,8 +68,7 @@ class CategoryAdmin(CatalogueAdmin):
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Only the category itself goes; see `delete_model`."""
-        note = "“{}” alone. Its products and subcategories move up, and you can undo this."
-        return [note.format(category) for category in objs], {}, set(), []
+        return list(objs), {}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Category) -> None:
         editing.delete_category(obj, user_of(request))
