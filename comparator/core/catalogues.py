@@ -79,7 +79,7 @@ def _compile(path: Path, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     # Renamed into place, because another process may be reading it.
     with tempfile.NamedTemporaryFile(dir=target.parent, delete=False) as draft:
-        write_mo(draft, catalogue)  # type: ignore[arg-type]
+        write_mo(draft, catalogue)
     Path(draft.name).replace(target)
 
 

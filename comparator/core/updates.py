@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 
 from django.db import models
 from django.db.backends.base.base import BaseDatabaseWrapper
@@ -31,7 +31,7 @@ class NumberById(models.Func):
 
 def update_each(model: type[models.Model], name: str, numbers: Mapping[int, float | None]) -> None:
     """Set a field to each row's number, by the row's id."""
-    column = model._meta.get_field(name)
+    column = cast(models.Field, model._meta.get_field(name))
     for ids in batched(numbers, BATCH_SIZE):
         own = Cast(NumberById({pk: numbers[pk] for pk in ids}), column)
         model._default_manager.filter(pk__in=ids).update(**{name: own})

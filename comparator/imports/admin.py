@@ -74,8 +74,9 @@ class FileImportAdmin(JobAdmin):
         request.current_app = self.admin_site.name
         listed = _RESULT_LISTS.get(FileImport.Kind(job.kind))
         has_results = listed and job.stage == Stage.IMPORT and job.status == job.Status.DONE
-        own_work = PendingOffer.objects.filter(offer__last_seen_at=job.imported_at)
-        unsettled = own_work.count() if has_results else 0
+        unsettled = 0
+        if has_results and job.imported_at:
+            unsettled = PendingOffer.objects.filter(offer__last_seen_at=job.imported_at).count()
         context = self.admin_site.each_context(request) | {
             "opts": self.opts,
             "title": f"Preview of {job}" if form else f"Import of {job}",

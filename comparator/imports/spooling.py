@@ -1,9 +1,23 @@
 """A feed's entries, set aside so that the whole feed is known before any of it is stored."""
 
 import pickle
-from typing import IO
+from dataclasses import fields
+from operator import attrgetter
+from typing import IO, Any
 
 from extraction.feeds import Item, Problem
+from extraction.values import Reading
+
+
+def _by_position(kind: type) -> Any:
+    values = attrgetter(*(each.name for each in fields(kind)))
+    return lambda entry: (kind, values(entry))
+
+
+class _Pickler(pickle.Pickler):
+    """Leaves out the fields' names, which are most of an entry's bytes and time."""
+
+    dispatch_table = {kind: _by_position(kind) for kind in (Item, Reading)}
 
 
 class Spool:
@@ -18,7 +32,8 @@ class Spool:
 
     def append(self, entry: Item | Problem) -> None:
         self._file.seek(self._ends[-1])
-        self._ends.append(self._ends[-1] + self._file.write(pickle.dumps(entry)))
+        _Pickler(self._file).dump(entry)
+        self._ends.append(self._file.tell())
 
     def __getitem__(self, index: int) -> Item | Problem:
         self._file.seek(self._ends[index])

@@ -123,7 +123,7 @@ def unit_quantity(title: str) -> UnitQuantity | None:
     return read_total(title).sure
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=50_000)  # an import's titles are read to match them, and again to describe them
 def read_total(title: str) -> Total:
     folded = fold(title)
     text = _without_other_numbers(folded)

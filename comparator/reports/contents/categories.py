@@ -73,10 +73,10 @@ def _suggestion_from_tallies() -> Table:
     """The whole catalogue's standings are kept ready, so they are read a category at a time."""
     refresh_statistics()
     names = category_names()
-    named = {None: EVERYTHING, **{line[-1]: names[pk] for pk, line in paths().items()}}
+    named = [(None, EVERYTHING), *((line[-1], names[pk]) for pk, line in paths().items())]
     rows = (
         _suggestion_row(name, standing, is_first=place == 0)
-        for category, name in named.items()
+        for category, name in named
         for place, standing in enumerate(in_suggested_order(read_standings(category, None)))
     )
     listing = ShopTally.objects.filter(products__gt=0).exclude(shop_id=ALL)
