@@ -70,7 +70,7 @@ def read_feed(run: Run, home: Page | None) -> None:
     if outcome := read_shop_feed(shop, run.held.client, home):
         if outcome.failure and not shop.url:
             raise Interrupted(Visit.Status.FAILED, outcome.failure)
-        run.visit.cause = outcome.summary
+        run.visit.cause = " ".join([outcome.summary, *outcome.warnings])
         # A feed that lags behind the shop has just brought back offers whose pages are gone.
         run.frontier.add_known(offer_pages(shop).filter(kind=PageKind.NOT_FOUND), Role.PRODUCT)
 
@@ -84,7 +84,8 @@ def _visit_page(run: Run, entry: QueueEntry) -> None:
     if entry.attempts > trouble.MAX_ATTEMPTS:
         run.frontier.set_aside(entry, "The crawler was interrupted each time it read this page.")
     elif entry.role == Role.SITEMAP:
-        reply = run.held.client.fetch(entry.page.url, max_bytes=MAX_SITEMAP_BYTES, whole_site=True)
+        url = run.held.client.scope.adopt(entry.page.url)
+        reply = run.held.client.fetch(url, max_bytes=MAX_SITEMAP_BYTES, whole_site=True)
         storing.store_sitemap(run, entry, reply)
     else:
         _take_reply(run, entry, known, _fetch(run, entry, known))

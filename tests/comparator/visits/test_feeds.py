@@ -64,3 +64,11 @@ def test_an_offer_that_the_feed_has_moved_outlives_its_old_page(site):
     for _ in range(2):
         refresh(shop)
         assert shop.offers.current().get(sku="H-0001").url == f"{site.origin}/item/1"
+
+
+def test_a_visit_passes_on_its_feeds_warnings(site):
+    site.pages["/feed.csv"] = Answer("name,price,stock\nMug,£5,K\n", content_type="text/plain")
+    feed_url = f"{site.origin}/feed.csv"
+    shop = Shop.objects.create(name="Fed", feed_url=feed_url, allow_private=True, delay=0)
+
+    assert "The stock word 'K' in 1 row is not known" in refresh(shop).cause

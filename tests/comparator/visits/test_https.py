@@ -38,8 +38,7 @@ def test_a_shop_that_moves_to_https_keeps_its_offers(site, secure_origin, visit_
     assert all(offer.url.startswith(secure_origin) for offer in shop.offers.all())
     site.requests.clear()
     crawl(shop)
-    insecure = {asked.target for asked in site.requests if not asked.is_secure}
-    assert insecure <= {"/robots.txt", "/sitemap.xml"}
+    assert [asked.target for asked in site.requests if not asked.is_secure] == []
 
 
 def test_a_shop_on_https_is_read_only_with_a_trusted_certificate(site, secure_origin, monkeypatch):
