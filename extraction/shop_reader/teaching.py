@@ -12,6 +12,7 @@ from extraction.wrappers.interface import WrapperError
 from extraction.wrappers.lessons import Lesson, teach_place
 from extraction.wrappers.places import PageIndex
 from extraction.wrappers.rules import Found
+from extraction.wrappers.slots import entry_of
 
 
 def generalise(lesson: Lesson, pages: Sequence[Page]) -> Lesson:
@@ -31,14 +32,17 @@ def preview(lesson: Lesson, pages: Sequence[Page]) -> list[str | None]:
 
 
 def slot_lesson(template: Template, slot_id: str, field: str, pages: Sequence[Page]) -> Lesson:
+    """Of a repeated slot, one entry is named: `slot_id` is then `slot3:ENTRY`."""
+    slot_id, _, entry = slot_id.partition(":")
     slot = next((slot for slot in template.slots if slot.id == slot_id), None)
     if slot is None:
         raise WrapperError("That slot is gone, since the template was learned again.")
-    if slot.is_repeated:
-        raise WrapperError("That slot holds several values. Click the right one in a saved page.")
+    if slot.is_repeated and not entry:
+        raise WrapperError("That slot holds several values. Choose one of them.")
     refusal = WrapperError("None of the saved pages has that slot.")
     for page in pages:
-        for place in slot.locator.find(PageIndex(page))[:1]:
+        places = slot.locator.find(PageIndex(page))
+        for place in [each for each in places if not entry or entry_of(each) == entry][:1]:
             try:
                 return teach_place(page, place, field, [p for p in pages if p is not page])
             except WrapperError as error:

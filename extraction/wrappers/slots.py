@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Self
 
@@ -22,6 +22,7 @@ MOST_UNNAMED = 40
 SHOWN_VALUES = 5
 _SHOWN_LENGTH = 80
 _MOST_EXAMPLES = 6  # of a repeated slot on one page, to judge what it holds
+_MOST_ENTRIES = 30
 _EXAMPLE_PAGES = 3
 _LONGEST_CELL = 200
 _SINGLE = Narrowing((*BY_MEANING, *BY_WORDING, *BY_POSITION), ())
@@ -39,6 +40,7 @@ class Slot:
     field: str | None = None
     is_repeated: bool = False
     is_table: bool = False  # its values follow labels, and go into the specifications
+    entries: tuple[str, ...] = ()  # a repeated slot's texts on one sample, for an admin to name
 
     def read(self, index: PageIndex) -> str | list[str] | None:
         texts = [text for place in self.locator.find(index) if (text := place.text)]
@@ -57,6 +59,7 @@ class Slot:
             "field": self.field,
             "is_repeated": self.is_repeated,
             "is_table": self.is_table,
+            "entries": list(self.entries),
         }
 
     @classmethod
@@ -69,7 +72,14 @@ class Slot:
             None if data["field"] is None else expect(str, data["field"]),
             expect(bool, data["is_repeated"]),
             expect(bool, data["is_table"]),
+            expect_strings(data.get("entries", [])),
         )
+
+
+def entry_of(place: Place) -> str:
+    """One of a repeated slot's texts, after its label if it has one."""
+    label = "" if own_caption(place.text) else place.label
+    return " ".join(f"{label} {place.text}"[:_SHOWN_LENGTH].split())
 
 
 def rule_slot(name: str, rule: Rule, label: str = "", values: tuple[str, ...] = ()) -> Slot:
@@ -105,9 +115,11 @@ def _unnamed_slots(studies: Sequence[Study], learner: Learner, taken: set[Place]
             unnamed.setdefault(locator, _found(locator, list(group)[:SHOWN_VALUES]))
     varying = ((locator, found) for locator, found in unnamed.items() if _varies(found))
     for number, (locator, found) in enumerate(varying, 1):
-        yield Slot(
-            f"slot{number}", locator, *_shown(found), None, _repeats(found), _is_table(found)
-        )
+        slot = Slot(f"slot{number}", locator, *_shown(found))
+        if _repeats(found):
+            entries = dict.fromkeys(map(entry_of, max(found.values(), key=len)[:_MOST_ENTRIES]))
+            slot = replace(slot, is_repeated=True, is_table=_is_table(found), entries=(*entries,))
+        yield slot
 
 
 def _found(locator: Locator, studies: Sequence[Study]) -> _Group:
