@@ -13,7 +13,7 @@ from django.core.exceptions import ValidationError
 from comparator.catalogue.cleaning import clean_text
 from comparator.catalogue.curating import define_product
 from comparator.catalogue.models import Product
-from comparator.imports.problems import Problems
+from comparator.imports.problems import MAX_MESSAGE_LENGTH, Problems
 from comparator.shops.registering import feed_address, register_shop
 from extraction.feeds.cells import read_barcode, read_money, read_sign
 from extraction.feeds.items import BadRow, line_of
@@ -34,6 +34,7 @@ _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 @dataclass
 class BulkOutcome:
     kind: str
+    warnings: list[str]
     added: int = 0
     known: int = 0
     problems: Problems = field(default_factory=Problems)
@@ -79,7 +80,7 @@ def _add_rows(kind: str, table: Table, add: Callable[[Row], bool]) -> BulkOutcom
     rows = list(islice(table.rows, MAX_ROWS + 1))
     if len(rows) > MAX_ROWS:
         raise TableError(f"The file has more than {MAX_ROWS:,} rows. Split it.")
-    outcome = BulkOutcome(kind)
+    outcome = BulkOutcome(kind, [clean_text(each, MAX_MESSAGE_LENGTH) for each in table.warnings])
     for row in rows:
         try:
             if row.problem:

@@ -29,7 +29,9 @@ from extraction.page import PageRefused
 MAX_LINKED_PAGES = 1000
 
 _NEXT_NAMES = ("next", "nexturl", "nextpage", "nextpageurl", "nextlink", "odatanextlink")
-_PAGING_NAMES = ("links", "meta", "paging", "pagination")
+# The flags come first, since some APIs give a cursor on their last page too.
+_MORE_NAMES = ("hasmore", "hasnext", "hasnextpage", "nextcursor", "nextpagetoken")
+_PAGING_NAMES = ("links", "meta", "paging", "pagination", "pageinfo")
 
 
 def download_feed(url: str, allow_private: bool, delay: float = 0.0) -> bytes:
@@ -76,11 +78,12 @@ def _next_url(reply: Reply, document: Any) -> str | None:
     found: list[Any] = [link["url"] for link in links if link.get("rel") == "next"]
     entries = document.items() if isinstance(document, dict) else ()
     holders = [document, *(value for name, value in entries if squash(name) in _PAGING_NAMES)]
-    for holder in (each for each in holders if isinstance(each, dict)):
-        values = (value for name, value in holder.items() if squash(name) in _NEXT_NAMES)
-        found += (value.get("href") if isinstance(value, dict) else value for value in values)
+    said = [(squash(n), v) for each in holders if isinstance(each, dict) for n, v in each.items()]
+    values = (value for name, value in said if name in _NEXT_NAMES)
+    found += (value.get("href") if isinstance(value, dict) else value for value in values)
     following = next(filter(None, found), None)
-    if following is None:
+    has_more = next((value for each in _MORE_NAMES for name, value in said if name == each), False)
+    if following is None and not has_more:
         return None
     if not (isinstance(following, str) and following.startswith(("http", "/", "?"))):
         raise FeedError("The feed has more pages, but does not give their addresses.")

@@ -60,6 +60,7 @@ def import_file(data: bytes, name: str, order: Order | None = None) -> FeedOutco
         mapping=order.corrections.mapping,
         remembered=source.corrections.mapping,
         words=corrections.words,
+        reports_drafts=True,
     )
     try:
         feed = open_feed(data, context)

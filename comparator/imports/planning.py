@@ -27,6 +27,12 @@ from extraction.feeds.items import BadRow
 SAMPLES = 8
 PROGRESS_EVERY = 5000
 
+_TAXED_TWICE = (
+    "Its price includes tax, to which its shop's tax rate would be added."
+    " Choose the column without tax as the price."
+)
+_UNTAXED = "Its price is without tax, and its shop has no tax rate to add."
+
 
 @dataclass
 class ShopPlan:
@@ -35,6 +41,7 @@ class ShopPlan:
     shop: Shop
     scope: Scope | None
     rows: list[Row] = field(default_factory=list)
+    withdrawn: list[Row] = field(default_factory=list)  # the rows that are not for sale
     stored: dict[str, Stored] = field(default_factory=dict)
     places: dict[str, str] = field(default_factory=dict)  # of the rows, by their own keys
     gone: list[str] = field(default_factory=list)  # the keys of the offers to remove
@@ -58,6 +65,13 @@ class ShopPlan:
             for key, offer in self.stored.items()
             if offer.is_current and key not in listed and offer.page_key not in listed
         ]
+
+    def withdrawn_keys(self) -> list[str]:
+        """The keys of the offers that a feed gave last, and whose rows are no longer for sale."""
+        unlisted = self.unlisted() if self.withdrawn else []
+        fed = {key: self.stored[key] for key in unlisted if self.stored[key].fingerprint}
+        assign_keys(self.withdrawn, fed)
+        return list(fed.keys() & {clean_key(row.key) for row in self.withdrawn})
 
 
 class Planner:
@@ -91,12 +105,12 @@ class Planner:
         for plan in plans:
             plan.stored = stored_offers(plan.shop)
             assign_keys(plan.rows, plan.stored)
-            plan.gone = plan.unlisted() if is_complete else []
+            plan.gone = plan.unlisted() if is_complete else plan.withdrawn_keys()
             self._count(plan)
         return plans
 
     def _add(self, entry: Item | Problem, index: int) -> None:
-        if isinstance(entry, Problem):
+        if isinstance(entry, Problem) and entry.message:
             self._outcome.problems.add(entry.place, entry.message)
         item = entry.item if isinstance(entry, Problem) else entry
         if item is None:
@@ -105,7 +119,9 @@ class Planner:
             plan = self._plan_of(item)
             complete_reading(item, plan.shop)
             row = row_of(item, index, plan.scope, is_readable=False)
-            if row.own_key not in plan.places:
+            if isinstance(entry, Problem) and entry.is_withdrawn:
+                plan.withdrawn.append(row)
+            elif row.own_key not in plan.places:
                 plan.rows.append(row)
             if item is entry:
                 self._accept(item, row, plan)
@@ -127,6 +143,8 @@ class Planner:
             raise BadRow("It has no name or title.")
         if reading.price and not reading.currency:
             raise BadRow(f"The price has no currency. {NO_CURRENCY}")
+        if item.includes_tax is bool(plan.shop.tax_rate):
+            raise BadRow(_TAXED_TWICE if item.includes_tax else _UNTAXED)
         if not plan.goods_scope.takes(
             reading.name or "", PATH_SEPARATOR.join(clean_path(reading.category))
         ):

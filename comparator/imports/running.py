@@ -47,7 +47,9 @@ def _add_rows(job: FileImport) -> None:
         job.finish(str(error), failed=True)
     else:
         failed = not (outcome.added or outcome.known)
-        job.finish(outcome.summary, failed, problems=outcome.problems.lines())
+        job.finish(
+            outcome.summary, failed, problems=outcome.problems.lines(), warnings=outcome.warnings
+        )
 
 
 def import_offers(

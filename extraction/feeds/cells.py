@@ -19,7 +19,7 @@ from extraction.values import Evidence, Reading
 NO_CURRENCY = "Give it in a currency column, or set 'currency' for the import or the shop."
 
 _AMOUNT = re.compile(r"([^\d()+−-]*?)\s*([.,]?\d(?:[\d.,'’\s]*\d)?)(?:[.,]-{0,2})?\s*([^\d()-]*)")
-_GROUPED = re.compile(r"\d+|[1-9]\d{0,2}([.,'’ ])(?:\d{2,3}\1)*\d{3}")
+_GROUPED = re.compile(r"\d+|[1-9]\d{0,2}([.,'’\s])(?:\d{2,3}\1)*\d{3}")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _CENTS = re.compile(r"(\d{1,5}(?:\.\d)?) ?(p|c|ct|¢)")
 _POUNDS_AND_PENCE = re.compile(r"(£\d+\.\d\d)p")
@@ -90,6 +90,13 @@ def read_sign(sign: str, usual_currency: str | None) -> str:
     if currency := read_currency(sign):
         return currency
     raise BadRow(f"'{sign[:_LONGEST_AMOUNT]}' is not a currency.")
+
+
+def is_sign_of(sign: str, currency: str | None) -> bool:
+    try:
+        return read_sign(sign, currency) == currency
+    except BadRow:
+        return False
 
 
 def _read_number(number: str, currency: str | None) -> Decimal | None:

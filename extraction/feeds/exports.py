@@ -67,8 +67,10 @@ def woocommerce() -> Completer:
             shared = {name: cells[name] for name in _WOOCOMMERCE_SHARED}
             parents[f"id:{number}"] = parents[cells["sku"]] = shared if is_live else {}
         parent = parents.get(cells["group"]) if cells["group"] else None
-        if not is_live or parent == {} or not (cells["price"] or cells["sale_price"]):
+        if not (cells["price"] or cells["sale_price"]):
             return False
+        if not is_live or parent == {}:
+            cells["for_sale"] = "no"
         cells.update({name: cell for name, cell in (parent or {}).items() if not cells[name]})
         for name in ("brand", "image", "category"):
             cells[name] = _LIST_SEPARATOR.split(cells[name])[0].replace("\\,", ",").strip()

@@ -34,15 +34,20 @@ class Item:
     shop: str = ""
     checked_at: datetime | None = None  # when the shop said this, if not just now
     has_rounded_code: bool = False  # a spreadsheet saved its barcode as 4.01E+12
+    includes_tax: bool | None = None  # if the file says
 
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """`item` has what identifies the row's offer, which is unreadable but not gone."""
+    """A row that gives no offer. `item` has what identifies the offer that it once gave.
+
+    That offer is unreadable but not gone, unless it `is_withdrawn`.
+    """
 
     place: str
     message: str
     item: Item | None = field(default=None, compare=False)
+    is_withdrawn: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +61,11 @@ class Context:
     mapping: Mapping[str, str] = field(default_factory=dict)  # a column by field; "" for none
     remembered: Mapping[str, str] = field(default_factory=dict)  # the same, from earlier files
     words: Mapping[str, str] = field(default_factory=dict)  # a stock state or condition by word
+    reports_drafts: bool = False  # rows that are not for sale come as problems without a message
+
+    @property
+    def is_price_chosen(self) -> bool:
+        return "price" in self.mapping or "price" in self.remembered
 
 
 Entries = Iterator[Item | Problem]

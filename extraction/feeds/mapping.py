@@ -245,7 +245,12 @@ def _check_prices(found: FieldMap, context: Context, chosen: set[str]) -> None:
         if replace(found.read_column(other), sign=heading.sign) == heading
         and _likelihood(found.read_column(other), found.samples[other], context)[:-1] == likelihood
     ]
-    if not column:
+    if not column and (cost := found.column("cost")):
+        found.fault = (
+            f"No column was recognised as the price. '{cost}' may be what the shop pays."
+            " If it is what shoppers pay, choose it as the price."
+        )
+    elif not column:
         # A list of shops' articles without prices is worth matching, unless a price was overlooked.
         if not found.column("shop") or _resembling(found, "price"):
             found.fault = _missing(found, "price")

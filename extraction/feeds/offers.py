@@ -11,6 +11,7 @@ from extraction.feeds import exports
 from extraction.feeds.cells import (
     is_blank,
     is_during,
+    is_sign_of,
     read_barcode,
     read_count,
     read_figure,
@@ -90,18 +91,21 @@ class OfferReader:
         return cells
 
     def _read(self, record: Record, cells: Cells) -> Item | Problem | None:
-        """None for a row that is rightly no offer, such as a draft."""
+        """None for a row that is rightly no offer, such as a total."""
         if self._complete and not self._complete(cells):
             return None
         if read_flag(cells["held"]) or self._is_no_offer(record, cells):
             return None
         if not (states := self.states.read(cells)):
             self.skipped["Not for sale"] += 1
-            return None
+            if not self._context.reports_drafts:
+                return None
+            return Problem(record.place, "", _identified(record, cells), is_withdrawn=True)
         if not is_blank(cells["expires"]) and not is_during(
             self._context.now, "", cells["expires"]
         ):
-            return Problem(record.place, "It is past its expiration date.")
+            message = "It is past its expiration date."
+            return Problem(record.place, message, _identified(record, cells), is_withdrawn=True)
         if record.node and len(set(values_at(record.node, self._map.column("price")))) > 1:
             raise BadRow("It has several different prices.")
         item = _identified(record, cells)
@@ -115,8 +119,11 @@ class OfferReader:
         )
         checked_at = read_moment(cells["checked_at"], time.min) if cells["checked_at"] else None
         is_rounded = any(_ROUNDED_CODE.fullmatch(cells[name]) for name in ("gtin", "sku", "id"))
-        if checked_at or is_rounded:
-            return replace(item, checked_at=checked_at, has_rounded_code=is_rounded)
+        includes_tax = self._prices.includes_tax(cells)
+        if checked_at or is_rounded or includes_tax is not None:
+            return replace(
+                item, checked_at=checked_at, has_rounded_code=is_rounded, includes_tax=includes_tax
+            )
         return item
 
     def _is_no_offer(self, record: Record, cells: Cells) -> bool:
@@ -137,16 +144,18 @@ class OfferReader:
 
     def _is_tax_unsettled(self) -> bool:
         context, heading = self._context, self._map.read_column(self._map.column("price"))
-        is_chosen = "price" in context.mapping or "price" in context.remembered
-        return not (context.adds_tax or is_chosen or heading.tax)
+        return not (context.adds_tax or context.is_price_chosen or heading.tax)
 
     def _for_country(self, record: Record, name: str, currency: str | None) -> Decimal | None:
         rates: list[Parts] = []
         for column in self._map.fields.get(name, ()):
             if not record.cells.get(column):
                 continue
-            if self._map.read_column(column).is_in_cents:
+            heading = self._map.read_column(column)
+            if heading.is_in_cents:
                 return None
+            if heading.sign and not is_sign_of(heading.sign, currency):
+                continue
             if record.node and "/" in column:
                 rates += parts_at(record.node, column)
             else:

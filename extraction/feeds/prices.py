@@ -68,6 +68,13 @@ class Prices:
                 cells["cost"], self._cost_heading, reading.currency or currency
             )
 
+    def includes_tax(self, cells: Cells) -> bool | None:
+        """What the row or its heading says. An admin's choice of column overrules the heading."""
+        if (flag := read_flag(cells["includes_tax"])) is not None:
+            return flag
+        tax = self._headings["price"].tax
+        return tax == "gross" if tax and not self._context.is_price_chosen else None
+
     def _cost(self, cell: str, heading: Heading, currency: str | None) -> Decimal:
         """Zero if it is unusable. That loses no row, and no message repeats the cell."""
         if is_blank(cell) or heading.is_not_paid or heading.is_in_cents:

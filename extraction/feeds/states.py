@@ -19,7 +19,7 @@ MAX_UNKNOWN_WORDS = 30
 _STOCK_STATES = {state.value: state for state in Availability}
 _CONDITIONS = {condition.value: condition for condition in Condition}
 _WORST_STOCK_FIRST = (Availability.OUT_OF_STOCK, Availability.PREORDER, Availability.IN_STOCK)
-_COUNT = re.compile(r"'?([<>≥≤]?)=?\s*(-?\d+(?:[.,' ]\d{3})*(?:[.,]\d\d?)?)\+?\s*(\D*)")
+_COUNT = re.compile(r"'?([<>≥≤]?)=?\s*(-?\d+(?:[.,'’\s]\d{3})*(?:[.,]\d\d?)?)\+?\s*(\D*)")
 _LONGEST_WORD = 60
 
 

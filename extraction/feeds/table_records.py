@@ -40,14 +40,11 @@ def table_records(data: bytes, context: Context) -> Records:
     field_map = map_columns(samples, context)
     titles = [read_title(title) for title in grid.title]
     is_net = any(title.tax == "net" for title in titles) and not context.adds_tax
-    is_chosen = "price" in context.mapping or "price" in context.remembered
-    if is_net and not is_chosen and not read_heading(field_map.column("price")).tax:
+    if is_net and not context.is_price_chosen and not read_heading(field_map.column("price")).tax:
         field_map.fault = "The title says that the prices are without tax, and the shop has no"
         field_map.fault += " tax rate to add. If they are right, choose their column as the price."
         field_map.fields["price"] = []
-    if grid.other_sheets:
-        others = ", ".join(f"'{name}'" for name in grid.other_sheets)
-        field_map.warnings.append(f"Only the sheet '{grid.sheet.name}' is read, and not {others}.")
+    field_map.warnings += grid.warnings
     records = _records(columns, chain(first, lines), field_map, grid.sheet.separator)
     return Records(_kind(grid), field_map, records, next((t.sign for t in titles if t.sign), ""))
 

@@ -27,7 +27,15 @@ class Grid:
     lines: Iterator[Line]
     sheet: Sheet
     title: list[str]
-    other_sheets: list[str] = field(default_factory=list)  # that have a header too
+    other_sheets: list[str] = field(default_factory=list)  # that are not empty
+
+    @property
+    def warnings(self) -> list[str]:
+        if not self.other_sheets:
+            return []
+        others = ", ".join(f"'{name}'" for name in self.other_sheets)
+        advice = "To read another, save it as a file of its own."
+        return [f"Only the sheet '{self.sheet.name}' is read, and not {others}. {advice}"]
 
 
 def find_header(data: bytes, score: Callable[[list[str]], int]) -> Grid | None:
@@ -38,13 +46,18 @@ def find_header(data: bytes, score: Callable[[list[str]], int]) -> Grid | None:
         raise TableError("The file is empty.")
     if data.startswith(_OLD_EXCEL):
         raise TableError("The file is an old or locked Excel workbook. Save it as XLSX or CSV.")
-    best, found = 0, None
+    best, found, filled = 0, None, []
     for sheet in workbook_sheets(data) if data.startswith(ZIP) else text_sheets(data):
+        if sheet.name and (first := next(sheet.lines, None)):
+            filled.append(sheet.name)
+            sheet = sheet._replace(lines=chain([first], sheet.lines))
+        if sheet.name and best >= CERTAIN:
+            continue
         points, grid = _best_in(sheet, score)
-        if found and sheet.name and best >= CERTAIN:
-            found.other_sheets += [sheet.name] if points >= CERTAIN else []
-        elif points > best:
+        if points > best:
             best, found = points, grid
+    if found:
+        found.other_sheets = [name for name in filled if name != found.sheet.name]
     return found
 
 

@@ -30,6 +30,7 @@ class Row:
 class Table:
     columns: list[str]
     rows: Iterator[Row]
+    warnings: list[str]
 
 
 def column_name(heading: str) -> str:
@@ -53,7 +54,7 @@ def open_table(data: bytes, *headers: Collection[str]) -> Table:
     counts = Counter(columns)
     if twice := next((name for name in wanted(grid.headings) if counts[name] > 1), None):
         raise TableError(f"The header has the column '{twice}' twice. Remove or rename one.")
-    return Table(columns, (_row(columns, line) for line in checked_lines(grid)))
+    return Table(columns, (_row(columns, line) for line in checked_lines(grid)), grid.warnings)
 
 
 def read_table(data: bytes, required: Collection[str]) -> list[Row]:

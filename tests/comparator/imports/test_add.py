@@ -6,6 +6,7 @@ from django.core.management import CommandError, call_command
 
 from comparator.catalogue.models import Product
 from comparator.shops.models import Shop
+from tests.extraction.test_tables import workbook
 
 pytestmark = pytest.mark.django_db
 
@@ -70,3 +71,19 @@ def test_a_gtin_whose_zeros_a_spreadsheet_dropped_is_read(add):
     add("products", "name,gtin\nJug,12345678905")
 
     assert Product.objects.get().gtin == "0012345678905"
+
+
+@pytest.mark.parametrize(
+    ("command", "rows"),
+    [
+        (["add", "shops"], [["url"], ["a.example"]]),
+        (["add", "products"], [["name"], ["Norvik K200"]]),
+        (["import_feed"], [["name", "price"], ["Mug", "£5"]]),
+    ],
+)
+def test_the_sheets_that_are_not_read_are_named(command, rows, tmp_path, capsys):
+    (tmp_path / "list.xlsx").write_bytes(workbook([["Notes"]], rows, rows[1:]))
+
+    call_command(*command, tmp_path / "list.xlsx")
+
+    assert "Only the sheet 'Sheet2' is read, and not 'Sheet1', 'Sheet3'." in capsys.readouterr().err

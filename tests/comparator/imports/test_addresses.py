@@ -100,6 +100,17 @@ def test_any_json_is_followed_to_its_next_page(site):
     assert Offer.objects.count() == 3
 
 
+@pytest.mark.parametrize("more", [{"has_more": True}, {"meta": {"next_cursor": "abc"}}])
+def test_a_first_page_does_not_pass_for_the_whole_feed(site, more):
+    items = {"items": [{"name": "Mug", "price": "5 EUR"}]}
+    last = {"next_cursor": "abc", "has_more": False}
+    site.pages = {"/first": json.dumps(items | more), "/only": json.dumps(items | last)}
+
+    with pytest.raises(CommandError, match="more pages"):
+        import_feed(f"{site.url}first")
+    import_feed(f"{site.url}only")
+
+
 def test_a_cut_gzip_stream_is_refused(site):
     packed = gzip.compress(FEED.encode(), compresslevel=0)
     site.pages["/cut"] = Answer([packed[:-16]], headers={"Content-Encoding": "gzip"})

@@ -123,7 +123,7 @@ def test_a_full_folder_for_temporary_files_is_named(import_feed, monkeypatch):
     def dump(*arguments):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(spooling.pickle, "dumps", dump)
+    monkeypatch.setattr(spooling._Pickler, "dump", dump)
 
     with pytest.raises(CommandError, match="temporary files: No space left"):
         import_feed(rss(rss_item()))

@@ -229,3 +229,45 @@ def test_an_old_import_keeps_its_result_but_not_its_steps(send):
     forget_old_imports()
 
     assert not FileImport.objects.get().can_be_undone
+
+
+@pytest.mark.parametrize(
+    ("header", "live", "ended"),
+    [
+        ("sku,name,price,status", "active", "archived"),
+        ("sku,name,price,expiration_date", "", "2001-01-31"),
+        ("ID,Name,Regular price,Sale price,Published,Type", ",1,simple", ",2,simple"),
+    ],
+)
+def test_a_row_that_is_no_longer_for_sale_removes_its_offer_alone(send, header, live, ended):
+    send(f"{header}\n1,Mug,5,{live}\n2,Jug,9,{live}\n3,Urn,20,{live}\n")
+
+    send(f"{header}\n1,Mug,5,{ended}\n2,Jug,8,{ended}\n2,Jug,9,{live}\n4,Urn,7,{ended}\n")
+
+    assert current() == [("Jug", 9), ("Urn", 20)]
+    call_command("undo_import")
+    assert len(current()) == 3
+
+
+@pytest.mark.parametrize(
+    ("heading", "arguments", "taken"),
+    [("Price inc. VAT", [], "Pans"), ("Price exc. VAT", ["--shop", "Pots"], "Pots")],
+)
+def test_a_headings_tax_must_fit_each_rows_own_shop(send, heading, arguments, taken):
+    make_shop("Pots", tax_rate=20)
+
+    send(f"shop,name,{heading}\nPots,Mug,5\nPans,Mug,6\n", *arguments)
+
+    assert current("shop__name") == [(taken,)]
+
+
+def test_shipping_in_another_currency_is_not_taken_for_the_prices(send):
+    send("name,price,Shipping (USD)\nMug,5,3\n")
+
+    assert current("shipping") == [(None,)]
+
+
+def test_a_quantity_may_be_grouped_by_a_no_break_space(send):
+    send("name;price;quantity\nMug;5;1\u202f500\nJug;9;2\xa0000\n")
+
+    assert current("availability") == [("in_stock",), ("in_stock",)]

@@ -40,3 +40,11 @@ def test_a_cost_becomes_the_public_price_only_when_it_is_chosen():
 
     chosen = offers("sku,name,cost\n1,Mug,7\n", "price", "cost", mapping={"price": "cost"})
     assert chosen == [(7, None)]
+
+
+@pytest.mark.parametrize("data", ["name,Cost\nMug,7.50\n", "shop,name,Cost\nPots,Mug,7.50\n"])
+def test_a_list_with_only_a_cost_says_how_to_go_on(data):
+    with pytest.raises(
+        FeedError, match=r"'Cost' may be what the shop pays.*choose it as the price"
+    ):
+        read(data)

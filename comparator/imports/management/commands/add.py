@@ -29,7 +29,7 @@ class Command(DatabaseCommand):
             outcome = add_shops(data, allow_private) if kind == "shops" else add_products(data)
         except TableError as error:
             raise CommandError(f"{file}: {error}") from error
-        for line in outcome.problems.lines():
+        for line in [*outcome.problems.lines(), *(f"Warning: {w}" for w in outcome.warnings)]:
             self.warn(line)
         if not (outcome.added or outcome.known):
             raise CommandError(outcome.summary)
