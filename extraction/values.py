@@ -90,6 +90,7 @@ class Reading:
     printed_unit_price: UnitPrice | None = None
     paid_url: str | None = None  # an affiliate network's link, which leads to `url`
     cost: Decimal | None = None  # what the shop pays; zero where its list leaves that empty
+    is_undeliverable: bool | None = None  # the shop says that it does not ship to the country
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,7 @@ from comparator.catalogue.models import Offer, PendingOffer, PriceObservation
 from comparator.catalogue.recording import BATCH_SIZE, changing_offers
 from comparator.catalogue.shop_jumps import Answer, jumped_prices
 from comparator.catalogue.updating import observation as new_observation
-from comparator.catalogue.updating import set_price
+from comparator.catalogue.updating import set_price, take_held_terms
 from comparator.core.money import validate_currency
 from comparator.shops.models import Shop
 
@@ -177,6 +177,8 @@ def _accept(offer: Offer, read: PriceObservation, price: Price, source: dict[str
         offer.lacks_price &= not read.shop_answer
         offer.price_checked_at = read.observed_at if offer.lacks_price else offer.last_seen_at
     set_price(offer, price)
+    if read.status == Status.HELD:
+        take_held_terms(offer, read)
     offer.is_held, offer.is_price_confirmed = False, True
     offer.sources["price"] = source
     earlier = {was: str(price) if ruled else None for was, ruled in offer.rulings.items()}

@@ -10,6 +10,8 @@ from comparator.core.money import plain
 from extraction.values import Reading
 
 IMPLAUSIBLE_FACTOR = 3
+WRONG_UNIT_FACTOR = 10
+SHIPPING_FIELDS = ("shipping", "free_shipping_from")
 
 
 class Origin(StrEnum):
@@ -26,6 +28,7 @@ class Doubt(StrEnum):
     CURRENCY = "currency"
     FALL = "fall"
     RISE = "rise"
+    NEW_IN_JUMP = "new_in_jump"
 
 
 JUMPS = (Doubt.CURRENCY, Doubt.FALL, Doubt.RISE)
@@ -35,6 +38,7 @@ DOUBTS_IN_WORDS = {
     Doubt.CURRENCY: "The currency changed.",
     Doubt.FALL: "The price fell to a third or less.",
     Doubt.RISE: "The price tripled or more.",
+    Doubt.NEW_IN_JUMP: "The offer first appeared while most of its shop's prices had jumped.",
 }
 
 
@@ -86,6 +90,10 @@ def describe_doubt(doubt: Doubt, reading: Reading, origin: Origin) -> dict[str, 
         "reason": doubt,
         "origin": origin,
         "evidence": asdict(evidence) if evidence else {},
+        "terms": {
+            "is_from": reading.price_is_from,
+            **{name: _as_text(getattr(reading, name)) for name in SHIPPING_FIELDS},
+        },
         "rivals": [
             {"amount": str(rival.amount), "currency": rival.currency, **asdict(rival.evidence)}
             for rival in reading.rivals
@@ -93,14 +101,38 @@ def describe_doubt(doubt: Doubt, reading: Reading, origin: Origin) -> dict[str, 
     }
 
 
+def _as_text(amount: Decimal | None) -> str | None:
+    return None if amount is None else str(amount)
+
+
+def _reason(held: PriceObservation) -> str:
+    return (held.doubt or {}).get("reason", "")
+
+
+def awaits_admin(held: PriceObservation) -> bool:
+    """Whether no reading of this price can release it, only an answer for the whole shop."""
+    is_new = bool(held.shop_answer) and _reason(held) == Doubt.NEW_IN_JUMP
+    return is_new or held.shop_answer == PriceObservation.ShopAnswer.WRONG
+
+
 def held_origin(held: PriceObservation) -> str:
     return (held.doubt or {}).get("origin", "")
 
 
-def confirms(held: PriceObservation, reading: Reading, origin: Origin) -> bool:
+def confirms(held: PriceObservation, offer: Offer, reading: Reading, origin: Origin) -> bool:
     """Whether this reading of the held price is independent of the first.
 
-    Only another origin is. A page or a feed repeats its mistake, however and whenever it is read.
+    Only another origin is. A page or a feed repeats its mistake, however and whenever it is read,
+    and a shop's listings share a wrong currency or decimal point with its pages.
     """
-    are_both_disputed = reading.disputed and (held.doubt or {}).get("reason") == Doubt.DISPUTED
-    return origin != held_origin(held) and not are_both_disputed
+    first = held_origin(held)
+    if first in ("", origin) or (reading.disputed and _reason(held) == Doubt.DISPUTED):
+        return False
+    return Origin.FEED in (origin, first) or not _may_be_in_other_unit(held, offer)
+
+
+def _may_be_in_other_unit(held: PriceObservation, offer: Offer) -> bool:
+    if offer.price is None:
+        return False
+    low, high = sorted([held.price, offer.price])
+    return offer.currency not in ("", held.currency) or high > low * WRONG_UNIT_FACTOR

@@ -28,7 +28,7 @@ class Exclusion(StrEnum):
     NOT_NEW = "not_new"
     HELD = "held"
     SOLD_OUT = "sold_out"
-    NO_PRICE = "no_price"
+    NO_PRICE = "no_price"  # or none for the site's country
     STALE = "stale"
     NO_RATE = "no_rate"
     MISSING = "missing"  # its page no longer shows it
@@ -200,7 +200,7 @@ def _exclusion(offer: Offer, price: Decimal | None, now: datetime.datetime) -> E
         Exclusion.MISSING: offer.is_missing,
         Exclusion.HELD: offer.is_price_in_doubt,
         Exclusion.SOLD_OUT: offer.availability == Availability.OUT_OF_STOCK,
-        Exclusion.NO_PRICE: offer.price is None,
+        Exclusion.NO_PRICE: offer.price is None or offer.is_undeliverable,
         Exclusion.STALE: not _is_fresh(offer.price_checked_at, offer.shop, now),
         Exclusion.NO_RATE: price is None,
     }

@@ -59,13 +59,17 @@ def _follow_country(instance: SiteSettings, raw: bool, **_: Any) -> None:
     """Rates that were chosen for another country are unknown until their offers are read again."""
     if raw or instance.country == SiteSettings.load().country:
         return
-    stated = Offer.objects.current().exclude(shipping=None, free_shipping_from=None)
+    stated = Offer.objects.current().exclude(
+        shipping=None, free_shipping_from=None, is_undeliverable=False
+    )
     printed = stated.filter(sources__shipping__source="text")
     chosen = stated.exclude(pk__in=printed)
     with transaction.atomic():
         outdate_summaries(chosen)
         ShopPage.objects.filter(pk__in=chosen.values("page")).read_again()
-        chosen.update(shipping=None, free_shipping_from=None, lacks_price=True)
+        chosen.update(
+            shipping=None, free_shipping_from=None, is_undeliverable=False, lacks_price=True
+        )
 
 
 @receiver(pre_save, sender=SiteSettings)

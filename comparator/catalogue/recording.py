@@ -22,7 +22,7 @@ from comparator.catalogue.cleaning import (
 from comparator.catalogue.doubts import Origin, Price
 from comparator.catalogue.models import Offer, PendingOffer, PriceObservation, Review
 from comparator.catalogue.scope import GoodsScope
-from comparator.catalogue.shop_jumps import regroup_holds
+from comparator.catalogue.shop_jumps import has_many_holds, regroup_holds
 from comparator.catalogue.summaries import refresh_summaries
 from comparator.catalogue.updating import OfferUpdate
 from comparator.core.batches import batched
@@ -78,7 +78,7 @@ def record_readings(
         held_before = len(recorded.held)
         with changing_offers(shop, keys) as known:
             _record_batch(shop, cleaned, known, origin, now or timezone.now(), recorded)
-            if len(recorded.held) > held_before:
+            if len(recorded.held) > held_before and not has_many_holds(shop):
                 regroup_holds(shop)
     return recorded
 

@@ -7,15 +7,19 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Exists, Max, OuterRef, QuerySet
 
-from comparator.catalogue.doubts import JUMPS
+from comparator.catalogue.doubts import JUMPS, Doubt
 from comparator.catalogue.models import Offer, PriceObservation
 from comparator.catalogue.summaries import outdate_summaries
+from comparator.core.batches import batched
 from comparator.shops.models import Shop
 
 FEWEST_JUMPS = 3
 EXAMPLES = 5
+MANY_HOLDS = 1000
+_OFFERS_AT_ONCE = 500
 
 Answer = PriceObservation.ShopAnswer
+Status = PriceObservation.Status
 
 
 @dataclass(frozen=True)
@@ -41,25 +45,64 @@ def shop_jumps() -> list[ShopJump]:
     return sorted(jumps, key=lambda jump: jump.newest_id)
 
 
+def shops_to_regroup() -> QuerySet[Shop]:
+    held = PriceObservation.objects.held().filter(doubt__reason__in=[*JUMPS, Doubt.NEW_IN_JUMP])
+    return Shop.objects.filter(pk__in=held.filter(offer__retired_at=None).values("offer__shop"))
+
+
+def has_many_holds(shop: Shop) -> bool:
+    """Whether regrouping costs too much to do for every batch, and is left to the worker."""
+    return _held_prices(shop)[MANY_HOLDS:].exists()
+
+
 def regroup_holds(shop: Shop) -> None:
     """Hold the shop's jumps together if they are most of its prices, and otherwise one by one.
 
     The caller must have locked the shop.
     """
-    offers = Offer.objects.current().filter(shop=shop)
-    # Not a join, with which SQLite reads all of the shop's offers to find a few held prices.
-    held = PriceObservation.objects.held().filter(Exists(offers.filter(pk=OuterRef("offer"))))
+    held = _held_prices(shop)
     jumps = held.filter(doubt__reason__in=JUMPS)
-    by_answer = dict(jumps.values_list("shop_answer").annotate(Count("pk")))
-    count = sum(by_answer.values())
-    is_most = count >= FEWEST_JUMPS and offers.exclude(price=None)[: 2 * count].count() < 2 * count
-    old, new = ("", Answer.AWAITED.value) if is_most else (Answer.AWAITED.value, "")
-    if old in by_answer:
-        _move(jumps.filter(shop_answer=old), new)
+    count = jumps.count()
+    priced = Offer.objects.current().filter(shop=shop).exclude(price=None)
+    if count >= FEWEST_JUMPS and priced[: 2 * count].count() < 2 * count:
+        _move(jumps.filter(shop_answer=""), Answer.AWAITED)
+        _hold_new_offers(shop, jumps)
+    else:
+        _move(held.filter(shop_answer=Answer.AWAITED), "")
+
+
+def _held_prices(shop: Shop) -> QuerySet[PriceObservation]:
+    offer = Offer.objects.current().filter(shop=shop, pk=OuterRef("offer"))
+    # Not a join, with which SQLite reads all of the shop's offers to find a few held prices.
+    return PriceObservation.objects.held().filter(Exists(offer))
 
 
 def _move(held: QuerySet[PriceObservation], answer: str) -> None:
     offers = Offer.objects.filter(pk__in=held.values("offer"))
-    offers.update(is_held=not answer, lacks_price=bool(answer))
-    outdate_summaries(offers)
-    held.update(shop_answer=answer)
+    if offers.update(is_held=not answer, lacks_price=bool(answer)):
+        outdate_summaries(offers)
+        held.update(shop_answer=answer)
+
+
+def _hold_new_offers(shop: Shop, jumps: QuerySet[PriceObservation]) -> None:
+    """Add to the question the first prices that were read with the jump, or after it."""
+    # A stray jump of long ago is not where this one began.
+    latest = jumps.latest("observed_at").observed_at
+    began = jumps.filter(observed_at__gt=latest - shop.visit_interval).earliest("observed_at")
+    rows = PriceObservation.objects.filter(offer=OuterRef("pk"))
+    new = shop.offers.current().filter(
+        ~Exists(rows.filter(status__in=[Status.HELD, Status.STRUCK])),
+        first_seen_at__gte=began.observed_at,
+        price__isnull=False,
+        rulings={},
+    )
+    for ids in batched(list(new.values_list("pk", flat=True)), _OFFERS_AT_ONCE):
+        history = PriceObservation.objects.filter(offer__in=ids)
+        history.update(status=Status.DOUBTED)
+        last = history.values("offer").annotate(last=Max("pk")).values("last")
+        history.filter(pk__in=last).update(
+            status=Status.HELD, shop_answer=Answer.AWAITED, doubt={"reason": Doubt.NEW_IN_JUMP}
+        )
+        offers = Offer.objects.filter(pk__in=ids)
+        offers.update(price=None, rival_price=None, is_price_confirmed=False, lacks_price=True)
+        outdate_summaries(offers)

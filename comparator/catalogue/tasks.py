@@ -5,9 +5,11 @@ from comparator.catalogue.categories.placing import place_uncategorised
 from comparator.catalogue.corrections import accept_answered_jumps
 from comparator.catalogue.locking import let_others_write
 from comparator.catalogue.products.index import catch_up_index
+from comparator.catalogue.recording import changing_offers
 from comparator.catalogue.rematch import run_asked_rematch
 from comparator.catalogue.rescoping import apply_changed_scopes
 from comparator.catalogue.settling import settle
+from comparator.catalogue.shop_jumps import regroup_holds, shops_to_regroup
 from comparator.catalogue.summaries import choose_site_currency, refresh_expired_summaries
 from comparator.celery import every
 from comparator.core.locks import exclusive
@@ -42,6 +44,15 @@ def accept_jumped_prices() -> None:
     with exclusive("jumped prices", wait=False) as is_ours:
         while is_ours and accept_answered_jumps():
             let_others_write()
+
+
+@every(timedelta(minutes=1))
+def regroup_jumped_prices() -> None:
+    """For shops with many holds, and for offers that came or recovered after the last hold."""
+    with exclusive("regrouping", wait=False) as is_ours:
+        for shop in shops_to_regroup() if is_ours else ():
+            with changing_offers(shop, []):
+                regroup_holds(shop)
 
 
 @every(timedelta(seconds=10))

@@ -2,13 +2,16 @@
 
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 from comparator.catalogue.cleaning import PATH_SEPARATOR
 from comparator.catalogue.doubts import (
+    SHIPPING_FIELDS,
     Doubt,
     Origin,
     Price,
+    awaits_admin,
     confirms,
     describe_doubt,
     find_doubt,
@@ -20,7 +23,6 @@ from extraction.values import Availability, Condition, Reading
 from extraction.wrappers.rules import TAUGHT
 
 _IDENTIFIERS = ("brand", "gtin", "mpn", "colour", "size")
-_SHIPPING = ("shipping", "free_shipping_from")
 _READING_NAMES = {"image_url": "image", "category_path": "category"}
 
 
@@ -52,6 +54,8 @@ class OfferUpdate:
             offer.retired_at = None
         self._take_description(reading)
         self._take_stock(reading)
+        if reading.is_undeliverable is not None:
+            offer.is_undeliverable = reading.is_undeliverable
         if reading.cost is not None:
             offer.cost = reading.cost or None
         self._follow_shop_currency(reading)
@@ -138,7 +142,7 @@ class OfferUpdate:
         elif _is_taught(reading) and not offer.is_price_taught:
             self._follow_lesson(price, reading)
             return True
-        elif held and held.shop_answer == PriceObservation.ShopAnswer.WRONG:
+        elif held and awaits_admin(held):
             return False
         else:
             doubt = find_doubt(price, offer, reading)
@@ -147,6 +151,8 @@ class OfferUpdate:
             if price != Price.of(offer):
                 offer.rulings = {}  # they were about a page that has changed since
             self._accept(price, reading, is_confirmed)
+            if held and self.origin == Origin.LISTING:
+                take_held_terms(offer, held)
         elif held is None:
             self._hold(price, doubt, reading)
         else:
@@ -171,7 +177,7 @@ class OfferUpdate:
         self, price: Price, reading: Reading, held: PriceObservation | None
     ) -> bool:
         if held:
-            return confirms(held, reading, self.origin)
+            return confirms(held, self.offer, reading, self.origin)
         is_clear = bool(reading.currency) and not reading.disputed
         return is_clear and price == Price.of(self.offer) and not self._is_own("price")
 
@@ -208,14 +214,16 @@ class OfferUpdate:
         if is_full:
             offer.is_price_taught = _is_taught(reading)
         offer.is_held, self.released = False, self.held
-        for name in _SHIPPING:
+        for name in SHIPPING_FIELDS:
             if getattr(reading, name) is not None:
                 self._say(name, getattr(reading, name), reading, keep_origin=True)
             elif is_full and self._is_own(name):
                 self._unsay(name)
         if reading.old_price or is_full:
             self._say("old_price", reading.old_price, reading)
-        if offer.old_price is None or offer.old_price <= price.amount:
+        # The lesson may have chosen the price without tax, beside an old price with it.
+        is_other_kind = _is_taught(reading) and not self._was_taught("old_price")
+        if offer.old_price is None or offer.old_price <= price.amount or is_other_kind:
             self._unsay("old_price")
 
     def _hold(self, price: Price, doubt: Doubt, reading: Reading) -> None:
@@ -268,6 +276,20 @@ def set_price(offer: Offer, price: Price | None) -> None:
     offer.rival_price, offer.is_price_confirmed = None, False
     if offer.old_price and (price is None or offer.old_price <= price.amount):
         offer.old_price = None
+
+
+def take_held_terms(offer: Offer, held: PriceObservation) -> None:
+    """Give a released price the "from" and the shipping that it was read with."""
+    if (terms := (held.doubt or {}).get("terms")) is None:
+        return
+    offer.price_is_from, origin = terms["is_from"], held_origin(held)
+    for name in SHIPPING_FIELDS:
+        if terms[name] is not None and held.currency == offer.currency:
+            setattr(offer, name, Decimal(terms[name]))
+            offer.sources[name] = {"origin": origin}
+        elif origin != Origin.LISTING and offer.sources.get(name, {}).get("origin") == origin:
+            setattr(offer, name, None)
+            del offer.sources[name]
 
 
 def _is_taught(reading: Reading) -> bool:

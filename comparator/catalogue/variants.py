@@ -18,7 +18,8 @@ from comparator.catalogue.variant_identity import named_variant, pair_variants, 
 from comparator.core.batches import batched
 from comparator.shops.models import Shop
 from crawling.addresses import address_key
-from extraction.values import Reading
+from extraction.titles.totals import is_size_range
+from extraction.values import Availability, Reading
 from extraction.variants import limit_notice, page_variants, stated_size
 
 PAGES_AT_ONCE = 200
@@ -181,7 +182,10 @@ class _Plan:
         elif len(own) < len(variants):
             return  # the other source knows which variant costs what
         elif variants and not reading.price:
-            unpriced = Reading(availability=reading.availability, sources=reading.sources)
+            # "In stock" may be true of any one variant.
+            is_of_all = len(variants) == 1 or reading.availability == Availability.OUT_OF_STOCK
+            stock = reading.availability if is_of_all else None
+            unpriced = Reading(availability=stock, sources=reading.sources)
             self._readings |= {offer.key: unpriced for offer in variants}
         else:
             self._readings[key] = reading
@@ -192,6 +196,8 @@ class _Plan:
         readings, gap_fillers, changes = {}, {}, {}
         for key, read in self._readings.items():
             reading = replace(read, size=stated_size(read))
+            if not (reading.options or reading.size) and is_size_range(reading.name or ""):
+                reading.price_is_from = True
             offer = self._by_key.get(clean_key(key))
             if offer and feed_since and _is_priced(offer, Origin.FEED, feed_since):
                 has_stock = offer.sources.get("availability", {}).get("origin") == Origin.FEED

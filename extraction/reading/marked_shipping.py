@@ -43,6 +43,13 @@ def marked_rule(offer: Item, currency: str | None, country: str) -> Rule | None:
     return rules.pop() if len(rules) == 1 else UNKNOWN
 
 
+def refuses_country(offer: Item, currency: str | None, country: str) -> bool:
+    """Whether the offer says `doesNotShip` of the whole country, and names no rate to any of it."""
+    charges = [each for each in _charges(offer, currency) if country and each.place[0] == country]
+    is_named = any(each.place == (country, "") for each in charges)
+    return is_named and all(each.rate is None for each in charges)
+
+
 def _rule(charges: list[_Charge]) -> Rule:
     rates = [each.rate for each in charges if each.rate is not None and not each.least_order]
     waivers = [each.least_order for each in charges if each.rate == 0 and each.least_order]

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from extraction.flow import plain
 from extraction.reading.layout import ELSEWHERE, Layout
-from extraction.reading.marked_shipping import marked_rule
+from extraction.reading.marked_shipping import marked_rule, refuses_country
 from extraction.reading.mentions import Mention
 from extraction.reading.witnesses import Witnesses
 from extraction.values import Evidence, Reading
@@ -24,10 +24,14 @@ def set_shipping(
 ) -> None:
     """Markup comes before the text. Neither value depends on the item's own price."""
     rate = threshold = None
+    if country:
+        reading.is_undeliverable = False
     for claim in seen.claims:
         if (rule := marked_rule(claim.offer, reading.currency, country)) is None:
             continue
         if rule == (None, None):
+            if refuses_country(claim.offer, reading.currency, country):
+                reading.is_undeliverable = True
             return  # it ships elsewhere, and so the text speaks of elsewhere too
         rate, threshold = (_marked(amount, claim.source) for amount in rule)
         break

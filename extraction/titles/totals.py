@@ -30,6 +30,7 @@ _MOST_CONTAINERS = 96  # a larger count is of portions, and the amount beside it
 _FEWEST_DESCRIBED = 8  # in "Omega Max 3 Fish Oil Capsules" the 3 counts nothing
 _LARGEST_PART = Decimal("0.06")  # "500g protein powder" is no claim about protein
 _LARGEST_PACK = 60  # more kilograms or litres are a capacity
+_WIDEST_RANGE = 25  # "1g - 5kg" is what scales can weigh
 _GRAM, _OUNCE, _FLUID_OUNCE = (read_quantity("1", unit).amount for unit in ("g", "oz", "floz"))
 
 
@@ -92,6 +93,9 @@ _NO_TOTAL = re.compile(
 _RANGE = re.compile(
     rf"(?<![\w.])({_NUMBER})(?: ?{_CONTENT_UNIT})?(?: ?- ?| to )({_NUMBER}) ?{_CONTENT_UNIT}"
 )
+_TWO_SIZES = re.compile(
+    rf"(?<![\w.])({_NUMBER}) ?({_CONTENT_UNIT})(?: ?[-/] ?| to | or )({_NUMBER}) ?({_CONTENT_UNIT})"
+)
 _SHARED_UNIT = re.compile(rf"(?<![\w.])({_NUMBER})(?=[+/]{_NUMBER} ?({_CONTENT_UNIT}))")
 _FRACTION = re.compile(rf"(?<![\w./])(?:(\d) )?([13])[/⁄]([24])(?= ?{_CONTENT_UNIT})")
 _PART = re.compile(rf"(?<![\w.])(?<!{_X} )({_NUMBER}) ?g (?=({listed('parts')})\b)")
@@ -121,6 +125,20 @@ _ONE_PER_WASH, _SET = listed_words("one_per_wash"), listed_words("sets")
 def unit_quantity(title: str) -> UnitQuantity | None:
     """How much the price buys, for goods sold by weight, volume or count."""
     return read_total(title).sure
+
+
+def is_size_range(title: str) -> bool:
+    """Whether a title such as "Coffee 250g - 1kg" offers several sizes, and so names none.
+
+    A range that starts at a kilogram or in pounds may be the weight of a child or a pet.
+    """
+    folded = fold(title)
+    if not (found := _TWO_SIZES.search(folded)) or read_total(title) != Total():
+        return False
+    low, high = read_quantity(found[1], found[2]), read_quantity(found[3], found[4])
+    is_pack = low.measure is Measure.VOLUME or low.unit in (_GRAM, _OUNCE)
+    is_wide = 2 * low.amount <= high.amount <= _WIDEST_RANGE * low.amount
+    return low.measure is high.measure and is_pack and is_wide and not is_appliance(folded)
 
 
 @lru_cache(maxsize=50_000)  # an import's titles are read to match them, and again to describe them

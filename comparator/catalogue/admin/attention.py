@@ -79,8 +79,8 @@ def _explain_outlier(offer: Offer, row: PriceObservation) -> dict[str, Any]:
     }
 
 
-def _examples(jump: ShopJump) -> list[tuple[Offer, Price | None, Price | None]]:
-    return [(held.offer, Price.of(held.offer), Price.of(held)) for held in jump.examples]
+def _examples(jump: ShopJump) -> list[tuple[Offer, Price | str, Price | None]]:
+    return [(held.offer, Price.of(held.offer) or "new", Price.of(held)) for held in jump.examples]
 
 
 def _resolve(request: HttpRequest, report: ProblemReport) -> str:

@@ -73,6 +73,7 @@ class Offer(models.Model):
     printed_unit = models.CharField(max_length=5, blank=True)  # "kg", "l" or "piece"
     shipping = AmountField(null=True, blank=True)  # the rate for an order below the threshold
     free_shipping_from = AmountField(null=True, blank=True)
+    is_undeliverable = models.BooleanField(default=False, db_default=False)  # to the site's country
     availability = models.CharField(
         max_length=12, blank=True, choices=[(a.value, a.value) for a in Availability]
     )

@@ -5,13 +5,14 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from comparator.catalogue import corrections, counts
+from comparator.catalogue import corrections, counts, recording, shop_jumps
 from comparator.catalogue.curating import split_product
 from comparator.catalogue.models import Offer, PriceObservation, ProblemReport, ProductSummary
 from comparator.catalogue.ranking import rank_product
 from comparator.catalogue.recording import Origin, mark_seen, record_readings, reset_taught_prices
 from comparator.catalogue.settling import settle
-from comparator.catalogue.tasks import accept_jumped_prices
+from comparator.catalogue.tasks import accept_jumped_prices, regroup_jumped_prices
+from comparator.core.models import SiteSettings
 from extraction.values import Evidence
 from tests.comparator.catalogue.helpers import history, press, product_of, reading, see, summary_of
 
@@ -53,6 +54,91 @@ def test_a_whole_shops_jump_is_one_question_and_the_old_prices_stay(shop, jump):
     assert (ranked_prices(), counts.held_prices()) == ([100] * 5, 1)
     read_all(shop, "100")
     assert (ranked_prices(), counts.held_prices()) == ([100] * 5, 0)
+
+
+@pytest.mark.parametrize("jump", [{"price": "1"}, {"price": "100", "currency": "SEK"}])
+def test_listings_that_jump_with_their_pages_leave_the_question_to_the_admin(shop, jump):
+    read_all(shop, "100", Origin.PAGE)
+
+    for name in LAMPS:
+        for origin in (Origin.PAGE, Origin.LISTING):
+            read_all(shop, origin=origin, names=[name], **jump)
+
+    assert (ranked_prices(), counts.held_prices()) == ([100] * 5, 1)
+
+
+@pytest.mark.parametrize("ending", ["right", "repaired", "unchanged"])
+def test_offers_that_are_new_in_a_jump_wait_with_it(admin_client, shop, ending):
+    early, late = "Norvik KT2040 kettle", "Norvik T900 toaster"
+    read_all(shop, "100")
+    now = timezone.now()
+    for names in ([early], LAMPS, [late]):
+        read_all(shop, "1", names=names, now=now)
+    regroup_jumped_prices()
+    everything = [early, *LAMPS, late]
+    read_all(shop, "1", names=everything)
+    assert (ranked_prices(), counts.held_prices()) == ([100] * 5 + [None] * 2, 1)
+
+    if ending == "right":
+        press(admin_client, admin_client.get(ATTENTION), "They are right")
+    elif ending == "repaired":
+        read_all(shop, "100", names=everything)
+    else:
+        read_all(shop, "100")
+        regroup_jumped_prices()
+        read_all(shop, "1", names=[early, late])
+
+    price = 100 if ending == "repaired" else 1
+    assert (ranked_prices()[5:], counts.held_prices()) == ([price] * 2, 0)
+    assert history(shop.offers.get(key=early)) == [price]
+
+
+def test_many_holds_are_counted_by_the_worker_and_not_for_each_batch(shop, monkeypatch):
+    read_all(shop, "100")
+    monkeypatch.setattr(shop_jumps, "MANY_HOLDS", 2)
+    monkeypatch.setattr(recording, "BATCH_SIZE", 1)
+
+    read_all(shop, "1")
+    assert ranked_prices() == [None] * 5
+
+    regroup_jumped_prices()
+    assert (ranked_prices(), counts.held_prices()) == ([100] * 5, 1)
+
+
+@pytest.mark.parametrize("release", ["listing", "admin"])
+@pytest.mark.parametrize("shipping", [None, Decimal(5)])
+def test_a_released_price_keeps_its_from_and_its_shipping(shop, release, shipping):
+    see(shop, price="150", shipping=Decimal(0))
+    offer = see(shop, price="20", price_is_from=True, shipping=shipping)
+
+    if release == "listing":
+        see(shop, price="20", origin=Origin.LISTING)
+    else:
+        corrections.confirm_price(offer.observations.held().get())
+
+    offer.refresh_from_db()
+    assert (offer.price, offer.price_is_from, offer.shipping) == (20, True, shipping)
+
+
+def test_a_taught_price_has_only_a_taught_old_price(shop):
+    assert see(shop, price="100", old_price=Decimal(144), **TAUGHT).old_price is None
+
+    both = dict.fromkeys(["price", "old_price"], TAUGHT["sources"]["price"])
+    assert see(shop, price="100", old_price=Decimal(120), sources=both).old_price == 120
+
+
+@pytest.mark.parametrize("ending", ["page", "country"])
+def test_an_offer_that_is_not_shipped_here_is_not_ranked(shop, rival, ending):
+    see(rival, price="35", gtin="4006381333931")
+    see(shop, gtin="4006381333931", is_undeliverable=True)
+    offer = see(shop)  # a reading that did not look
+    assert summary_of(offer).price == 35
+
+    if ending == "page":
+        see(shop, is_undeliverable=False)
+    else:
+        SiteSettings(pk=1, country="IE").save()
+    assert rank_product(product_of(offer)).winner.price == 30
 
 
 def test_the_old_prices_are_not_kept_fresh_by_a_jump(shop):

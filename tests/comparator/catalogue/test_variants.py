@@ -114,6 +114,20 @@ def test_the_last_variant_left_is_known_by_its_id(shop):
     assert (ids(shop), offered(shop)) == ({"1 l": large}, {"1 l": "29"})
 
 
+def test_a_page_in_stock_without_prices_brings_no_sold_out_variant_back(shop):
+    variants = [variant(size, price) for size, price in BOTH.items()]
+    variants[0].availability = Availability.OUT_OF_STOCK
+    see_single(shop, "18", variants=variants)
+    see_single(shop, None, availability=Availability.IN_STOCK)
+    assert shop.offers.get(price=18).availability == "out_of_stock"
+
+
+@pytest.mark.parametrize(("size", "is_from"), [(None, True), ("1 kg", False)])
+def test_a_title_with_a_range_of_sizes_has_a_from_price(shop, size, is_from):
+    record_pages(shop, {"/coffee": reading("Coffee 250g - 500g", "5", size=size)}, Origin.PAGE)
+    assert shop.offers.get().price_is_from == is_from
+
+
 def test_a_sold_out_page_without_prices_is_true_of_every_variant(shop):
     see_page(shop, BOTH)
     see_single(shop, None, availability=Availability.OUT_OF_STOCK)

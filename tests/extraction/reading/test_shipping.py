@@ -7,7 +7,7 @@ from extraction.page import parse_page
 from extraction.reading import read_page
 
 
-def rule_of(box="", price="30.00", banner="", country="", **offer):
+def reading_of(box="", price="30.00", banner="", country="", **offer):
     offer |= {"@type": "Offer", "price": price, "priceCurrency": "USD"}
     product = {"@type": "Product", "name": "Norvik K200 kettle", "offers": offer}
     html = f"""<script type="application/ld+json">{json.dumps(product)}</script>
@@ -15,6 +15,11 @@ def rule_of(box="", price="30.00", banner="", country="", **offer):
         <main><h1>Norvik K200 kettle</h1><p>${price}</p>{box}<button>Add to cart</button></main>"""
     reading = read_page(parse_page(html, "https://shop.example/k200"), country=country)
     assert reading.price == Decimal(price)
+    return reading
+
+
+def rule_of(*args, **offer):
+    reading = reading_of(*args, **offer)
     return reading.shipping, reading.free_shipping_from
 
 
@@ -66,6 +71,20 @@ def test_what_the_text_says(box, banner, rule):
 )
 def test_markup_counts_in_the_offers_currency_and_to_the_sites_country(entries, country, rate):
     assert rule_of(shippingDetails=entries, country=country) == (rate, None)
+
+
+@pytest.mark.parametrize(
+    ("entries", "country", "is_undeliverable"),
+    [
+        ([to("US", doesNotShip=True), to(None, 6)], "US", True),
+        ([to("US", doesNotShip=True), to("US", 6, region="NY")], "US", False),
+        ([to("US", doesNotShip=True, region="AK")], "US", False),
+        ([to("MX", doesNotShip=True), to("CA", 6)], "US", False),
+        ([to(None, doesNotShip=True)], "", None),
+    ],
+)
+def test_only_a_refusal_of_the_whole_country_is_undeliverable(entries, country, is_undeliverable):
+    assert reading_of(shippingDetails=entries, country=country).is_undeliverable is is_undeliverable
 
 
 def test_a_shop_that_ships_only_elsewhere_has_no_rule_for_us():

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extraction.titles import UnitQuantity, unit_quantity
-from extraction.titles.totals import read_total
+from extraction.titles.totals import is_size_range, read_total
 
 
 def kg(amount):
@@ -98,3 +98,22 @@ def test_a_multipack_agrees_with_its_total(count, grams, sign):
 def test_a_total_is_positive_or_absent(parts):
     total = read_total("".join(parts))
     assert all(one.amount > 0 for one in (total.sure, *total.possible) if one)
+
+
+@pytest.mark.parametrize(
+    ("title", "is_range"),
+    [
+        ("Coffee 250g - 1kg", True),
+        ("Coffee 250g – 1kg", True),
+        ("Coffee 250g/500g/1kg", True),
+        ("Olive oil 500 ml to 5 l", True),
+        ("Baked beans 4 x 415g - 1.66kg", False),
+        ("Crisps 6 x 25g - 150g", False),
+        ("Shampoo 500ml / 16.9 fl oz", False),
+        ("Lamb shank 400g - 550g", False),
+        ("Flea collar for dogs 4kg - 10kg", False),
+        ("Digital scales 1g - 5kg", False),
+    ],
+)
+def test_a_range_of_sizes(title, is_range):
+    assert is_size_range(title) == is_range
