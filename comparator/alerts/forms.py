@@ -60,8 +60,8 @@ class ResetForm(PasswordResetForm):
         to_email: str,
         html_email_template_name: str | None = None,
     ) -> None:
-        subject = render_to_string(subject_template_name, context).strip()
-        site_message(subject, render_to_string(email_template_name, context), to_email).send()
+        body = render_to_string(email_template_name, context)
+        site_message(str(_("Reset your password")), body, to_email).send()
 
 
 class PasswordCheckForm(forms.Form):

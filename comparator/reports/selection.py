@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
@@ -15,12 +16,14 @@ from django.utils.translation import gettext_lazy as _
 
 from comparator.analysis.basket import BasketError, Item, read_lines
 from comparator.analysis.search.filtering import ProductFilter, Sort, find_products
-from comparator.analysis.search.forms import SearchForm
+from comparator.analysis.search.forms import UNITS, SearchForm
 from comparator.analysis.search.results import Found
 from comparator.catalogue.models import Product, ProductSummary
+from comparator.catalogue.rates import site_currency
 from comparator.catalogue.summaries import refresh_expired_summaries
 from comparator.reports.access import Audience
-from comparator.reports.table import ReportRefused
+from comparator.reports.table import Money, ReportRefused, for_people
+from comparator.zone.templatetags.display import specified, translated
 
 BATCH_SIZE = 1000
 FIRST_BATCH_SIZE = 50  # all that a preview needs
@@ -90,13 +93,26 @@ class Selection(SearchForm):
 
     def in_words(self) -> list[str]:
         given = self.cleaned_data | {"q": self._found.corrected_query or self.cleaned_data["q"]}
-        given["attribute"] = ", ".join(map(" ".join, given["attribute"]))
         left_out = [str(_("Without products whose cheapest offer is an unsure match"))]
         return left_out * self.only_sure + [
-            f"{self[name].label}" if value is True else f"{self[name].label}: {value}"
+            self._filter_in_words(name, value)
             for name, value in given.items()
             if value and name not in ("sort", "items")
         ]
+
+    def _filter_in_words(self, name: str, value: Any) -> str:
+        label = _("Product") if name == "product" else self[name].label
+        if value is True:
+            return str(label)
+        if name == "attribute":
+            value = ", ".join(
+                f"{translated(key, 'specification')} {specified(text, key)}" for key, text in value
+            )
+        elif name == "unit":
+            value = UNITS[value]
+        elif isinstance(value, Decimal):
+            value = Money(value, site_currency())
+        return f"{label}: {for_people(value)}"
 
     @property
     def is_narrowed(self) -> bool:

@@ -42,6 +42,7 @@ from comparator.reports.table import (
 
 PREVIEW_ROWS = 50
 MAX_SAVED_REPORTS = 20
+_OF_OWN_SHOP = ("position", "suggestions")
 
 
 @require_safe
@@ -186,8 +187,12 @@ def _page(
     request: HttpRequest, name: str, shown: dict[str, Any], status: int = 200
 ) -> HttpResponse:
     selection, kind = Selection(request.GET, building.user_of(request)), ALL_KINDS[name]
+    selects: dict[str, Any] = selection.fields
+    selects["category"].empty_label = _("Any")
+    selects["shop"].empty_label = _("Your shop") if name in _OF_OWN_SHOP else _("Any")
     context = {
         "name": name,
+        "invalid": [selection[field] for field in selection.errors],
         "kind": kind,
         "formats": FORMATS,
         "fields": [selection[field] for field in kind.fields],

@@ -66,6 +66,6 @@ def _overview(reviewed: QuerySet[ProductSummary]) -> Overview:
     rated = reviewed.exclude(rating=None).annotate(stars=Round("rating"))
     counts = rated.values_list("stars").annotate(Count("pk")).order_by("-stars")
     return Overview(
-        [str(_("The adjusted mean allows for few reviews. Only English reviews are judged."))],
+        [str(_("The adjusted mean allows for few reviews."))],
         Chart(str(_("Products by stars")), [(f"{stars:.0f} / 5", n) for stars, n in counts]),
     )

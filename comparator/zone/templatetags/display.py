@@ -1,6 +1,7 @@
 """How amounts, shares, dates, links and icons appear on every page."""
 
 import datetime
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import cache, lru_cache
@@ -28,10 +29,14 @@ from comparator.core.languages import colour_name, current_locale, parse_locale
 from comparator.core.money import UnitPrice
 from comparator.core.slugs import readable_path
 from comparator.core.texts import as_html, as_plain_text
+from extraction.titles.quantities import split_quantities
+from extraction.titles.words import fold
 
 UNKNOWN = "–"
 _OPENING_LENGTH = 200
 _FEW_CENTS = Decimal("0.2")
+# Three places may be a shop's thousands, as in 1.200 W.
+_DECIMAL_MEASURE = re.compile(r"(?:0\.\d+|\d+\.\d\d?) \w+")
 _PER_UNIT = {
     "kg": _("%(price)s per kg"),
     "l": _("%(price)s per litre"),
@@ -120,7 +125,16 @@ def translated(word: str, context: str) -> str:
 @register.filter
 def specified(value: str, name: str) -> str:
     """The value of the specification with this name."""
-    return colour_name(value) if value and name == COLOUR else value
+    if not value:
+        return value
+    return colour_name(value) if name == COLOUR else _measure(value)
+
+
+@register.filter
+def pack_size(size: str) -> str:
+    """A former pack's size, which is stored in English."""
+    amount, _space, unit = size.partition(" ")
+    return _("%(count)s pieces") % {"count": amount} if unit == "pieces" else _measure(size)
 
 
 @register.filter
@@ -184,6 +198,13 @@ def icon(name: str) -> SafeString:
         static("site/icons.svg"),
         name,
     )
+
+
+def _measure(text: str) -> str:
+    """Measures are stored with a decimal point. Other numbers, as in `5.1 Surround`, stay."""
+    if _DECIMAL_MEASURE.fullmatch(text) and split_quantities(fold(text))[0]:
+        return text.replace(".", numbers.get_decimal_symbol(current_locale()))
+    return text
 
 
 @cache

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from comparator.analysis.tasks import rewrite_search_entries
 from comparator.catalogue.models import Offer
+from comparator.core.models import SiteSettings
 from tests.comparator.income.conftest import FIREFOX
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -46,3 +47,14 @@ def test_a_branded_german_site_counts_a_click(browser, tab, live_server, market,
     tab.goto(f"{live_server.url}/reports/clicks/")
     expect(tab.get_by_text("Klicks: 1. Auf vergütete Links: 0.")).to_be_visible()
     assert Axe().run(tab).response["violations"] == []
+
+
+@pytest.mark.parametrize("language", ["de", "es", "fr"])
+def test_the_menu_fits_one_row_of_a_phone(tab, live_server, language):
+    SiteSettings(pk=1, language=language).save()
+    tab.set_viewport_size(PHONE)
+
+    tab.goto(f"{live_server.url}/how-we-rank/")
+
+    assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert len({link.bounding_box()["y"] for link in tab.locator(".site-nav a").all()}) == 1

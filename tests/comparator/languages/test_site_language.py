@@ -109,6 +109,37 @@ def test_files_for_people_are_in_the_sites_language(client, market, german, tmp_
     assert {"Produkt", "Währung"} <= {cell.value for cell in sheet[1]}
 
 
+def test_a_reports_filters_and_refusals_are_in_the_sites_language(client, market, german):
+    market.kettle.attributes.create(name="Colour", value="Red")
+    filters = f"min_price=10.5&attribute=Colour=Red&since=2020-01-31&product={market.kettle.pk}"
+
+    paper = pdf_text(client.get(f"/reports/cheapest.pdf?{filters}&unit=piece").getvalue())
+    refusal = text(client.get("/reports/cheapest/?since=2020-02-01&until=2020-01-01"))
+
+    for words in ("Preis: 10,50 €", "Farbe Rot", "Pro Stück", "31.01.2020", "Produkt: Norvik"):
+        assert words in paper
+    assert "Bis: Das Ende" in refusal and "until" not in refusal and "--" not in refusal
+
+
+def test_measures_are_written_in_the_sites_language(client, market, german):
+    stored = {"Capacity": "1.7 l", "Output": "1.200 W", "Sound": "5.1 Surround"}
+    for name, value in stored.items():
+        market.kettle.attributes.create(name=name, value=value)
+    pack = {"size": "6 pieces", "price": "", "currency": "EUR", "until": "2020-01-31"}
+    Offer.objects.filter(pk=market.best.pk).update(former_pack=pack)
+
+    page = text(client.get(market.kettle.get_absolute_url()))
+
+    for words in ("1,7 l", "1.200 W", "5.1 Surround", "Bis zum 31.01.2020 waren es 6 Stück"):
+        assert words in page
+
+
+def test_the_reset_mail_is_in_the_sites_language_and_names_no_host(client, owner, german, mailbox):
+    client.post("/account/reset/", {"email": owner.email})
+
+    assert mailbox.subjects == ["Passwort zurücksetzen"]
+
+
 def test_an_alert_and_a_mailed_report_are_in_the_sites_language(
     admin_client, owner, market, german, mailbox
 ):

@@ -45,7 +45,9 @@ class Command(FileCommand):
                 path.parent.mkdir(parents=True, exist_ok=True)
             except (CatalogueError, OSError) as error:
                 raise CommandError(str(error)) from error
-            if beneath:
+            if shipped:
+                catalogue.obsolete.clear()  # an owner keeps theirs, to copy from
+            elif beneath:
                 _quote_shipped(catalogue, beneath)
             with open_output(path) as output:
                 output.write(messages.as_po(catalogue))
