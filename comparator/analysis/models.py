@@ -25,6 +25,15 @@ class SearchWord(models.Model):
     """Every word that was ever indexed, for completing and correcting what shoppers type."""
 
     word = models.CharField(max_length=40, primary_key=True)
+    # Only these are offered as corrections. Most words of a large catalogue are model codes.
+    is_alphabetic = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["word"], condition=models.Q(is_alphabetic=True), name="alphabetic_words"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.word

@@ -50,8 +50,8 @@ def index_products(product_ids: Collection[int]) -> None:
     if outdated := stored.keys() - (sources.keys() - {entry.pk for entry in changed}):
         SearchEntry.objects.filter(pk__in=outdated).delete()
     SearchEntry.objects.bulk_create(changed)
-    spelt = sorted(word for word in words if word.isalnum())
-    SearchWord.objects.bulk_create(map(SearchWord, spelt), ignore_conflicts=True)
+    spelt = (SearchWord(word, word.isalpha()) for word in sorted(words) if word.isalnum())
+    SearchWord.objects.bulk_create(spelt, ignore_conflicts=True)
 
 
 def rewrite_outdated_entries() -> None:

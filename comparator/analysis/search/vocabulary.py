@@ -65,6 +65,6 @@ def _slips(word: str) -> dict[int, list[str]]:
 
 def _with_same_start(word: str) -> QuerySet[SearchWord, str]:
     starting = SearchWord.objects.filter(pk__gte=word[0], pk__lt=chr(ord(word[0]) + 1))
-    measured = starting.alias(length=Length("pk"))
+    measured = starting.filter(is_alphabetic=True).alias(length=Length("pk"))
     alike = measured.filter(length__gte=len(word) - 2, length__lte=len(word) + 2)
     return alike.values_list("pk", flat=True)
