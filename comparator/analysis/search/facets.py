@@ -24,7 +24,7 @@ class Facets:
 
 
 def find_facets(found: Found) -> Facets:
-    product_ids = found.some_ids[:SAMPLE_SIZE]
+    product_ids = found.typical_ids(SAMPLE_SIZE)
     summaries = ProductSummary.objects.filter(among("pk", product_ids))
     sample = list(summaries.values_list("brand", "category", "unit"))
     brands = {brand.casefold(): brand for brand, *_ in sample if brand}

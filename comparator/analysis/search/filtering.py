@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from comparator.analysis.current import current_summaries
 from comparator.analysis.search import index, terms
+from comparator.analysis.search.language import asking_language_once
 from comparator.analysis.search.queries import Query, read_query
 from comparator.analysis.search.relevance import relevance
 from comparator.analysis.search.results import Found
@@ -23,6 +24,8 @@ SUGGESTIONS = 8
 MOST_RANKED = 2000
 # Up to this many are looked up by their ids. More are found sooner along the order's index.
 MOST_LOOKED_UP = 5000
+# The full-text index narrows words to a branch of up to this many categories. Each one slows it.
+MOST_CATEGORY_LABELS = 100
 
 
 class Sort(TextChoices):
@@ -92,6 +95,7 @@ def suggest_products(typed: str) -> list[ProductSummary]:
     return _find(ProductFilter(query=typed), is_unfinished=True).first(SUGGESTIONS)
 
 
+@asking_language_once()
 def _find(wanted: ProductFilter, is_unfinished: bool, may_drop_words: bool = False) -> Found:
     text = wanted.query[:MAX_QUERY_LENGTH].replace("\0", " ").strip()
     query = read_query(text, is_unfinished, may_drop_words) if text else Query()
@@ -100,24 +104,34 @@ def _find(wanted: ProductFilter, is_unfinished: bool, may_drop_words: bool = Fal
     everything = current_summaries().select_related(None).prefetch_related("best_shop")
     if query.product_ids is not None:
         everything = everything.filter(pk__in=query.product_ids)
-    worded, labels = _matches(query.clauses), _labels(wanted)
-    matches = _matches(query.clauses + labels) if labels else worded
+    categories = None if wanted.category is None else descendant_ids(wanted.category)
+    labels, conditions = _labels(wanted), _conditions(wanted, categories)
+    narrowing = [frozenset({label}) for label in labels]
+    if query.words and categories and len(categories) <= MOST_CATEGORY_LABELS:
+        narrowing.append(frozenset(map(terms.category_term, categories)))
+    matches = _matches(query.clauses + narrowing)
+    filtered, nothing = everything.filter(matches.condition, conditions), everything.none()
     if query.words and 0 < len(matches.ids) <= MOST_RANKED and wanted.sort == Sort.RELEVANCE:
         order = (relevance(query.words, matches.ids).desc(), "-shop_count", Length("name"), "pk")
-    conditions = _conditions(wanted)
-    filtered, nothing = everything.filter(matches.condition, conditions), everything.none()
     if wanted.sort == Sort.UNIT_PRICE:  # a price per kilogram and one per piece have no order
         has_figure &= Q(unit=wanted.unit or _commonest_unit(filtered))
-    passing = matches.condition & conditions if labels else conditions
-    filtered_out = everything.filter(worded.sample).exclude(passing)
+    worded, filtered_out = matches.ids, nothing
+    if query.words and narrowing:
+        worded = index.some_matches(query.clauses, MOST_RANKED + 1)
+    if query.words and (labels or conditions):  # without words, a list is what its filters make it
+        passing = Q(conditions, *map(index.labelled, labels))
+        filtered_out = everything.filter(index.among("pk", worded[:MOST_RANKED])).exclude(passing)
+    sample = None
+    if len(matches.ids) > MOST_LOOKED_UP:
+        sample = everything.filter(index.among("pk", matches.ids), conditions, has_figure)
     unsortable = everything.filter(matches.sample, conditions).exclude(has_figure)
     return Found(
         query,
         filtered.filter(has_figure).order_by(*order),
-        # Without words, a list is plainly what its filters make it.
-        filtered_out if query.words and passing else nothing,
+        sample,
+        filtered_out,
         nothing if wanted.sort in _LISTING_ALL else unsortable,
-        is_sampled=len(worded.ids) > MOST_RANKED,
+        is_sampled=len(worded) > MOST_RANKED,
     )
 
 
@@ -134,17 +148,17 @@ def _matches(clauses: list[terms.Clause]) -> _Matches:
     return _Matches(ids, condition, index.among("pk", ids[:MOST_RANKED]))
 
 
-def _labels(wanted: ProductFilter) -> list[terms.Clause]:
-    """The filters that the full-text index answers."""
+def _labels(wanted: ProductFilter) -> list[str]:
+    """The filters that only the full-text index answers."""
     labels = [terms.brand_term(wanted.brand)] if wanted.brand else []
     if wanted.shop is not None:
         labels.append(terms.shop_term(wanted.shop))
-    return [frozenset({label}) for label in labels]
+    return labels
 
 
-def _conditions(wanted: ProductFilter) -> Q:
+def _conditions(wanted: ProductFilter, categories: list[int] | None) -> Q:
     columns = {
-        "category__in": None if wanted.category is None else descendant_ids(wanted.category),
+        "category__in": categories,
         "total__gte": wanted.min_price,
         "total__lte": wanted.max_price,
         "has_stock": wanted.in_stock or None,

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterable
 
 from django.db import connection
-from django.db.models import F, Q
+from django.db.models import BooleanField, Exists, F, Func, OuterRef, Q
 from django.db.models.expressions import RawSQL
 from django.db.models.lookups import In
 
@@ -28,9 +28,14 @@ def has_match(clauses: Iterable[Clause]) -> bool:
 def matching(clauses: Iterable[Clause]) -> Q:
     """A condition on summaries, for words that many products have."""
     select, expression = _select(clauses)
-    # Neither database can look up a sum, so each makes the set of matches once and tests rows
-    # against it, which is quicker than a look-up for every match.
-    return Q(In(F("pk") + 0, RawSQL(select, [expression])))
+    # SQLite would look up every match. It cannot look up a sum, so it follows the order's index.
+    key = F("pk") if connection.vendor == "postgresql" else F("pk") + 0
+    return Q(In(key, RawSQL(select, [expression])))
+
+
+def labelled(label: str) -> Q:
+    """A condition on a few summaries, which reads their entries and not the index."""
+    return Q(Exists(SearchEntry.objects.filter(pk=OuterRef("pk"), terms__contains=f" {label} ")))
 
 
 def shops_listing(product_ids: Collection[int]) -> set[int]:
@@ -40,12 +45,25 @@ def shops_listing(product_ids: Collection[int]) -> set[int]:
 
 
 def among(column: str, ids: Collection[int]) -> Q:
-    """As `column__in`, which takes longer to prepare for a thousand ids than to run."""
+    """For looking rows up in the column's index. To test rows found otherwise, use `listed`."""
     if connection.vendor == "postgresql":
-        listed = RawSQL("SELECT unnest(%s::bigint[])", [f"{{{','.join(map(str, ids))}}}"])
-    else:
-        listed = RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(ids))])
-    return Q(**{f"{column}__in": listed})
+        return Q(_InArray(F(column), listed(ids)))
+    return Q(**{f"{column}__in": listed(ids)})
+
+
+def listed(ids: Collection[int]) -> RawSQL:
+    """For `__in`, which takes longer to prepare for a thousand plain ids than to run."""
+    if connection.vendor == "postgresql":
+        return RawSQL("SELECT unnest(%s::bigint[])", [f"{{{','.join(map(str, ids))}}}"])
+    return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(ids))])
+
+
+class _InArray(Func):
+    """PostgreSQL looks up an array's values in their order, in half the time of a join."""
+
+    template = "%(expressions)s)"
+    arg_joiner = " = ANY(ARRAY"
+    output_field = BooleanField()
 
 
 def _select(clauses: Iterable[Clause]) -> tuple[str, str]:

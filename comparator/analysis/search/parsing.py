@@ -60,8 +60,9 @@ class Parser:
         """`phone` names Mobile Phones, but neither Phone Cases nor Phones & Tablets."""
         clauses = [word.clauses for word in words]
         typed = frozenset().union(*(clause for own in clauses for clause in own))
+        site_language = language.site_language()
         for pk, _, name in self._categories if words else ():
-            needed, name_terms = _category_terms(name, language.site_language())
+            needed, name_terms = _category_terms(name, site_language)
             if needed and terms.matches(needed, typed):
                 for word, own in zip(words, clauses, strict=True):
                     if terms.matches(own, name_terms) and len(word.categories) < MAX_CATEGORIES:

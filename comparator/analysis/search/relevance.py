@@ -28,7 +28,8 @@ def relevance(words: list[Word], product_ids: Collection[int]) -> Expression:
     entries = SearchEntry.objects.filter(index.among("pk", product_ids))
     for pk, headline in entries.values_list("pk", "headline"):
         by_points[points_of(set(headline.split()))].append(pk)
-    return Case(*(When(index.among("pk", ids), then=n) for n, ids in by_points.items()), default=0)
+    cases = (When(pk__in=index.listed(ids), then=points) for points, ids in by_points.items())
+    return Case(*cases, default=0)
 
 
 def _scorer(words: list[Word]) -> Callable[[set[str]], int]:

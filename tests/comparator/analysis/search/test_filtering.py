@@ -233,3 +233,42 @@ def test_a_filter_that_nothing_can_meet_finds_nothing():
     for wanted in (ProductFilter("?!", shop=shop.pk), ProductFilter("kettle", category=999_999)):
         found = find_products(wanted)
         assert (found.count(10), found.page(0, 10), found.first(10)) == (0, [], [])
+
+
+@pytest.mark.parametrize("looked_up", [2, 4])
+def test_the_cheapest_come_first_though_only_a_sample_is_counted(monkeypatch, looked_up):
+    monkeypatch.setattr(results, "MOST_SURVEYED", 4)
+    monkeypatch.setattr(filtering, "MOST_LOOKED_UP", looked_up)
+    for price in range(9, 0, -1):
+        listed("Mug", price)
+
+    found = find_products(ProductFilter("mug", sort=Sort.PRICE))
+    few = find_products(ProductFilter("mug", max_price=Decimal(3), sort=Sort.PRICE))
+
+    assert [summary.total for summary in found.page(0, 2) + found.page(2, 4)] == [1, 2, 3, 4]
+    assert (found.count(4), found.count(50), len(found.typical_ids(2))) == (4, 9, 2)
+    assert (few.count(4), [summary.total for summary in few.page(0, 3)]) == (3, [1, 2, 3])
+
+
+@pytest.mark.parametrize("most_labels", [1, 100])
+def test_words_are_found_in_the_category_that_a_product_moved_to(monkeypatch, most_labels):
+    monkeypatch.setattr(filtering, "MOST_CATEGORY_LABELS", most_labels)
+    kitchen, garden = (Category.objects.create(name=name) for name in ("Kitchen", "Garden"))
+    pots = Category.objects.create(name="Pots", parent=kitchen)
+    product = listed("Mug", category=garden)
+    product.category = pots
+    product.save()
+    refresh_summaries([product.pk])
+
+    assert names("mug", category=kitchen.pk) == ["Mug"]
+    assert find_products(ProductFilter("mug", category=garden.pk)).hidden().by_filters == 1
+
+
+def test_what_a_shop_or_a_brand_hides_is_counted():
+    shop = make_shop(pk=1)
+    listed("Mug", shop=shop, brand="Brisa")
+    listed("Mug", shop=shop, brand="Brisa Home")
+    listed("Mug", shop=make_shop(pk=12))
+
+    assert find_products(ProductFilter("mug", shop=1)).hidden().by_filters == 1
+    assert find_products(ProductFilter("mug", brand="brisa")).hidden().by_filters == 2
