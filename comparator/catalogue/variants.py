@@ -37,7 +37,7 @@ def record_pages(
     """Record each page's variants, or its one offer, and retire the variants that it has lost.
 
     `pages` are by page key, and the result by offer key. An offer that a feed has priced since
-    `feed_since` keeps that price and stock.
+    `feed_since` keeps that price, and its stock unless the page says that it has sold out.
     """
     recorded = Recorded()
     for keys in batched(pages, PAGES_AT_ONCE):
@@ -201,7 +201,8 @@ class _Plan:
             offer = self._by_key.get(clean_key(key))
             if offer and feed_since and _is_priced(offer, Origin.FEED, feed_since):
                 has_stock = offer.sources.get("availability", {}).get("origin") == Origin.FEED
-                stock = None if has_stock else reading.availability
+                is_sold_out = reading.availability == Availability.OUT_OF_STOCK
+                stock = reading.availability if is_sold_out or not has_stock else None
                 gap_fillers[key] = replace(reading, price=None, availability=stock)
                 continue
             readings[key] = reading

@@ -10,8 +10,9 @@ from django.db.models import F, Q
 from comparator.catalogue.cleaning import clean_key
 from comparator.catalogue.locking import let_others_write
 from comparator.catalogue.models import Offer
-from comparator.catalogue.recording import Origin, retire
+from comparator.catalogue.recording import Origin, changing_offers, retire
 from comparator.catalogue.renewing import renew_offers
+from comparator.catalogue.shop_jumps import regroup_holds
 from comparator.catalogue.variants import record_items
 from comparator.core.batches import batched
 from comparator.imports.keys import Row, complete_reading
@@ -56,6 +57,9 @@ class Storer:
             self._advance(len(batch), is_full=len(batch) == RECORDED_AT_ONCE)
             yield
         self._remove(plan, [key for key in plan.gone if key not in recorded])
+        if recorded and self._outcome.held:
+            with changing_offers(plan.shop, []):
+                regroup_holds(plan.shop)
 
     def _advance(self, rows: int, is_full: bool) -> None:
         self._done += rows

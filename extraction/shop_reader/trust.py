@@ -21,6 +21,7 @@ _MOST_HINTS = 10
 _MOST_DELIVERY_LINES = 5
 _ALIKE_COUNTS, _RECENT_COUNTS, _MANY_REVIEWS = 6, 20, 10
 _RATING_ROUNDING = 0.5
+_REFUSAL = "doesNotShip"  # in markup, which no wrapper reads
 _CHECKED_FIELDS = {
     "name", "price", "old_price", "availability", "gtin", "brand", "rating", "review_count",
     "category", "shipping", "free_shipping_from", "mpn",
@@ -64,7 +65,8 @@ class Trust:
             if not line.is_reliable or (hint is not None and hint in unexplained):
                 return None
             wrapped = line.added_to(wrapped)
-        may_miss = needs_reading(wrapped) or any(hint in unexplained for hint in self.hints)
+        hints = (*self.hints, _REFUSAL)
+        may_miss = needs_reading(wrapped) or any(hint in unexplained for hint in hints)
         return None if may_miss else wrapped
 
     def note_check(self, wrapped: Reading, single: Reading, page: Page) -> None:

@@ -88,6 +88,19 @@ def test_trust_and_the_delivery_line_are_saved_with_the_state(read_alone):
     assert read_alone == [page(NEW).url]  # a new visit begins with checks
 
 
+def test_a_trusted_wrapper_leaves_a_refusal_to_ship_to_the_single_page_reading(read_alone):
+    reader, _ = learned(saved())
+    for item in map(goods, range(40, 15, -1)):
+        reader.read(page_of(item), listed(item))
+    read_alone.clear()
+    refusing = page_of(NEW, extra='<meta itemprop="doesNotShip" content="true">')
+
+    reader.read(page_of(NEW), listed(NEW))
+    reader.read(refusing, listed(NEW))
+
+    assert read_alone == [refusing.url]
+
+
 def test_a_wrapper_that_no_longer_agrees_is_dropped_and_learned_again():
     def moved(item):
         line = f'<p class="cost"><strong>€{item.price:.2f}</strong></p>'

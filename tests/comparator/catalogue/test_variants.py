@@ -224,3 +224,16 @@ def test_a_variant_that_shrinks_under_its_id(shop):
     offer = shop.offers.current().get(variant_id="2")
     assert (history(offer), offer.former_pack["size"], offer.page_key) == ([27], "1 l", "/oil")
     assert offered(shop) == {"500 ml": "18", "900 ml": "27"}
+
+
+@pytest.mark.parametrize("sold_out_in", ["feed", "page"])
+def test_sold_out_wins_between_a_feed_and_its_page(shop, sold_out_in):
+    def said_in(source, price):
+        stock = Availability.OUT_OF_STOCK if source == sold_out_in else Availability.IN_STOCK
+        return {"/oil": reading("Fern Oil", price, url=PAGE, availability=stock)}
+
+    began = timezone.now()
+    record_items(shop, said_in("feed", "18"), Origin.FEED)
+    record_pages(shop, said_in("page", "19"), Origin.PAGE, feed_since=began)
+
+    assert shop.offers.values_list("price", "availability").get() == (18, "out_of_stock")

@@ -7,9 +7,10 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
+from comparator.catalogue import shop_jumps
 from comparator.catalogue.models import Offer, PriceObservation, ProductSummary
 from comparator.catalogue.recording import Origin, record_readings
-from comparator.catalogue.summaries import refresh_summaries
+from comparator.catalogue.summaries import refresh_expired_summaries, refresh_summaries
 from comparator.imports import storing
 from comparator.imports.models import FeedSource, FileImport, ImportStep
 from comparator.imports.running import forget_old_imports
@@ -271,3 +272,14 @@ def test_a_quantity_may_be_grouped_by_a_no_break_space(send):
     send("name;price;quantity\nMug;5;1\u202f500\nJug;9;2\xa0000\n")
 
     assert current("availability") == [("in_stock",), ("in_stock",)]
+
+
+def test_a_long_list_that_jumps_is_one_question_once_it_is_imported(send, monkeypatch):
+    monkeypatch.setattr(shop_jumps, "MANY_HOLDS", 0)
+    send(FIRST)
+
+    send("sku,name,price\nA,Mug,0.05\nB,Jug,0.09\nC,Urn,0.20\n")
+
+    refresh_expired_summaries()
+    assert [jump.count for jump in shop_jumps.shop_jumps()] == [3]
+    assert sorted(ProductSummary.objects.values_list("price", flat=True)) == [5, 9, 20]
