@@ -30,6 +30,8 @@ class _Candidate(NamedTuple):
     name: str
     price: Decimal
     total: Decimal
+    unit_price: Decimal | None
+    unit: str
 
 
 @asking_language_once()
@@ -80,7 +82,10 @@ def _nearness(summary: ProductSummary, candidate: _Candidate) -> float:
 
 
 def _is_cheaper(candidate: _Candidate, summary: ProductSummary) -> bool:
-    """On both counts, because one total may include shipping and the other not."""
+    """On every count: one total may include shipping and the other not, and a pack be smaller."""
     if summary.price is None or summary.total is None:
+        return False
+    ours, theirs = summary.unit_price, candidate.unit_price
+    if ours and not (theirs and candidate.unit == summary.unit and theirs < ours):
         return False
     return candidate.price < summary.price and candidate.total < summary.total

@@ -58,7 +58,7 @@ def run_visit_batch(shop_id: int) -> None:
         visit = run_batch(shop) if shop else None
         if visit and visit.is_finished:
             logger.info(
-                "%s: %s, with %d offers. %s", visit, visit.status, visit.offers_found, visit.cause
+                "%s: %s. Offers: %d. %s", visit, visit.status, visit.offers_found, visit.cause
             )
             settle(wait=False)
     except ShopBusy:

@@ -74,6 +74,15 @@ def test_alternatives_come_from_the_category_and_cheaper_is_not_an_effect_of_shi
     assert [s.name for s in alternatives.similar] == ["Altona kettle"]
 
 
+def test_a_cheaper_alternative_to_goods_by_weight_costs_less_a_kilo():
+    beans = Category.objects.create(name="Coffee")
+    product = listed("Norvik beans 1 kg", "24", category=beans)
+    for name, price in (("Brisa beans 250 g", "8"), ("Altona beans 500 g", "9"), ("Ostra", "5")):
+        listed(name, price, category=beans)
+
+    assert [s.name for s in analyse_product(product).alternatives.cheaper] == ["Altona beans 500 g"]
+
+
 def test_without_a_category_alternatives_need_a_like_name():
     product = listed("Norvik steel kettle", "30")
     listed("Brisa steel kettle", "40")

@@ -128,11 +128,12 @@ def test_a_taught_price_has_only_a_taught_old_price(shop):
 
 
 @pytest.mark.parametrize("ending", ["page", "country"])
-def test_an_offer_that_is_not_shipped_here_is_not_ranked(shop, rival, ending):
+def test_an_offer_that_is_not_shipped_here_is_not_ranked(shop, rival, client, ending):
     see(rival, price="35", gtin="4006381333931")
     see(shop, gtin="4006381333931", is_undeliverable=True)
     offer = see(shop)  # a reading that did not look
     assert summary_of(offer).price == 35
+    assert "Not shipped to this country" in client.get(offer.product.get_absolute_url()).text
 
     if ending == "page":
         see(shop, is_undeliverable=False)
