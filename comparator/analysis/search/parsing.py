@@ -15,7 +15,11 @@ MAX_WORDS = 12
 MAX_CLAUSES = 24
 MAX_CATEGORIES = 300  # for one word
 
-_WORD = re.compile(rf"{measures.TYPED_MEASURE.pattern}|\S+")
+_LIMIT = "|".join(language.LISTS["prices"]["limits"].split(", "))
+# One word that no product has, so the page leaves it out, and says so, before any other.
+_PRICE_WISH = rf"(?:{_LIMIT}) (?:[$£€] ?\d[\d.,]*|\d[\d.,]* ?[$£€])"
+_WORD = re.compile(rf"{measures.TYPED_MEASURE.pattern}|(?P<price>{_PRICE_WISH})|\S+")
+_NO_TERM = "_nothing"
 _PACK_OF = re.compile(r"\bpack of (\d+)")
 
 
@@ -90,6 +94,8 @@ def _words(text: str) -> Iterator[Word]:
         if found[1]:
             sizes = measures.terms_for(found[1], found[2])
             yield Word(shown, spelling, [frozenset(sizes)], size=sizes[0])
+        elif found["price"]:
+            yield Word(shown, spelling, [frozenset({_NO_TERM})])
         elif spelling:
             yield Word(shown, spelling, terms.word_clauses(found[0]))
 

@@ -39,20 +39,20 @@ def read_query(text: str, is_unfinished: bool = False, may_drop_words: bool = Fa
         typed[-1].others.update(map(terms.stem, vocabulary.completions(typed[-1].spelling)))
     if _has_match(typed):
         return Query(typed)
-    words = _corrected(typed, parser)
+    better = _corrections(typed, parser)
+    words = parser.parse(" ".join(better.get(w.text, w.text) for w in typed)) if better else typed
     kept = _nearest(words) if may_drop_words and not _has_match(words) else words
-    dropped = [word.text for word in words if word not in kept and not word.is_filler]
+    as_typed = {guess: text for text, guess in better.items()}
+    dropped = [as_typed.get(w.text, w.text) for w in words if w not in kept and not w.is_filler]
     return Query(kept, None, _text(kept) if _text(kept) != _text(typed) else "", dropped)
 
 
-def _corrected(words: list[Word], parser: Parser) -> list[Word]:
+def _corrections(words: list[Word], parser: Parser) -> dict[str, str]:
     """Only words that no product has are replaced, so `red kettle` never finds a bed."""
     unknown = [word for word in words if not (word.is_filler or _has_match([word]))]
     context = clauses_of(word for word in words if word not in unknown)
     better = {word.text: _best_guess(word, context, parser) for word in unknown[:MAX_CORRECTED]}
-    if not any(better.values()):
-        return words
-    return parser.parse(" ".join(better.get(word.text) or word.text for word in words))
+    return {text: guess for text, guess in better.items() if guess}
 
 
 def _best_guess(word: Word, context: list[Clause], parser: Parser) -> str:

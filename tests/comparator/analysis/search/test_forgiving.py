@@ -104,3 +104,21 @@ def test_a_mixture_that_ends_in_the_word_comes_last_but_a_brands_and_makes_none(
 
     assert names("cola")[0] == "Hob & Nob Classic Cola"
     assert names("fizz cola") == ["Fizz Cola Zero 2l", "Rum & Fizz Cola"]
+
+
+@pytest.mark.parametrize("wish", ["under $50", "below £49.99", "unter 50 €"])
+def test_a_wished_price_is_left_out_rather_than_the_goods(wish):
+    listed("Desk speakers")
+    listed("Under cabinet radio 50")
+
+    found = find_products(ProductFilter(f"desk speakers {wish}"), nearest=True)
+
+    assert [summary.name for summary in found.summaries] == ["Desk speakers"]
+    assert found.query.dropped == [wish]
+
+
+def test_a_word_that_is_left_out_is_named_as_it_was_typed():
+    listed("Norvik HDMI cable")
+    listed("LED lamp")
+
+    assert find_products(ProductFilter("norvik hdmi lead"), nearest=True).query.dropped == ["lead"]
