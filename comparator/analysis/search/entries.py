@@ -11,6 +11,7 @@ from comparator.analysis.models import Change, SearchEntry, SearchState, SearchW
 from comparator.analysis.search import headlines, terms
 from comparator.analysis.search.language import asking_language_once, site_language
 from comparator.analysis.search.measures import measure_terms
+from comparator.catalogue.categories.names import is_list
 from comparator.catalogue.locking import let_others_write
 from comparator.catalogue.models import Offer, Product
 
@@ -92,7 +93,7 @@ def _texts(source: _Source) -> set[str]:
     texts = {source.name, source.brand, source.code}
     for _, path, _, *said in source.offers:
         texts.update(said)
-        if not headlines.is_list((shelf := path.rpartition(">")[2]).lower()):
+        if not is_list(shelf := path.rpartition(">")[2]):
             texts.add(shelf)
     return {terms.fold(text) for text in texts if text}
 

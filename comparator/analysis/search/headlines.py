@@ -14,7 +14,6 @@ _ACCESSORY = re.compile("|".join(kind.pattern for kind in ACCESSORIES.values()))
 _ASIDE = re.compile(r"[,(|]|\s-\s")
 _AND = re.compile(r"\s(?:&|and)\s")
 _ENDS_IN_LIST = re.compile(r"\s(?:&|and) \S+(?: \d\S*| x)*$")
-_LIST = re.compile(r"[,&/+]|\s(?:and|und|et|y|e|en)\s")
 
 
 def headline(name: str) -> str:
@@ -54,8 +53,3 @@ def main_term(term: str) -> str:
 
 def first_term(folded_word: str) -> str:
     return f"_first_{terms.stem(terms.spelling(folded_word))}"
-
-
-def is_list(folded: str) -> bool:
-    """Whether a category's name has several kinds of goods, as `tea & coffee` has."""
-    return bool(_LIST.search(folded))

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from comparator.analysis.search import headlines, index, language, measures, terms, vocabulary
 from comparator.analysis.search.terms import Clause
+from comparator.catalogue.categories.names import is_list
 from comparator.catalogue.models import Category
 
 MAX_WORDS = 12
@@ -129,7 +130,7 @@ def _add_joined_and_split(words: Sequence[Word]) -> None:
 def _category_terms(name: str, _language: str) -> tuple[list[Clause], frozenset[str]]:
     """What a query needs in order to name a category, and all the terms of that name."""
     folded = terms.fold(name)
-    if headlines.is_list(folded):
+    if is_list(folded):
         kinds = [piece for piece in terms.pieces(folded) if not language.is_filler(piece)]
         needed = [frozenset({terms.stem(kind)}) for kind in kinds]
     else:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from django.db.models import Exists, F, OuterRef
 
 from comparator.catalogue.categories import tree
-from comparator.catalogue.categories.names import name_key
+from comparator.catalogue.categories.names import is_narrower, name_key
 from comparator.catalogue.locking import restructuring
 from comparator.catalogue.models import Category, Offer, ShopCategory
 from extraction.titles.words import fold, words
@@ -110,7 +110,8 @@ def _join(pk: int, view: _Tree) -> bool:
             continue
         theirs = view.overlap(other.pk)
         if pk not in theirs.holders or not _stand_for(theirs.holders[pk], other):
-            wider.append(other)
+            if not is_narrower(other.name, than=own.name):
+                wider.append(other)
         elif _are_twins(pk, other.pk, view) and _merge(own, other):
             return True
     narrowest = max(wider, key=lambda other: view.depth(other.pk), default=None)

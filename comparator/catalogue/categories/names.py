@@ -18,6 +18,7 @@ _LETTER_AND_HYPHEN = re.compile(r"\b([^\W\d]) (?=[^\W\d]{3})(?<![aeyosи] )")
 _SURROUNDINGS = re.compile(
     r"^[^\w(\"“]+|^(?:shop |view |browse )all (?=\w)|\s*\(\d+\)$|[\s!:*>»|/-]+$", re.IGNORECASE
 )
+_LIST = re.compile(r"[,&/+]|\s(?:and|und|et|y|e|en)\s", re.IGNORECASE)
 _ACRONYM = re.compile(r"(tv|pc|dvd|cd|diy|usb|led|bbq|gps|ssd|uk|dj)(s?)")
 
 
@@ -74,6 +75,16 @@ def _cased(word: str) -> str:
     if word in _LITTLE_WORDS:
         return word
     return "-".join(part.capitalize() for part in _POSSESSIVES.get(word, word).split("-"))
+
+
+def is_list(name: str) -> bool:
+    """Whether a name has several kinds of goods, as `Tea & Coffee` has."""
+    return bool(_LIST.search(name))
+
+
+def is_narrower(name: str, than: str) -> bool:
+    """`Kitchen Appliances` is narrower than `Kitchen`, but `Home & Kitchen` is not."""
+    return name_key(than) < name_key(name) and not is_list(name)
 
 
 def stands_alone(name: str) -> bool:

@@ -15,6 +15,7 @@ from comparator.analysis.standings import Standing, read_standings
 from comparator.analysis.subsets import in_suggested_order, standings_among
 from comparator.analysis.tallies import refresh_statistics
 from comparator.catalogue.categories.tree import paths
+from comparator.catalogue.models import Category
 from comparator.catalogue.rates import site_currency
 from comparator.core.money import STORED_PLACES, rounded
 from comparator.reports.contents.common import category_names
@@ -73,7 +74,8 @@ def _suggestion_from_tallies() -> Table:
     """The whole catalogue's standings are kept ready, so they are read a category at a time."""
     refresh_statistics()
     names = category_names()
-    named = [(None, EVERYTHING), *((line[-1], names[pk]) for pk, line in paths().items())]
+    named: list[tuple[Category | None, str]] = [(None, str(EVERYTHING))]
+    named += [(line[-1], names[pk]) for pk, line in paths().items()]
     rows = (
         _suggestion_row(name, standing, is_first=place == 0)
         for category, name in named

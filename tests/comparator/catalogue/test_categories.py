@@ -67,6 +67,14 @@ def test_a_specialists_category_is_not_the_twin_of_a_broad_one(shop, rival):
     assert printed_tree() == ["Gadgets", "Gadgets > Kettles"]
 
 
+@pytest.mark.parametrize(("name", "depth"), [("Kitchen Gadgets", 1), ("Home & Kitchen", 2)])
+def test_a_category_moves_below_no_narrower_name(shop, rival, name, depth):
+    stock(rival, KETTLES + SCREENS, category=(name,))
+    stock(shop, KETTLES, category=("Kitchen",))
+
+    assert len(tree.paths()[Category.objects.get(name="Kitchen").pk]) == depth
+
+
 def test_like_names_need_fewer_shared_products(shop, rival):
     stock(shop, KETTLES[:3], category=("Kitchen", "Kettles"))
     stock(rival, KETTLES[1:], category=("Kitchen Appliances", "Electric Kettles"))
