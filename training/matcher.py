@@ -31,6 +31,7 @@ RISING = re.compile(
 )
 FALLING = re.compile(r"lacking|differing|rival|short of|price gap|put in")
 MOST_PAIRS = 12_000  # from one catalogue
+BINS = 63
 WELL_HEARD = 4000  # true pairs; a set with fewer is weighted up
 ALONE = {"max_iter": 70, "max_leaf_nodes": 20, "learning_rate": 0.2}
 IN_CONTEXT = {"max_iter": 220, "max_leaf_nodes": 20, "learning_rate": 0.08}
@@ -50,19 +51,33 @@ def fit(examples: Iterable[tuple[Catalogue, list[Batch]]], **settings: Any) -> F
             rows.append(np.column_stack([features[name][kept] for name in names]))
             truths.append(catalogue.are_true(pairs)[kept])
             weights.append(np.full(kept.sum(), weight))
+    signals = np.concatenate(rows).T
+    cuts = [_cuts(column) for column in signals]
+    # Given weights, scikit-learn takes longer to bin the signals than to grow the trees.
+    bins = np.column_stack([*map(np.searchsorted, cuts, signals)])
     model = HistGradientBoostingClassifier(
         monotonic_cst=[_direction(name) for name in names],
         early_stopping=False,
-        max_bins=63,
+        max_bins=BINS,
         max_features=0.2,
         min_samples_leaf=40,
         l2_regularization=10,
         random_state=0,
         **settings,
-    ).fit(np.concatenate(rows), np.concatenate(truths), np.concatenate(weights))
+    ).fit(bins, np.concatenate(truths), np.concatenate(weights))
     # scikit-learn has no public way to read these trees.
-    trees = [_export(tree.nodes, 0) for (tree,) in model._predictors]
+    trees = [_export(tree.nodes, 0, cuts) for (tree,) in model._predictors]
     return Forest(names, [round(model._baseline_prediction.item(), 4), *trees])
+
+
+def _cuts(column: Column) -> Column:
+    """Where a tree may split a signal: between neighbouring values, and at even shares of many."""
+    values = np.unique(column.astype(float).round(3))
+    cuts = (values[:-1] + values[1:]) / 2
+    if len(values) <= BINS:
+        return cuts
+    places = np.searchsorted(cuts, np.quantile(column, np.arange(1, BINS) / BINS))
+    return cuts[np.unique(places.clip(max=len(cuts) - 1))]
 
 
 def _are_mislabelled(truth: Column, features: Features) -> Column:
@@ -78,12 +93,13 @@ def _direction(feature: str) -> int:
     return -1 if FALLING.search(feature) else int(bool(RISING.search(feature)))
 
 
-def _export(nodes: Any, at: int) -> Node:
+def _export(nodes: Any, at: int, cuts: list[Column]) -> Node:
     node = nodes[at]
     if node["is_leaf"]:
         return round(float(node["value"]), 3)
-    test = [int(node["feature_idx"]), round(float(node["num_threshold"]), 4)]
-    return [*test, _export(nodes, node["left"]), _export(nodes, node["right"])]
+    feature = int(node["feature_idx"])
+    threshold = round(float(cuts[feature][int(node["num_threshold"])]), 4)
+    return [feature, threshold, *(_export(nodes, node[way], cuts) for way in ("left", "right"))]
 
 
 def train(catalogues: list[Catalogue]) -> Scorer:

@@ -10,6 +10,7 @@ from comparator.matching.profiles import Profile
 MISSING, HINTED, ALIKE, SAME = range(4)
 
 _NEGATIONS = ("out", "less", "free", "frei", "los")  # endings that turn a word round
+_CONSONANTS = frozenset("bcdfghjklmnpqrstvwxyz")
 
 Grades = list[int]  # one for each of a profile's words
 
@@ -70,6 +71,8 @@ def _likeness(word: str, rival: str) -> int:
     shared = Prefix.similarity(short, long)
     if shared == len(short):
         return ALIKE if shared >= 3 and long[shared:] not in _NEGATIONS else HINTED
+    if len(long) >= 5 and shared == len(long) - 1 and {short[-1], long[-1]} <= _CONSONANTS:
+        return HINTED  # inflection changes a last vowel, but QWERTY is not QWERTZ
     if len(short) >= 4 and OSA.distance(short, long) <= (2 if len(short) >= 8 else 1):
         return ALIKE if len(long) >= 5 and shared else HINTED
     if shared >= max(4, len(short) - 2, len(long) - 3):

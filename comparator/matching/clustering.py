@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 Edge = tuple[int, int]
 
 CERTAIN = 1.0  # one pair with this score speaks for both its clusters
-UNSCORED_WEIGHT = 0.5  # a pair with no score counts as this much of a vote against
+UNSCORED_WEIGHT = 0.25  # a pair with no score counts as this much of a vote against
 
 
 @dataclass(slots=True, eq=False)

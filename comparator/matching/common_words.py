@@ -17,6 +17,7 @@ _FORMATS = [
     for name, spellings in names.items()
 ]
 EDITIONS = frozenset(_LISTS["editions"].split())
+TOWARDS = frozenset(_LISTS["towards"].split())
 BUNDLE = whole_terms(_LISTS["bundles"])
 KIND_FIRST = re.compile(
     rf"(?<!eau )\b{any_of(_LISTS['kind_first'])}\b|[\u0370-\u1cff\u2e80-\ud7ff]"

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 
 import numpy as np
+from rapidfuzz.distance import Prefix
 
 from comparator.matching import rules
 from comparator.matching.candidates import Index, Pairs
 from comparator.matching.clustering import CERTAIN, Cluster, Edge, cluster
-from comparator.matching.common_words import LETTERS, NAME, NUMBER
+from comparator.matching.common_words import LETTERS, NAME, NUMBER, kind_of
 from comparator.matching.differences import SIDES
 from comparator.matching.forest import Column, Features
 from comparator.matching.profiles import DISTINCTIVE_CODE, Profile
@@ -23,6 +24,7 @@ UNSURE_FROM = 0.2
 SURE_FROM = 0.85  # for a saving to be advertised
 ASK = 0.45  # the most for a pair that only the admin can decide
 WARINESS = 0.6  # log odds taken off for a leftover word that the catalogue never saw dropped
+UNVOUCHED = 0.8  # above it, the catalogue has all but never seen a word dropped
 SMALL_CATALOGUE = 500  # offers; in fewer, a look-alike seldom has a sibling to give it away
 USUAL_RATIO = 1.4  # between two shops' prices for one product; beyond it, a match needs more
 SAVING_POWER = 5
@@ -41,10 +43,19 @@ def wary(probabilities: Column, features: Features, pairs: Pairs, index: Index) 
     is_exempt = is_coded[pairs].any(axis=1) | (has_model & (code_length >= rules.FULL_CODE))
     factor = np.exp(-WARINESS * unvouched**2 * ~is_exempt)
     discounted = probabilities * factor / (probabilities * factor + 1 - probabilities)
-    is_pointed = _differ_in_one_place(features) & (unvouched > 0.8) & (features["mpn edits"] != 0)
+    is_pointed = _differ_in_one_place(features) & (unvouched > UNVOUCHED)
+    is_pointed &= features["mpn edits"] != 0
     # A long code beside a shared one is the shop's or the maker's article number.
     adds_a_code = np.minimum(*(features[f"{s} model in title"] for s in SIDES)) <= -rules.FULL_CODE
-    must_ask = is_pointed & ((has_model & ~adds_a_code) | is_small)
+    # So is a long number that ends a title, if no word differs too.
+    adds_a_code |= (features["both words lacking"] == features["both number lacking"]) & (
+        np.minimum(*(features[f"{s} last code in title"] for s in SIDES)) <= -rules.FULL_CODE
+    )
+    is_vouched = adds_a_code | (features["own code edits"] == 0)
+    must_ask = is_pointed & ((has_model & ~is_vouched) | is_small)
+    if is_small:
+        is_renumbered = features["number exchanged"] == 2  # between the same two words
+        must_ask |= has_model & (is_renumbered | _end_differently(features, pairs, index))
     must_ask |= is_small & (code_length < DISTINCTIVE_CODE) & (features["each number lacking"] > 0)
     must_ask |= sum(features[f"brief {kind} found"] for kind in (NAME, LETTERS, NUMBER)) == 0
     return np.where(must_ask, np.minimum(discounted, ASK), discounted)
@@ -60,6 +71,20 @@ def _differ_in_one_place(features: Features) -> Column:
     is_one_for_one |= (features["each words lacking"] == 1) & (words == 2)
     is_exchanged = is_one_for_one & (features["reordered"] <= 2)
     return (is_added | is_exchanged) & (features["brief generic lacking"] == 0)
+
+
+def _end_differently(features: Features, pairs: Pairs, index: Index) -> Column:
+    """Whether the titles describe the goods alike, and then each ends in a phrase of its own."""
+    found = (features["anything exchanged"] > 0) & (features["each words lacking"] > 0)
+    for side in SIDES:
+        found &= features[f"{side} lacking what is never dropped"] > UNVOUCHED
+    for row in np.flatnonzero(found):
+        ours, theirs = (index.profiles[position].words for position in pairs[row])
+        shared = Prefix.similarity(ours, theirs)
+        # Straight after a model code, each shop describes the goods in its own words.
+        is_after_a_word = shared and kind_of(ours[shared - 1]) not in (LETTERS, NUMBER)
+        found[row] = is_after_a_word and set(ours[shared:]).isdisjoint(theirs[shared:])
+    return found
 
 
 def needed(probability: float, price_ratio: float) -> float:

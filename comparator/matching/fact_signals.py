@@ -35,6 +35,8 @@ _TEXTS: dict[str, Callable[[Profile], str]] = {
     "brand": lambda profile: profile.brand,
     "brand stem": lambda profile: profile.brand[:5],
     "mpn": lambda profile: profile.mpn,
+    "last code": lambda profile: profile.last_code,
+    "own code": lambda profile: profile.mpn or profile.last_code,
     "model": lambda profile: profile.model,
     "model digits": lambda profile: _digits(profile.model),
 }
@@ -59,8 +61,6 @@ class Facts:
         self._currencies = labels(profile.record.currency for profile in profiles)
         self._colours = np.array([_colour_bits(profile) for profile in profiles])
         self._says_for = np.array([bool(terms.FOR.search(p.title)) for p in profiles], dtype=int)
-        self._says_with = np.array([bool(terms.WITH.search(p.title)) for p in profiles], dtype=int)
-        self._accessories = labels([frozenset(), *(p.accessories for p in profiles)])[1:]
         self._barcodes = labels(["", *(profile.gtin for profile in profiles)])[1:]
         self._is_measured = np.array([profile.is_measured for profile in profiles])
         self._packs = np.array([_count(profile) for profile in profiles])
@@ -90,6 +90,8 @@ class Facts:
         is_same = self._texts["model"][brief] == self._texts["model"][full]
         return {
             "mpn edits": self._apply(Levenshtein.distance, "mpn", brief, full),
+            "own code likeness": self._apply(fuzz.partial_ratio, "own code", brief, full),
+            "own code edits": self._apply(Levenshtein.distance, "own code", brief, full),
             "model edits": self._apply(Levenshtein.distance, "model", brief, full),
             "model likeness": self._apply(fuzz.ratio, "model", brief, full),
             "model digit edits": self._apply(Levenshtein.distance, "model digits", brief, full),
@@ -119,8 +121,6 @@ class Facts:
             "pack on one side": (fewer == 1) * np.log(more),
             "colours agreeing": (ours & theirs) > 0,
             "made for something": self._says_for[brief] + self._says_for[full],
-            "extras differing": self._says_with[brief] ^ self._says_with[full],
-            "accessories differing": self._accessories[brief] != self._accessories[full],
         }
 
     def prices(self, brief: Column, full: Column) -> Features:
@@ -132,6 +132,7 @@ class Facts:
         features = {"cut short": self._index.is_cut[one], "model crowding": self._crowding[one]}
         for name, place in (
             ("model", "title"), ("model", "description"), ("mpn", "title"), ("brand stem", "title"),
+            ("last code", "title"),
         ):  # fmt: skip
             signs = np.where(self._contains(place, other, name, one), 1, -1)
             lengths = self._lengths[name][one] * (self._lengths[place][other] > 0)

@@ -22,7 +22,7 @@ from extraction.titles.totals import Total, read_total
 from extraction.titles.words import compact, fold, has_digit, model_codes, pieces
 from extraction.values import Condition
 
-KEYS_VERSION = 4
+KEYS_VERSION = 5
 MAX_KEY_LENGTH = 40
 MAX_DESCRIPTION_CHARS = 500
 MAX_SPECS = 50
@@ -36,6 +36,10 @@ _SIZE = re.compile(
     r"\b(?:size|grosse|gr\.|taille|talla|размер|eu(?= [34]\d\b)):? "
     r"(x{0,3}[sl]|m|\d+(?:\.5| [12]/3| plus)?)\b"
 )
+_LAST_CODE = re.compile(r" - ([\w/-]{4,})$")
+_CAPITALS = re.compile(r"[A-Z][A-Z/-]{3,}")
+_UNSPEAKABLE = re.compile(r"[^\W\daeiouy]{4}")
+_PADDED_PART = re.compile(r"(?<=\d)-(?=0\d{3})")  # as a number of its own, it would lose its zeros
 _DIOPTRES = re.compile(r"[ (]([+-]\d\d?\.(?:00|25|50|75))(?![\w.])")
 _DEFINING_SPEC = re.compile(r"capacity|storage|volume|screen size|display size|net weight")
 _SCREEN_INCHES = {
@@ -67,6 +71,7 @@ class Profile:
     model: str  # the part number, or else the likeliest code
     gtin: str
     mpn: str
+    last_code: str  # set off at the title's end, and so the item's own
     amounts: Amounts
     quantities: tuple[Quantity, ...]  # the title's, with their written units
     total: Total
@@ -99,10 +104,11 @@ def read_profile(record: Record) -> Profile:
     condition, rest = terms.split_condition(title)
     pack_size, rest = split_pack_size(rest)
     quantities, rest = split_quantities(rest)
-    codes = _distinct(model_codes(rest))
+    last_code = _last_code(name, rest)
+    codes = _distinct(filter(None, [*model_codes(rest), last_code * last_code.isalpha()]))
     is_device = bool(mpn) or any(len(code) >= 5 for code in codes)
     colours, rest = _split_colours(record, rest, _has_colour_options(title, quantities, is_device))
-    words = _distinct(map(_plain, pieces(rest)))
+    words = _distinct(map(_plain, pieces(_PADDED_PART.sub("", rest))))
     joints = _distinct(_joints(rest))
     accessories = read_accessories(terms.WITH.split(title, maxsplit=1)[0])
     screen = [] if accessories else _screen_size(title, words)
@@ -125,6 +131,7 @@ def read_profile(record: Record) -> Profile:
         model=mpn or max(codes, key=_code_likeness, default=""),
         gtin=gtin,
         mpn=mpn,
+        last_code=last_code,
         amounts=amounts,
         quantities=tuple(quantities),
         total=read_total(name),
@@ -153,8 +160,22 @@ def _without_default_size(record: Record) -> str:
 
 
 def _part_number(record: Record, specs: Mapping[str, str]) -> str:
+    if _is_lettered_code(record.mpn):
+        return compact(fold(record.mpn))
     stated = (fold(record.mpn), *(specs.get(name, "") for name in _MODEL_SPECS))
-    return next((code for code in map(compact, stated) if has_digit(code) and len(code) >= 3), "")
+    codes = (compact(text.removeprefix(f"{fold(record.brand)} ")) for text in stated if text)
+    return next((code for code in codes if has_digit(code) and len(code) >= 3), "")
+
+
+def _last_code(name: str, rest: str) -> str:
+    found = _LAST_CODE.search(rest)
+    is_code = found and (has_digit(found[1]) or _is_lettered_code(name.rpartition(" ")[2]))
+    return compact(found[1]) if found and is_code else ""
+
+
+def _is_lettered_code(text: str) -> bool:
+    """Capitals that are no word, as LCS-CST is, and LARGE and UNKNOWN are not."""
+    return bool(_CAPITALS.fullmatch(text) and _UNSPEAKABLE.search(compact(text.lower())))
 
 
 def _code_likeness(code: str) -> tuple[bool, int]:

@@ -12,6 +12,7 @@ from comparator.matching.forest import Column
 from comparator.matching.profiles import DISTINCTIVE_CODE, Profile
 from extraction.titles import terms
 from extraction.titles.quantities import Measure
+from extraction.titles.words import compact, fold
 
 # Too low to join two listings of one shop, unless another shop's offer matches them both.
 PROBABLE = 0.45
@@ -69,11 +70,22 @@ def _same_listing_score(one: Profile, other: Profile) -> float:
     ours, theirs = one.record, other.record
     if ours.page and ours.page == theirs.page:
         return CERTAIN
+    if _have_own_part_numbers(one, other):
+        return 0
     is_described = len(one.words) + bool(one.total.sure) > 4 or rules.are_colours(one, other)
     if not _names_model(one) and not is_described:
         return 0  # "Lip pencil" may be any of twenty shades
+    is_told_apart = one.description and other.description and one.description != other.description
+    if is_told_apart and not _names_model(one) and not rules.are_colours(one, other):
+        return 0
     is_sure = ours.price == theirs.price and (ours.price or _names_model(one))
     return CERTAIN if is_sure and not _may_differ(one, other) else PROBABLE
+
+
+def _have_own_part_numbers(one: Profile, other: Profile) -> bool:
+    """Between one shop's listings, any stated difference counts, even without a digit."""
+    ours, theirs = (p.mpn or compact(fold(p.record.mpn)) for p in (one, other))
+    return ours not in theirs and theirs not in ours
 
 
 def _may_differ(one: Profile, other: Profile) -> bool:

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable
+from itertools import combinations, product
+
+from rapidfuzz.distance import Hamming
 
 from comparator.matching.amounts import amounts_agree, are_neighbours
-from comparator.matching.common_words import GIFT_CARD
+from comparator.matching.common_words import GIFT_CARD, TOWARDS
 from comparator.matching.profiles import DISTINCTIVE_CODE, Profile
 from extraction.titles import terms
 from extraction.titles.quantities import APPLIANCES, Measure
-from extraction.titles.words import compact, has_digit
 
 LARGEST_MULTIPACK = 24  # a larger count is the usual contents, which titles often leave out
 FULL_CODE = 5
@@ -16,7 +18,8 @@ SHORTEST_MODEL = 4
 _CONTENTS = (Measure.VOLUME, Measure.WEIGHT)
 _DEFINING = (*_CONTENTS, Measure.STORAGE, Measure.MEMORY, Measure.LENGTH)
 _LETTERED = re.compile(r"[^\W\dx]\d+")  # W32 or M8; an x is a multiplier
-_LAST_CODE = re.compile(r" - ([\w/-]{4,})$")  # set off, so the item's own
+_WITH_LETTER = re.compile(r"\b\d+[a-z]\b")
+_COUNT = re.compile(r"([\d.]+)(\D{4})")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -178,10 +181,9 @@ def _accessory(one: Profile, other: Profile) -> str | None:
     """An accessory's title has the model code of what it is made for."""
     if not one.accessories or one.accessories & other.accessories or not shared_code(one, other):
         return None
-    if one.mpn and one.mpn in other.compact:
+    if any(code and code in other.compact for code in (one.mpn, one.last_code)):
         return None
-    last = _LAST_CODE.search(one.title)
-    if last and has_digit(last[1]) and compact(last[1]) in other.compact:
+    if len(other.mpn) >= FULL_CODE and other.mpn in one.mpn:
         return None
     return f"Only one is a {min(one.accessories)}"
 
@@ -224,7 +226,10 @@ def _sibling_number(one: Profile, other: Profile) -> str | None:
     if not all(word[0].isdigit() for word in ours | theirs):
         return None
     if len(ours) == len(theirs) == 1:
-        return f"One says {ours.pop()} where the other says {theirs.pop()}"
+        number, rival = ours.pop(), theirs.pop()
+        # An article number is no other value of a short one.
+        if abs(len(number) - len(rival)) < SHORTEST_MODEL:
+            return f"One says {number} where the other says {rival}"
     for joint in set(one.joints) - other.said:
         for rival in set(other.joints) - one.said:
             if _LETTERED.fullmatch(joint) and _LETTERED.fullmatch(rival) and joint[0] == rival[0]:
@@ -232,9 +237,46 @@ def _sibling_number(one: Profile, other: Profile) -> str | None:
     return None
 
 
+def _sibling_letter(one: Profile, other: Profile) -> str | None:
+    """The titles are the same but for a number's letter, which may pass for a unit, as in 91V."""
+    if len(one.title) != len(other.title) or Hamming.distance(one.title, other.title) != 1:
+        return None
+    ours, theirs = (set(_WITH_LETTER.findall(profile.title)) for profile in (one, other))
+    for word, rival in product(ours - theirs, theirs - ours):
+        if word[:-1] == rival[:-1]:
+            return f"One says {word.upper()} where the other says {rival.upper()}"
+    return None
+
+
+def _swapped_counts(one: Profile, other: Profile) -> str | None:
+    """Two things have each other's numbers, as in "1 device 2 years" and "2 devices 1 year"."""
+    if len(ours := _own_counts(one, other)) > 1:
+        theirs = _own_counts(other, one)
+        for first, second in combinations(ours, 2):
+            if ours[first] == theirs.get(second) != ours[second] == theirs.get(first):
+                return f"The numbers {ours[first]} and {ours[second]} count different things"
+    return None
+
+
+def _own_counts(one: Profile, other: Profile) -> dict[str, str]:
+    """By a word's stem, the number before it, where the other title has them otherwise."""
+    found = (_COUNT.match(joint) for joint in one.joints if joint not in other.said)
+    return {count[2]: count[1] for count in found if count}
+
+
+def _direction(one: Profile, other: Profile) -> str | None:
+    for pivot in TOWARDS.intersection(one.words).intersection(other.words):
+        ours, theirs = one.words.index(pivot), other.words.index(pivot)
+        if 0 < ours < len(one.words) - 1:
+            source, target = one.words[ours - 1], one.words[ours + 1]
+            if source in other.words[theirs:] and target in other.words[:theirs]:
+                return f"One goes from {source} to {target}, and the other back"
+    return None
+
+
 _Rules = tuple[Callable[[Profile, Profile], str | None], ...]
 _ON_CONTENTS: _Rules = (_condition, _pack_size, _quantities, _total, _unknown_size, _variants)
 _WITHOUT_A_BARCODE: _Rules = (
     _gtin, _memory, _near_quantity, _gift_card, _accessory, _bundle, _format,
-    _sibling_code, _sibling_number,
+    _sibling_code, _sibling_number, _sibling_letter, _swapped_counts, _direction,
 )  # fmt: skip

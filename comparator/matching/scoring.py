@@ -85,7 +85,7 @@ class Comparer:
                 found |= facts.codes(side.offers, side.others)
                 features |= {f"{name} {signal}": column for signal, column in found.items()}
             features["model shared"] = facts.share_a_model(sides[0].offers, sides[0].others)
-            features |= word_signals.both_sides(features)
+            features |= word_signals.both_sides(features) | word_signals.exchanges(*sides)
             features[SETTLED] = self._settled(sides)
             yield batch, _compact(features)
 

@@ -10,7 +10,7 @@ from comparator.matching.alignment import ALIKE, HINTED, MISSING
 from comparator.matching.common_words import GENERIC, KINDS, LETTERS, LITTLE, NAME, NUMBER
 from comparator.matching.differences import Side
 from comparator.matching.evidence import USUAL_DROP_RATE, Drops, Usage
-from comparator.matching.forest import Features
+from comparator.matching.forest import Column, Features
 
 
 def overlap(side: Side) -> Features:
@@ -48,11 +48,31 @@ def places(side: Side) -> Features:
         "first word lacking": side.peak(side.rarity * (is_left & (side.place == 0))),
         "earliest lacking": side.peak(is_left / (1 + side.place)),
         "edition lacking": side.peak(is_edition),
-        "edition lacking after a number": side.peak(is_edition & np.roll(side.is_kind(NUMBER), 1)),
+        "stretches": side.total(side.is_left & ((side.place == 0) | ~np.roll(side.is_left, 1))),
         "put in": side.peak(side.rarity * is_put_in),
         "lacking before the tail": side.total(is_left & (side.place < last_found[side.pair])),
         "words": side.titles.lengths[side.offers],
     }
+
+
+def exchanges(brief: Side, full: Side) -> Features:
+    """Leftover words that stand beside the same shared word, as in "front axle" and "rear axle"."""
+    features = {}
+    for name, kinds in (("word", (NAME, LETTERS)), ("number", (NUMBER,)), ("anything", KINDS)):
+        ours, theirs = (_neighbours(side, *kinds) for side in (brief, full))
+        is_exchanged = np.isin(ours, theirs[theirs >= 0]) & (ours >= 0)
+        features[f"{name} exchanged"] = brief.peak(is_exchanged.sum(axis=0))
+    return features
+
+
+def _neighbours(side: Side, *kinds: str) -> Column:
+    """For each leftover word, keys for the shared words before and after it, or else -1."""
+    rows = []
+    for step in (1, -1):
+        is_beside = ~np.roll(side.is_left, step) & (np.roll(side.place, step) == side.place - step)
+        keys = side.pair << 32 | np.roll(side.word, step) << 1 | (step > 0)
+        rows.append(np.where(side.is_left & side.is_kind(*kinds) & is_beside, keys, -1))
+    return np.array(rows)
 
 
 def shops_usage(side: Side, usage: Usage) -> Features:

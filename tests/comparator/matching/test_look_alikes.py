@@ -64,6 +64,13 @@ DIFFERENT = {
     "texture": "Dermia Men Sensitive Shaving {Gel|Foam for men,} 200 ml",
     "container": "Brauvo Extra Lager Beer {bottles|in cans,} 12 x 330 ml",
     "added word on groceries": "Vitalo Whey Protein {|Isolate }Powder 1 kg",
+    "bare tool": "Torqa TD-1840 18V Cordless Drill {body only|with 2 batteries}",
+    "tyre width": "Rodano GP5000 {700x25c|Road Tyre 700 x 28c}",
+    "made for another": "Autolux AL-300 Rubber Floor Mats for {Corvan Estate|Miletta}",
+    "tyre rating": "Rodano Grip 205/55 R16 {91H|91V} summer tyre",
+    "layout": "Datum DK-8800 Mechanical Keyboard {QWERTY|QWERTZ}",
+    "swapped counts": "Voltix Wall Hub with {2|4} sockets and {4|2} ports",
+    "direction": "Voltix {HDMI to VGA|VGA to HDMI} Converter with audio",
 }
 SAME = {
     "rounded length": "Norvo Book Slate laptop {13|13.3} inch 512GB",
@@ -87,16 +94,6 @@ ASKED = {
     "super as praise": "Haldor HV-770 {|Super }Quiet Vacuum Cleaner",
     "discount": "Alpengut Finesse 70% Dark Chocolate 100 g{| 20% off}",
     "describing word after the number": "Sonique Era 100 {|Wireless Smart }Speaker",
-}
-# Two products that the matcher is known to join.
-MISSED = {
-    "bare tool": "Torqa TD-1840 18V Cordless Drill {body only|with 2 batteries}",
-    "tyre width": "Rodano GP5000 {700x25c|Road Tyre 700 x 28c}",
-    "made for another": "Autolux AL-300 Rubber Floor Mats for {Corvan Estate|Miletta}",
-    "tyre rating": "Rodano Grip 205/55 R16 {91H|91V} summer tyre",
-    "layout": "Datum DK-8800 Mechanical Keyboard {QWERTY|QWERTZ}",
-    "swapped counts": "Voltix Wall Hub with {2|4} sockets and {4|2} ports",
-    "direction": "Voltix {HDMI to VGA|VGA to HDMI} Converter with audio",
 }
 
 
@@ -126,12 +123,6 @@ def test_a_harmless_difference_is_joined(pattern):
 def test_an_unknown_word_is_left_to_the_admin(pattern):
     found = match([*map(offer, ("a1", "b1"), both_titles(pattern), ("20", "21"))])
     assert (len(found.groups), len(found.unsure)) == (2, 1)
-
-
-@pytest.mark.xfail(strict=True)
-@pytest.mark.parametrize("pattern", MISSED.values(), ids=MISSED)
-def test_a_known_miss_stays_apart(pattern):
-    assert grouped_at(pattern, "20", "21") == ["a1", "b1"]
 
 
 def test_vague_titles_do_not_chain_a_doubted_pair():

@@ -17,6 +17,7 @@ DIFFERENT = {
     "body and kit": ("Lumora LX-7000 Camera Body", "Lumora LX-7000 Camera Kit"),
     "lens": ("Lumora LX-7000 Camera", "Lumora LX-7000 Camera + 18-55mm"),
     "two lenses": ("Lumora LX-7000 18-55mm Kit", "Lumora LX-7000 18-135mm Kit"),
+    "lettered codes": ("Lumora Soft Case - LCSCST", "Lumora Soft Case - LCSCSQ"),
     "bundle": ("Playbox PB5000 Console", "Playbox PB5000 Console Bundle"),
     "with a bag": ("Lumora LX-7000 Camera", "Lumora LX-7000 Camera with bag"),
     "pack": ("Aquell AQ-2200 Water Filter", "Aquell AQ-2200 Water Filter 2-Pack"),
@@ -53,6 +54,8 @@ SAME = {
         "Sonique WH900XM wireless, silver",
     ),
     "punctuation": ("Vistel KD-55XF9005 television", "Vistel KD55XF9005 55 inch Ultra HD TV"),
+    "padded code": ("Datum Gaming Headset - 981-000040", "Datum Gaming Headset - 981000040"),
+    "lettered code": ("Lumora Soft Case - LCS-CST", "Lumora Soft Case - LCSCST"),
     "languages": ("Haldor HW28461 Waschmaschine 8 kg", "Haldor HW28461 8kg washing machine"),
     "packs": ("Aquell AQ-2200 Filter, pack of 2", "Aquell AQ2200 Filter Twin Pack"),
 }
@@ -129,6 +132,22 @@ def test_a_second_listing_at_another_price_joins_through_another_shop(again):
 
     assert [(pair.first, pair.second) for pair in match(twice).unsure] == [("a1", "a2")]
     assert grouped(*twice, offer("b1", "Haldor Kettle HK3300 1.7 l", "29")) == ["a1 a2 b1"]
+
+
+def test_a_shops_colours_with_part_numbers_of_their_own_keep_their_own_partners():
+    assert grouped(
+        offer("a1", "Norvo Pulse Trail Tripod Orange", "20", mpn="NP1ATEN"),
+        offer("a2", "Norvo Pulse Trail Tripod Yellow", "20", mpn="NP1AYEN"),
+        offer("b1", "Norvo Pulse Trail Tripod, yellow", "21", mpn="NP1AYEN"),
+    ) == ["a1", "a2 b1"]
+
+
+def test_one_title_with_two_descriptions_is_no_repeat():
+    title = "Haldor Steady Articulating Wall Arm Large"
+    assert grouped(
+        offer("a1", title, "30", description="For screens up to 45 inch"),
+        offer("a2", title, "30", description="For screens up to 60 inch"),
+    ) == ["a1", "a2"]
 
 
 def test_two_shops_colours_at_several_prices_are_one_product():
