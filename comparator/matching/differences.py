@@ -111,5 +111,6 @@ class Side:
     def peak(self, values: Column) -> Column:
         """For each pair, the highest value of any word, and at least 0."""
         peaks = np.zeros(len(self.offers))
-        np.maximum.at(peaks, self.pair, values.astype(float))
+        rows = np.flatnonzero(values)
+        np.maximum.at(peaks, self.pair[rows], values[rows].astype(float))
         return peaks

@@ -57,22 +57,24 @@ def places(side: Side) -> Features:
 
 def exchanges(brief: Side, full: Side) -> Features:
     """Leftover words that stand beside the same shared word, as in "front axle" and "rear axle"."""
+    (rows, keys), (their_rows, their_keys) = _neighbours(brief), _neighbours(full)
     features = {}
     for name, kinds in (("word", (NAME, LETTERS)), ("number", (NUMBER,)), ("anything", KINDS)):
-        ours, theirs = (_neighbours(side, *kinds) for side in (brief, full))
-        is_exchanged = np.isin(ours, theirs[theirs >= 0]) & (ours >= 0)
-        features[f"{name} exchanged"] = brief.peak(is_exchanged.sum(axis=0))
+        theirs = their_keys[full.is_kind(*kinds)[their_rows]]
+        is_exchanged = brief.is_kind(*kinds)[rows] & np.isin(keys, theirs)
+        neighbours = np.bincount(rows[is_exchanged], minlength=len(brief.pair))
+        features[f"{name} exchanged"] = brief.peak(neighbours)
     return features
 
 
-def _neighbours(side: Side, *kinds: str) -> Column:
-    """For each leftover word, keys for the shared words before and after it, or else -1."""
-    rows = []
+def _neighbours(side: Side) -> tuple[Column, Column]:
+    """The rows of leftover words, each with a key for a shared word before or after it."""
+    rows, keys = [], []
     for step in (1, -1):
         is_beside = ~np.roll(side.is_left, step) & (np.roll(side.place, step) == side.place - step)
-        keys = side.pair << 32 | np.roll(side.word, step) << 1 | (step > 0)
-        rows.append(np.where(side.is_left & side.is_kind(*kinds) & is_beside, keys, -1))
-    return np.array(rows)
+        rows.append(found := np.flatnonzero(side.is_left & is_beside))
+        keys.append(side.pair[found] << 32 | side.word[found - step] << 1 | (step > 0))
+    return np.concatenate(rows), np.concatenate(keys)
 
 
 def shops_usage(side: Side, usage: Usage) -> Features:

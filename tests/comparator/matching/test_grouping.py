@@ -49,7 +49,7 @@ def test_a_known_product_is_not_split_and_two_are_not_merged_unasked():
 
 def test_a_later_rival_contests_a_join_that_it_would_have_prevented():
     plain = offer("a1", "Haldor Brewmaster Kettle")
-    stopgap = offer("b1", "Haldor Brewmaster Kettle Classic Edition")
+    stopgap = offer("b1", "Kettle Haldor Brewmaster Classic")
     rival = offer("b2", "Haldor Brewmaster Kettle")
     assert grouped(plain, stopgap) == ["a1 b1"]
 
