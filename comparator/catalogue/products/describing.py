@@ -16,7 +16,7 @@ from comparator.catalogue.summaries import BATCH_SIZE, store_families, store_sum
 from comparator.core.batches import batched
 from comparator.core.updates import update_each
 
-PRODUCTS_AT_ONCE = 250
+PRODUCTS_AT_ONCE = 100  # a transaction that other writers hardly notice
 _FIELDS = [
     "name",
     "brand",
