@@ -2,11 +2,18 @@
 const progress = document.getElementById("progress");
 const isRunning = () => progress.querySelector("[data-running]") !== null;
 
+async function load(address) {
+  const answer = await fetch(address, { redirect: "error" }).catch(() => null);
+  return answer?.ok ? new DOMParser().parseFromString(await answer.text(), "text/html") : null;
+}
+
 async function update() {
-  const answer = await fetch(progress.dataset.source).catch(() => null);
-  if (answer?.ok) progress.innerHTML = await answer.text();
-  if (isRunning()) setTimeout(update, 1000);
-  else location.reload();
+  const part = await load(progress.dataset.source);
+  if (part) progress.replaceChildren(...part.body.childNodes);
+  // In place, since a reload would cancel a link or button that the admin has just pressed.
+  const result = isRunning() ? null : await load(location.href);
+  if (result) document.querySelector(".console").replaceWith(result.querySelector(".console"));
+  else setTimeout(update, 1000);
 }
 
 if (isRunning()) setTimeout(update, 1000);

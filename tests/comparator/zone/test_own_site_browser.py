@@ -41,6 +41,7 @@ def test_from_the_first_start_to_a_branded_site(tab, live_server, settings):
         tab.locator("#progress").wait_for()
         Shop.objects.update(delay=0)
         crawl(Shop.objects.get())
+    tab.get_by_role("link", name="4 offers").wait_for()
     tab.get_by_role("link", name="What to take").click()
     expect(tab.get_by_label("Lamps")).to_be_visible()
     assert findings(tab) == []
