@@ -2,10 +2,11 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from operator import attrgetter
 
 from django.db import connection, transaction
@@ -69,15 +70,22 @@ class Recorded:
 
 
 def record_readings(
-    shop: Shop, readings: Mapping[str, Reading], origin: Origin, now: datetime | None = None
+    shop: Shop,
+    readings: Mapping[str, Reading],
+    origin: Origin,
+    now: datetime | None = None,
+    only_fill_gaps: bool = False,
 ) -> Recorded:
     """Create, update or revive the shop's offers with these keys. Call `settle` afterwards."""
     recorded = Recorded()
+    update_of = partial(
+        OfferUpdate, origin=origin, now=now or timezone.now(), only_fills_gaps=only_fill_gaps
+    )
     for keys in batched(readings, BATCH_SIZE):
         cleaned = {key: clean_reading(readings[key]) for key in keys}
         held_before = len(recorded.held)
         with changing_offers(shop, keys) as known:
-            _record_batch(shop, cleaned, known, origin, now or timezone.now(), recorded)
+            _record_batch(shop, cleaned, known, update_of, recorded)
             if len(recorded.held) > held_before and not has_many_holds(shop):
                 regroup_holds(shop)
     return recorded
@@ -198,11 +206,10 @@ def _record_batch(
     shop: Shop,
     readings: dict[str, Reading],
     known: dict[str, Offer],
-    origin: Origin,
-    now: datetime,
+    update_of: Callable[[Offer], OfferUpdate],
     recorded: Recorded,
 ) -> None:
-    updates = {key: OfferUpdate(offer, origin, now) for key, offer in known.items()}
+    updates = {key: update_of(offer) for key, offer in known.items()}
     if updates:
         _load_doubted(updates.values())
     currency = _usual_currency(shop, readings.values())
@@ -212,8 +219,8 @@ def _record_batch(
             recorded.skipped.append(key)
             continue
         if key not in known:
-            offer = Offer(shop=shop, key=clean_key(key), first_seen_at=now)
-            updates[key] = OfferUpdate(offer, origin, now)
+            new = updates[key] = update_of(Offer(shop=shop, key=clean_key(key)))
+            new.offer.first_seen_at = new.now
             recorded.created.append(key)
         update = updates[key]
         offer = recorded.offers[key] = update.offer
@@ -222,7 +229,7 @@ def _record_batch(
         update.apply(reading, currency)
         # Goods outside the scope are kept as retired, so that no crawl asks for them again.
         if not scope.takes(offer.name, offer.category_path):
-            offer.retired_at = retired_at or now
+            offer.retired_at = retired_at or update.now
         is_unmatched = offer.product_id is None
         is_changed = identity != _identity(offer) or description != _description(offer)
         if is_changed and not (is_unmatched and offer.retired_at):

@@ -33,11 +33,17 @@ class OfferUpdate:
     offer: Offer
     origin: Origin
     now: datetime
+    only_fills_gaps: bool = False
     held: PriceObservation | None = None
     struck: set[Price | None] = field(default_factory=set)
     added: list[PriceObservation] = field(default_factory=list)
     released: PriceObservation | None = None
     misread: Price | None = None  # the price that a lesson or a setting has just replaced
+
+    @property
+    def is_full(self) -> bool:
+        """Whether the reading replaces what is known, and its silence takes its own word back."""
+        return self.origin != Origin.LISTING and not self.only_fills_gaps
 
     @property
     def is_held(self) -> bool:
@@ -60,7 +66,7 @@ class OfferUpdate:
             offer.cost = reading.cost or None
         self._follow_shop_currency(reading)
         is_priced = self._take_price(reading, reading.currency or offer.currency or usual_currency)
-        if self.origin != Origin.LISTING:
+        if self.is_full:
             offer.lacks_price, offer.is_missing = not is_priced, False
         elif Price.of(offer) != before[0]:
             offer.lacks_price = True  # so an unchanged page does not vouch for the listing's price
@@ -68,7 +74,8 @@ class OfferUpdate:
             self.added.append(observation(offer, price, self.now))
 
     def _take_description(self, reading: Reading) -> None:
-        offer, is_full = self.offer, self.origin != Origin.LISTING
+        offer, is_full = self.offer, self.is_full
+        is_page = is_full and self.origin == Origin.PAGE
         if is_full and reading.name and reading.name != offer.name:
             for name in _IDENTIFIERS:  # they may be another article's now
                 self._unsay(name)
@@ -92,7 +99,7 @@ class OfferUpdate:
             # Listings shorten names and shrink pictures, so they only fill gaps.
             if value and (is_full or not getattr(offer, name)):
                 self._say(name, value, reading)
-            elif self.origin == Origin.PAGE and name != "name" and self._was_taught(name):
+            elif is_page and name != "name" and self._was_taught(name):
                 self._unsay(name)  # the lesson was forgotten, or finds nothing here now
         for name in ("rating", "review_count"):
             if getattr(reading, name) is not None:
@@ -108,20 +115,30 @@ class OfferUpdate:
             offer.condition = Condition.NEW
 
     def _take_stock(self, reading: Reading) -> None:
-        is_sold_out = self.offer.availability == Availability.OUT_OF_STOCK
-        if self.origin == Origin.LISTING and is_sold_out and not self._is_own("availability"):
-            return  # many listings show their buy button whatever the stock
+        if self._stays_sold_out(reading):
+            return
         if reading.availability:
             self._say("availability", reading.availability, reading, keep_origin=True)
             self.offer.stock_checked_at = self.now
-        elif self.origin != Origin.LISTING and reading.price and self._is_own("availability"):
+        elif self.is_full and reading.price and self._is_own("availability"):
             self._unsay("availability")
             self.offer.stock_checked_at = None
+
+    def _stays_sold_out(self, reading: Reading) -> bool:
+        """Many listings show their buy button whatever the stock, and feeds lag behind the shop."""
+        offer = self.offer
+        if offer.availability != Availability.OUT_OF_STOCK or self._is_own("availability"):
+            return False
+        if self.origin != Origin.FEED:
+            return self.origin == Origin.LISTING
+        at = offer.stock_checked_at
+        is_fresh = at is not None and self.now < at + offer.shop.fresh_for
+        return is_fresh and reading.availability != Availability.OUT_OF_STOCK
 
     def _follow_shop_currency(self, reading: Reading) -> None:
         """For a price that names no currency, the admin's setting replaces our guess."""
         offer, currency = self.offer, self.offer.shop.currency
-        is_unnamed = self.origin != Origin.LISTING and reading.price and not reading.currency
+        is_unnamed = self.is_full and reading.price and not reading.currency
         if is_unnamed and currency and offer.currency != currency:
             self.misread, offer.currency = Price.of(offer), currency
 
@@ -201,7 +218,7 @@ class OfferUpdate:
         return True
 
     def _accept(self, price: Price, reading: Reading, is_confirmed: bool) -> None:
-        offer, is_full = self.offer, self.origin != Origin.LISTING
+        offer, is_full = self.offer, self.is_full
         if is_full or price != Price.of(offer):
             offer.price_is_from = reading.price_is_from
             printed = reading.printed_unit_price

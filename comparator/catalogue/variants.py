@@ -210,8 +210,8 @@ class _Plan:
                 changes[key] = change
         retire(self._shop, self._departed, self._now)
         packs.set_aside(self._shop, changes, self._now)
-        for origin, batch in ((self._origin, readings), (Origin.LISTING, gap_fillers)):
-            part = record_readings(self._shop, batch, origin, self._now)
+        for batch in (readings, gap_fillers):
+            part = record_readings(self._shop, batch, self._origin, self._now, batch is gap_fillers)
             self._note_identity(part.offers, changes)
             recorded.offers |= part.offers
             for name in ("created", "changed", "held", "skipped"):

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from comparator.core.database import migrate
-from extraction.tables import Row, TableError, read_table
+from extraction.tables import Row, TableError, open_table
 
 # Messages name a setting as the admin's pages do. A command adds its own flag for it.
 _FLAGS = {
@@ -97,6 +97,8 @@ def read_file(path: Path) -> bytes:
 
 def read_rows(path: Path, required: Collection[str]) -> list[Row]:
     try:
-        return read_table(read_file(path), required)
+        table = open_table(read_file(path), required)
+        sys.stderr.writelines(f"Warning: {path}: {warning}\n" for warning in table.warnings)
+        return table.every_row()
     except TableError as error:
         raise CommandError(f"{path}: {error}") from error

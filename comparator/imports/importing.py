@@ -69,6 +69,9 @@ def import_file(data: bytes, name: str, order: Order | None = None) -> FeedOutco
     is_complete = source.is_complete if order.is_complete is None else order.is_complete
     if order.corrections.mapping and not feed.field_map:
         return FeedOutcome(order.is_dry_run, failure=f"{feed.format} has fixed fields to read.")
+    if is_complete and feed.field_map and (why := feed.field_map.why_partial):
+        failure = f"One sheet is not the shop's whole range. {why}"
+        return FeedOutcome(order.is_dry_run, failure=failure, feed=feed)
     planned = replace(order, corrections=corrections, is_complete=is_complete)
     outcome = import_entries(feed.entries, sellers, planned)
     outcome.feed = feed

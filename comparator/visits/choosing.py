@@ -14,7 +14,7 @@ from comparator.visits.known import Known, known_page
 from comparator.visits.models import QueueEntry, Visit
 from comparator.visits.run import Run
 from crawling.links import Lead, Role
-from extraction.values import PageKind
+from extraction.values import Availability, PageKind
 
 ALIAS = "another address of a known product"
 TRANSLATION = "in another of the shop's languages"
@@ -72,8 +72,7 @@ def _is_confirmed(visit: Visit, role: Role, known: Known) -> bool:
         return not shown.exclude(price_checked_at__gte=visit.since).exists()
     if known.page.kind == PageKind.NOT_FOUND:  # listings and feeds may lag behind the page
         return False
-    is_by_feed = all(o.sources.get("price", {}).get("origin") == Origin.FEED for o in offers)
-    is_requested = known.page.read_at is None
+    is_by_feed, is_requested = all(map(_is_by_feed, offers)), known.page.read_at is None
     may_skip = (is_refresh and role == Role.KNOWN) or (is_by_feed and not is_requested)
     return may_skip and bool(offers) and all(_is_checked(offer, visit.since) for offer in offers)
 
@@ -82,7 +81,15 @@ def _is_checked(offer: Offer, since: datetime) -> bool:
     """Many listings show no stock, and an offer that beats a rival must not be sold out."""
     if not (offer.price_checked_at and offer.price_checked_at >= since):
         return False
-    return bool(offer.stock_checked_at and offer.stock_checked_at >= since) or not _beats(offer)
+    if offer.stock_checked_at and offer.stock_checked_at >= since:
+        return True
+    # The feed has not agreed that it is sold out, so only the page can tell when it is back.
+    is_disputed = offer.availability == Availability.OUT_OF_STOCK and _is_by_feed(offer)
+    return not (is_disputed or _beats(offer))
+
+
+def _is_by_feed(offer: Offer) -> bool:
+    return bool(offer.sources.get("price", {}).get("origin") == Origin.FEED)
 
 
 def _beats(offer: Offer) -> bool:

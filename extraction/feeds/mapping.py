@@ -88,6 +88,7 @@ class FieldMap:
     fields: dict[str, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     fault: str = ""
+    why_partial: str = ""  # the file has more offers than those that are read
 
     @property
     def read_column(self) -> Callable[[str], Heading]:

@@ -45,6 +45,7 @@ def table_records(data: bytes, context: Context) -> Records:
         field_map.fault += " tax rate to add. If they are right, choose their column as the price."
         field_map.fields["price"] = []
     field_map.warnings += grid.warnings
+    field_map.why_partial = grid.why_partial
     records = _records(columns, chain(first, lines), field_map, grid.sheet.separator)
     return Records(_kind(grid), field_map, records, next((t.sign for t in titles if t.sign), ""))
 

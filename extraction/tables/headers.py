@@ -28,14 +28,29 @@ class Grid:
     sheet: Sheet
     title: list[str]
     other_sheets: list[str] = field(default_factory=list)  # that are not empty
+    like_sheets: list[str] = field(default_factory=list)  # those of them with such a table too
 
     @property
     def warnings(self) -> list[str]:
         if not self.other_sheets:
             return []
-        others = ", ".join(f"'{name}'" for name in self.other_sheets)
-        advice = "To read another, save it as a file of its own."
+        others, advice = (
+            _quoted(self.other_sheets),
+            "To read another, save it as a file of its own.",
+        )
         return [f"Only the sheet '{self.sheet.name}' is read, and not {others}. {advice}"]
+
+    @property
+    def why_partial(self) -> str:
+        """A sentence, if the lines may be only a part of the file's table."""
+        if not self.like_sheets:
+            return ""
+        sheets = _quoted([self.sheet.name, *self.like_sheets])
+        return f"The sheets {sheets} each have a table. Save all the rows on one sheet."
+
+
+def _quoted(names: list[str]) -> str:
+    return ", ".join(f"'{name}'" for name in names)
 
 
 def find_header(data: bytes, score: Callable[[list[str]], int]) -> Grid | None:
@@ -46,18 +61,19 @@ def find_header(data: bytes, score: Callable[[list[str]], int]) -> Grid | None:
         raise TableError("The file is empty.")
     if data.startswith(_OLD_EXCEL):
         raise TableError("The file is an old or locked Excel workbook. Save it as XLSX or CSV.")
-    best, found, filled = 0, None, []
+    best, found, filled, alike = 0, None, [], []
     for sheet in workbook_sheets(data) if data.startswith(ZIP) else text_sheets(data):
         if sheet.name and (first := next(sheet.lines, None)):
             filled.append(sheet.name)
             sheet = sheet._replace(lines=chain([first], sheet.lines))
-        if sheet.name and best >= CERTAIN:
-            continue
         points, grid = _best_in(sheet, score)
-        if points > best:
+        if sheet.name and best >= CERTAIN:
+            alike += [sheet.name] * (points >= CERTAIN)
+        elif points > best:
             best, found = points, grid
     if found:
         found.other_sheets = [name for name in filled if name != found.sheet.name]
+        found.like_sheets = alike
     return found
 
 

@@ -32,6 +32,13 @@ class Table:
     rows: Iterator[Row]
     warnings: list[str]
 
+    def every_row(self) -> list[Row]:
+        """For callers that can skip none."""
+        rows = list(self.rows)
+        if bad := next((row for row in rows if row.problem), None):
+            raise TableError(f"Line {bad.line}: {bad.problem}")
+        return rows
+
 
 def column_name(heading: str) -> str:
     """`Image Link`, `image-link` and `image_link (optional)` are one column."""
@@ -59,10 +66,7 @@ def open_table(data: bytes, *headers: Collection[str]) -> Table:
 
 def read_table(data: bytes, required: Collection[str]) -> list[Row]:
     """Every row, for callers that can skip none."""
-    rows = list(open_table(data, required).rows)
-    if bad := next((row for row in rows if row.problem), None):
-        raise TableError(f"Line {bad.line}: {bad.problem}")
-    return rows
+    return open_table(data, required).every_row()
 
 
 def _row(columns: list[str], line: Line) -> Row:

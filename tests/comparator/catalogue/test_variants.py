@@ -226,6 +226,17 @@ def test_a_variant_that_shrinks_under_its_id(shop):
     assert offered(shop) == {"500 ml": "18", "900 ml": "27"}
 
 
+@pytest.mark.parametrize(("intervals", "stock"), [(2, "out_of_stock"), (4, "in_stock")])
+def test_a_feed_restocks_a_sold_out_page_only_once_that_is_stale(shop, intervals, stock):
+    gone = reading("Fern Oil", "18", url=PAGE, availability=Availability.OUT_OF_STOCK)
+    record_pages(shop, {"/oil": gone}, Origin.PAGE)
+
+    fed = reading("Fern Oil", "18", url=PAGE, availability=Availability.IN_STOCK)
+    record_items(shop, {"/oil": fed}, Origin.FEED, timezone.now() + intervals * shop.visit_interval)
+
+    assert shop.offers.get().availability == stock
+
+
 @pytest.mark.parametrize("sold_out_in", ["feed", "page"])
 def test_sold_out_wins_between_a_feed_and_its_page(shop, sold_out_in):
     def said_in(source, price):

@@ -79,6 +79,7 @@ def test_a_gtin_whose_zeros_a_spreadsheet_dropped_is_read(add):
         (["add", "shops"], [["url"], ["a.example"]]),
         (["add", "products"], [["name"], ["Norvik K200"]]),
         (["import_feed"], [["name", "price"], ["Mug", "£5"]]),
+        (["attributes"], [["id", "name"], ["1", "Norvik K200"]]),
     ],
 )
 def test_the_sheets_that_are_not_read_are_named(command, rows, tmp_path, capsys):

@@ -16,6 +16,7 @@ from comparator.imports.models import FeedSource, FileImport, ImportStep
 from comparator.imports.running import forget_old_imports
 from comparator.shops.models import Shop
 from extraction.values import Reading
+from tests.extraction.test_tables import workbook
 from tests.factories import make_shop
 
 pytestmark = pytest.mark.django_db
@@ -66,6 +67,22 @@ def test_only_a_complete_list_removes_offers_and_never_for_a_bad_row(send):
 
     assert current() == [("Mug", 5), ("Jug", 9)]
     assert ProductSummary.objects.exclude(best_offer=None).count() == 2
+
+
+def test_one_of_several_sheets_with_offers_is_no_whole_range(send, tmp_path):
+    send(FIRST)
+    header, mug, jug, _ = (line.split(",") for line in FIRST.splitlines())
+    path = tmp_path / "prices.xlsx"
+    arguments = ("import_feed", path, "--currency", "EUR", "--complete")
+
+    path.write_bytes(workbook([header, mug], [header, jug]))
+    with pytest.raises(CommandError, match="'Sheet1', 'Sheet2' each have a table"):
+        call_command(*arguments)
+    assert len(current()) == 3
+
+    path.write_bytes(workbook([header, mug, jug], [["Prices hold until May"]]))
+    call_command(*arguments)
+    assert current() == [("Mug", 5), ("Jug", 9)]
 
 
 def test_a_cut_list_changes_nothing(send):

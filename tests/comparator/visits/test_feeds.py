@@ -53,6 +53,28 @@ def test_a_feed_does_not_bring_back_a_product_whose_page_is_gone(site, answer):
         assert not shop.offers.current().filter(name=item.name, is_missing=False)
 
 
+@pytest.mark.parametrize("is_fed_from_the_start", [True, False])
+def test_a_lagging_feed_does_not_restock_what_the_page_has_sold_out(site, is_fed_from_the_start):
+    url, item = serve_feed(site), site.items[0]
+    feed = site.pages["/feed.tsv"]
+    feed.body = feed.body.replace("price", "price\tstock").replace(" GBP", " GBP\tin stock")
+    item.in_stock = False
+    shop = register(site, feed_url=url if is_fed_from_the_start else "")
+    crawl(shop)
+    shop.feed_url = url
+    shop.save()
+    shop.pages.filter(offers__name=item.name).read_again()
+
+    def stock_after_a_refresh():
+        site.requests.clear()
+        refresh(shop)
+        return shop.offers.get(name=item.name).availability, len(site.asked_for("/item/"))
+
+    assert [stock_after_a_refresh() for _ in range(2)] == [("out_of_stock", 1)] * 2
+    item.in_stock = True
+    assert [stock_after_a_refresh() for _ in range(2)] == [("in_stock", 1), ("in_stock", 0)]
+
+
 def test_an_offer_that_the_feed_has_moved_outlives_its_old_page(site):
     shop, item = register(site, feed_url=serve_feed(site)), site.items[0]
     crawl(shop)
