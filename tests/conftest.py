@@ -45,11 +45,12 @@ def empty_caches():
 @pytest.fixture(scope="module")
 def browser():
     """Chromium, for one module: Playwright's event loop must not outlive the tests that use it."""
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
     chromium = shutil.which("chromium") or shutil.which("google-chrome")
     if not chromium:
         pytest.skip("Chromium is not installed")
+    expect.set_options(timeout=30_000)  # as for clicks; the usual 5 s fail on a busy machine
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         launched = playwright.chromium.launch(executable_path=chromium)

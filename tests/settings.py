@@ -1,6 +1,7 @@
 """The real settings, in a data folder that goes away with the test run."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
@@ -8,6 +9,7 @@ import tempfile
 os.environ["COMPARATOR_HOME"] = tempfile.mkdtemp(prefix="comparator-tests-")
 os.environ["COMPARATOR_RATES_URL"] = ""
 os.environ["OMP_NUM_THREADS"] = "1"
+gc.set_threshold(50_000, 20, 100)  # as the commands do
 atexit.register(shutil.rmtree, os.environ["COMPARATOR_HOME"], ignore_errors=True)
 
 from comparator.settings import *  # noqa: E402, F403

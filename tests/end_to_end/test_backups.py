@@ -1,13 +1,17 @@
 import gzip
 import json
+import math
 import os
 import resource
+import shutil
 import signal
 from pathlib import Path
 
 import pytest
 
+from comparator.demo.server import sample_shops
 from tests.end_to_end.samples import assert_offers_are_true
+from tests.support.installation import Installation
 
 FIRST_RELEASE = Path(__file__).with_name("first_release") / "backup.jsonl.gz"
 LOCAL = ("--delay", 0, "--allow-private")
@@ -18,12 +22,25 @@ def contents(backup):
         return [json.loads(line) for line in lines]
 
 
-@pytest.fixture
-def original(install, shops):
-    machine = install()
+@pytest.fixture(scope="module")
+def shops():
+    with sample_shops(season_s=math.inf) as served:
+        yield served
+
+
+@pytest.fixture(scope="module")
+def crawled_home(shops, tmp_path_factory):
+    machine = Installation(tmp_path_factory.mktemp("crawled") / "machine")
     machine.run("crawl", shops[0].url, *LOCAL)
+    machine.run("backup", machine.home / "backup.gz")
+    return machine.home
+
+
+@pytest.fixture
+def original(install, crawled_home):
+    machine = install()
+    shutil.copytree(crawled_home, machine.home)
     machine.backup = machine.home / "backup.gz"
-    machine.run("backup", machine.backup)
     return machine
 
 
