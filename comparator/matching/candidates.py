@@ -65,31 +65,37 @@ class Index:
         self.is_cut = _cut_titles(profiles)
         self.counts = {k: max(len(held), catalogue.counts.get(k, 0)) for k, held in holders.items()}
         self.rarity = {key: 1 - math.log(count, size) for key, count in self.counts.items()}
-        self._holders = {key: np.array(held) for key, held in holders.items() if len(held) > 1}
+        self._holders = {  # each with its vote
+            key: (np.array(held), np.full(len(held), self.rarity[key] ** 2))
+            for key, held in holders.items()
+            if len(held) > 1
+        }
         self.weights = np.array([sum(self.rarity[k] ** 2 for k in p.keys) for p in profiles])
+        self._lengths = self.weights**0.35
 
     def pairs(self, positions: Iterable[int]) -> Pairs:
         """Each of these profiles with its nearest others, of which a few are its own shop's."""
         shops, rows = self.shops.tolist(), []
         for position in positions:
-            taken: Counter[int] = Counter()
-            chosen = []
+            taken: dict[int, int] = defaultdict(int)
+            chosen: list[int] = []
             for other in self.nearest(position).tolist():
                 taken[shops[other]] += 1
                 if taken[shops[other]] <= CANDIDATES_PER_SHOP:
-                    chosen.append((position, other))
-            rows += chosen[:CANDIDATES]
+                    chosen += position, other
+            rows += chosen[: 2 * CANDIDATES]
         return distinct_pairs(np.array(rows, dtype=np.int64).reshape(-1, 2))
 
     def nearest(self, position: int) -> NDArray[np.int64]:
-        shared = (key for key in self.profiles[position].keys if key in self._holders)
+        shared = self._holders.keys() & self.profiles[position].keys
         chosen = rarest_keys(shared, self.counts)
         if not chosen:
             return np.empty(0, dtype=np.int64)
-        holders = [self._holders[key] for key in chosen]
-        votes = np.repeat([self.rarity[key] ** 2 for key in chosen], [len(h) for h in holders])
-        others, slots = np.unique(np.concatenate(holders), return_inverse=True)
-        likeness = np.bincount(slots, votes) / self.weights[others] ** 0.35
+        holders, votes = map(
+            np.concatenate, zip(*map(self._holders.__getitem__, chosen), strict=True)
+        )
+        others, slots = np.unique(holders, return_inverse=True)
+        likeness = np.bincount(slots, votes) / self._lengths[others]
         likeness[others == position] = 0
         near = np.flatnonzero(likeness > NEAR_ENOUGH * likeness.max())
         return others[near[np.argsort(-likeness[near], kind="stable")[:NEAREST]]]

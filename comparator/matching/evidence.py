@@ -16,16 +16,16 @@ LONGEST_CHAIN = 3
 
 
 class Tally:
-    """Sums by a whole-number key."""
+    """Sums by a whole-number key. It gives a row for each column of values."""
 
-    def __init__(self, keys: Column, values: Column) -> None:
+    def __init__(self, keys: Column, *columns: Column) -> None:
         distinct, slots = np.unique(keys, return_inverse=True)
         self._keys = np.append(distinct, np.iinfo(np.int64).max)
-        self._sums = np.append(np.bincount(slots, values), 0)
+        self._sums = np.array([np.bincount(slots, each, len(self._keys)) for each in columns])
 
     def __getitem__(self, keys: Column) -> Column:
         slots = np.searchsorted(self._keys, keys)
-        return np.where(self._keys[slots] == keys, self._sums[slots], 0)
+        return np.where(self._keys[slots] == keys, self._sums[:, slots], 0)
 
 
 class Usage:
@@ -52,7 +52,7 @@ class Usage:
 
     def in_shop(self, words: Column, offers: Column) -> Column:
         """How often each offer's shop uses each word."""
-        return self._by_shop[words << 32 | self._titles.shops[offers]]
+        return self._by_shop[words << 32 | self._titles.shops[offers]][0]
 
 
 class Drops:
@@ -87,7 +87,7 @@ class Drops:
 
     def totals(self) -> list[Column]:
         """For each word of the vocabulary, the votes that it is dropped, and all the votes."""
-        return [total[np.arange(len(self._titles.vocabulary))] for total, _ in self._anywhere]
+        return list(self._anywhere[0][np.arange(len(self._titles.vocabulary))])
 
     def _own_key(self, side: Side) -> Column:
         return self._products[side.offers][side.pair] * len(self._titles.vocabulary) + side.word
@@ -96,16 +96,18 @@ class Drops:
         return self._titles.shops[side.others][side.pair]
 
 
-_Votes = list[tuple[Tally, Tally]]  # that a word is dropped, and all; in total and by owner
+_Votes = tuple[Tally, Tally]  # in total and by owner; each that a word is dropped, and all
 
 
 def _votes(keys: Column, owners: Column, weights: Column, is_left: Column) -> _Votes:
-    weights = weights / np.maximum(Tally(owners, weights)[owners], 1)
-    return [(Tally(keys, votes), Tally(owners, votes)) for votes in (weights * is_left, weights)]
+    weights = weights / np.maximum(Tally(owners, weights)[owners][0], 1)
+    votes = (weights * is_left, weights)
+    return Tally(keys, *votes), Tally(owners, *votes)
 
 
 def _without_own(votes: _Votes, keys: Column, owners: Column) -> Column:
-    return np.array([np.maximum(total[keys] - own[owners], 0) for total, own in votes])
+    total, own = votes
+    return np.maximum(total[keys] - own[owners], 0)
 
 
 def _likely_products(side: Side, trust: Column) -> Column:

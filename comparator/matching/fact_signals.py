@@ -46,17 +46,38 @@ def _digits(text: str) -> str:
     return "".join(filter(str.isdigit, text))
 
 
+class _Codes:
+    """Every offer's codes, one after another, with their rarities."""
+
+    def __init__(self, by_offer: list[tuple[str, ...]], index: Index) -> None:
+        self._counts = np.array([*map(len, by_offer)])
+        self._ends = self._counts.cumsum()
+        self._codes = np.array([code for own in by_offer for code in own], dtype=object)
+        self._rarities = np.array([index.rarity[code[:MAX_KEY_LENGTH]] for code in self._codes])
+
+    def look_up(self, offers: Column, places: Column) -> tuple[Column, Column, Column]:
+        """For each code of each offer: its pair, 1 if the pair's place has it, and its rarity."""
+        counts = self._counts[offers]
+        pairs = np.repeat(np.arange(len(offers)), counts)
+        rows = np.arange(len(pairs)) + (self._ends[offers] - counts.cumsum())[pairs]
+        found = bytes(map(contains, places[pairs].tolist(), self._codes[rows].tolist()))
+        return pairs, np.frombuffer(found, dtype=np.uint8), self._rarities[rows]
+
+
 class Facts:
     """The offers' facts as columns. Each public method gives signals for pairs of them."""
 
     def __init__(self, index: Index, listings: Column) -> None:
-        profiles = self._profiles = index.profiles
+        profiles = index.profiles
         self._index = index
         self._texts = {
             name: np.array([read(profile) for profile in profiles], dtype=object)
             for name, read in _TEXTS.items()
         }
         self._lengths = {name: np.array([*map(len, texts)]) for name, texts in self._texts.items()}
+        self._codes = _Codes([profile.codes for profile in profiles], index)
+        self._joints = _Codes([profile.joints for profile in profiles], index)
+        self._said = np.array([profile.said for profile in profiles], dtype=object)
         self._log_prices = np.log([float(p.record.price or "nan") for p in profiles])
         self._currencies = labels(profile.record.currency for profile in profiles)
         self._colours = np.array([_colour_bits(profile) for profile in profiles])
@@ -141,18 +162,13 @@ class Facts:
 
     def codes(self, one: Column, other: Column) -> Features:
         """The rarest of the model codes, and of their parts, that the other has and lacks."""
-        rarity, rows = self._index.rarity, []
-        for first, second in zip(one.tolist(), other.tolist(), strict=True):
-            ours, theirs = self._profiles[first], self._profiles[second]
-            row = [0.0] * 4
-            for code in ours.codes:
-                is_found = code in theirs.compact
-                row[is_found] = max(row[is_found], rarity[code[:MAX_KEY_LENGTH]])
-            for joint in ours.joints:
-                row[2 + (joint in theirs.said)] += rarity[joint[:MAX_KEY_LENGTH]] ** 2
-            rows.append(row)
+        codes, joints = np.zeros((2, 2, len(one)))
+        pairs, is_found, rarities = self._codes.look_up(one, self._texts["title"][other])
+        np.maximum.at(codes, (is_found, pairs), rarities)
+        pairs, is_found, rarities = self._joints.look_up(one, self._said[other])
+        np.add.at(joints, (is_found, pairs), rarities**2)
         names = ("code lacking", "code found", "joints lacking", "joints found")
-        return dict(zip(names, np.reshape(rows, (-1, 4)).T, strict=True))
+        return dict(zip(names, (*codes, *joints), strict=True))
 
     def share_a_barcode(self, one: Column, other: Column) -> Column:
         return (self._barcodes[one] > 0) & (self._barcodes[one] == self._barcodes[other])

@@ -7,7 +7,7 @@ from itertools import pairwise
 from string import ascii_lowercase
 from sys import intern
 
-from comparator.matching.common_words import BUNDLE, read_formats
+from comparator.matching.common_words import BUNDLE, GIFT_CARD, read_formats
 from comparator.matching.records import Record
 from extraction.identifiers import read_gtin
 from extraction.titles import terms
@@ -30,7 +30,9 @@ SHORT_DESCRIPTION = 60  # characters; such a one holds a size or an author, not 
 DISTINCTIVE_CODE = 6  # characters
 STEM = 3  # letters, which most abbreviations keep
 
-_APOSTROPHE = re.compile(r"(?<=[^\W\d])['`´](?=[^\W\d])|(?<=\b\d\d)'?s\b|(?<=\b\d{3})'?s\b")
+_APOSTROPHE = re.compile(
+    r"(?=['`´s])(?:(?<=[^\W\d])['`´](?=[^\W\d])|(?<=\b\d\d)'?s\b|(?<=\b\d{3})'?s\b)"
+)
 _PRICE = re.compile(r"[€£$] ?\d[\d.]*")
 _SIZE = re.compile(
     r"\b(?:size|grosse|gr\.|taille|talla|размер|eu(?= [34]\d\b)):? "
@@ -81,6 +83,7 @@ class Profile:
     condition: Condition
     accessories: frozenset[str]  # the kinds of accessory that it is
     is_bundle: bool
+    is_gift_card: bool
     formats: Mapping[str, frozenset[str]]  # as {"binding": {"paperback"}}
 
     @property
@@ -141,6 +144,7 @@ def read_profile(record: Record) -> Profile:
         condition=record.condition or condition or Condition.NEW,
         accessories=accessories,
         is_bundle=bool(BUNDLE.search(title)),
+        is_gift_card=bool(GIFT_CARD.search(title)),
         formats=read_formats(title),
     )
 

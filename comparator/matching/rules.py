@@ -7,7 +7,7 @@ from itertools import combinations, product
 from rapidfuzz.distance import Hamming
 
 from comparator.matching.amounts import amounts_agree, are_neighbours
-from comparator.matching.common_words import GIFT_CARD, TOWARDS
+from comparator.matching.common_words import TOWARDS
 from comparator.matching.profiles import DISTINCTIVE_CODE, Profile
 from extraction.titles import terms
 from extraction.titles.quantities import APPLIANCES, Measure
@@ -172,7 +172,7 @@ def _gtin(one: Profile, other: Profile) -> str | None:
 
 
 def _gift_card(one: Profile, other: Profile) -> str | None:
-    if one.record.shop != other.record.shop and GIFT_CARD.search(one.title):
+    if one.is_gift_card and one.record.shop != other.record.shop:
         return "A gift card is good in one shop only"
     return None
 
@@ -222,8 +222,11 @@ def _bundle(one: Profile, other: Profile) -> str | None:
 
 def _sibling_number(one: Profile, other: Profile) -> str | None:
     """The titles are the same but for a number, or for which letter a number belongs to."""
+    for word in one.words:
+        if word not in other.said and not word[0].isdigit():
+            return None
     ours, theirs = set(one.words) - other.said, set(other.words) - one.said
-    if not all(word[0].isdigit() for word in ours | theirs):
+    if not all(word[0].isdigit() for word in theirs):
         return None
     if len(ours) == len(theirs) == 1:
         number, rival = ours.pop(), theirs.pop()

@@ -88,11 +88,12 @@ _SHEETS = re.compile(listed("sheets"))
 TAKES_SHEETS = listed_words("takes_sheets")
 _PACK_SIZE = re.compile(
     rf"\b{_PACK_OF} (\d{{1,4}})\b"
-    rf"|(?<![\w.-])(?:(?<!x )(\d{{1,2}}) ?[xх] ?(?=\d\d))?(\d{{1,4}})[ /-]?{_PACK}\b(?! of \d)"
+    r"|(?=\d| ?[xх])(?:"
+    rf"(?<![\w.-])(?:(?<!x )(\d{{1,2}}) ?[xх] ?(?=\d\d))?(\d{{1,4}})[ /-]?{_PACK}\b(?! of \d)"
     r"|(?<![\w./-])(\d{1,4}) ?(?:/|per) ?(?:box|bx|carton|case|pack)\b"
     rf"|(?<![\w.])(?<!x )(\d{{1,2}}) ?[xх] ?(?=[\d.]+ ?(?:ml|cl|l|g|kg|oz|мл|л|г|кг)\b)"
     r"|(?:(?<=[\d ][lgлг])|(?<=ml|cl|kg|мл|кг)) ?[xх] ?(\d{1,2})(?![\w.])"
-    r"|^(\d{1,2}) ?x (?!\d)"
+    r"|^(\d{1,2}) ?x (?!\d))"
 )
 NAMED_PACKS = {2: listed_words("two"), 3: listed_words("three"), 6: listed_words("six")}
 APPLIANCES = listed_words("holders")

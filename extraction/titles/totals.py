@@ -80,15 +80,21 @@ _CONTENT_UNIT = rf"{unit_pattern(Measure.WEIGHT, Measure.VOLUME)}(?:(?!\w)|(?={_
 _MEASURED = rf"{_NUMBER} ?{_CONTENT_UNIT}"
 _NOT_MEASURED = rf"(?![\d.]*[ -]?{unit_pattern(*Measure)}(?!\w))"
 
-_NO_TOTAL = re.compile(
-    rf"[€£$] ?[\d.]+|{_NUMBER} ?[€£$]"
-    r"|(?<!\+ )(?<![\d.+])[\d.]+ ?%|\b\d[ -]?(?:in|en|u)[ -]?1\b"
-    rf"|\b{listed('numbered', 'size')}\.? ?\d+(?:-\d+)?(?: plus)?\b(?!\.\d){_NOT_MEASURED}"
-    rf"(?![ -]?{listed('pieces')}\b)"
+_FROM_A_FIGURE = (
+    rf"{_NUMBER} ?[€£$]|(?<!\+ )(?<![\d.+])[\d.]+ ?%|\b\d[ -]?(?:in|en|u)[ -]?1\b"
     rf"|\b\d+(?: ?- ?\d+)?(?: plus)?[ -]?{listed('ages')}\b(?! time)|\b\d+(?:-\d+| plus) ?m\b"
-    rf"|\b{listed('limits')} {_NUMBER} ?(?:kg|lbs?)\b|(?:\bper |/ ?)100 ?(?:g|ml)\b"
-    rf"|{_NUMBER}(?: plus|\+) ?(?:kg|lbs?)\b|{_NUMBER} ?(?:kg|lbs?) ?\+(?! ?\d)|[<>] ?{_MEASURED}"
+    rf"|{_NUMBER}(?: plus|\+) ?(?:kg|lbs?)\b|{_NUMBER} ?(?:kg|lbs?) ?\+(?! ?\d)"
     rf"|{_MEASURED}/(?:m2|m\b|h\b|min\b)|{_NUMBER} ?mg(?: ?/ ?[\d.]* ?ml)?\b"
+)
+_FROM_A_WORD = (
+    rf"{listed('numbered', 'size')}\.? ?\d+(?:-\d+)?(?: plus)?\b(?!\.\d){_NOT_MEASURED}"
+    rf"(?![ -]?{listed('pieces')}\b)"
+    rf"|{listed('limits')} {_NUMBER} ?(?:kg|lbs?)\b|per 100 ?(?:g|ml)\b"
+)
+# Here and below, a first look at one character spares most places the long alternatives.
+_NO_TOTAL = re.compile(
+    rf"(?=[\d.])(?:{_FROM_A_FIGURE})|\b(?! )(?:{_FROM_A_WORD})"
+    rf"|[€£$] ?[\d.]+|/ ?100 ?(?:g|ml)\b|[<>] ?{_MEASURED}"
 )
 _RANGE = re.compile(
     rf"(?<![\w.])({_NUMBER})(?: ?{_CONTENT_UNIT})?(?: ?- ?| to )({_NUMBER}) ?{_CONTENT_UNIT}"
@@ -102,18 +108,18 @@ _PART = re.compile(rf"(?<![\w.])(?<!{_X} )({_NUMBER}) ?g (?=({listed('parts')})\
 _EXPLAINED_BONUS = re.compile(rf"\([^()]*\+[^()]*\b{listed('free')}\b[^()]*\)")
 _BONUS = re.compile(rf"(?:\+|\bplus) ?[\d.]+ ?(?:%|[^\W\d]{{0,6}}) ?{listed('free')}\b")
 _AMOUNT = re.compile(
-    rf"{_START}(?P<times>(?:\d{{1,3}} ?(?:{listed('pieces', 'containers')} ?)?{_X} ?)*)"
+    rf"(?=\d){_START}(?P<times>(?:\d{{1,3}} ?(?:{listed('pieces', 'containers')} ?)?{_X} ?)*)"
     rf"(?P<number>{_NUMBER})[ -]?(?P<unit>{_CONTENT_UNIT})"
 )
 _COUNTED = listed("pieces", "containers", "portions")
 _COUNT = re.compile(
     rf"\b{listed('pack_of')} (?P<pack_of>\d{{1,4}})\b(?!\.\d)"
-    rf"|(?P<after_amount>§ ?{_X}(?P<gap> ?))(?P<trailing>\d{{1,4}})\b(?!\.\d)"
+    rf"|(?=[\d§x])(?:(?P<after_amount>§ ?{_X}(?P<gap> ?))(?P<trailing>\d{{1,4}})\b(?!\.\d)"
     rf"|(?:(?<![\w.-])|(?<=\bx))(?P<counted>(?:\d{{1,2}} ?{_X} ?)?\d{{1,4}})[ /-]?"
     rf"(?P<noun>{_COUNTED})\b(?! of \d)"
     rf"|(?<![\w./-])(?P<per_box>\d{{1,4}})(?:/1\b| ?(?:/|per) ?(?:box|bx|carton|case|pack)\b)"
     rf"|(?<![\w.-])(?<!\d )x(?P<marked>\d{{1,4}})\b(?![.-]\d){_NOT_MEASURED}"
-    rf"|(?:^(?=\d+x )|(?:^|(?<=[^\W\d] ))(?=\d+ ))(?P<leading>\d{{1,2}}) ?x (?![\d§])"
+    rf"|(?:^(?=\d+x )|(?:^|(?<=[^\W\d] ))(?=\d+ ))(?P<leading>\d{{1,2}}) ?x (?![\d§]))"
 )
 _DESCRIBED = re.compile(rf"(?<![\w.-])(\d{{1,3}}) (?:[^\W\d]+ ){{1,3}}{listed('portions')}\b")
 _WASHES = re.compile(rf"(?<![\w.-])(\d{{1,3}}) ?{listed('washes')}\b")
