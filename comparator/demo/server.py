@@ -1,5 +1,6 @@
 """Serving the sample shops on loopback."""
 
+import re
 import threading
 import time
 from collections.abc import Iterator
@@ -27,8 +28,9 @@ class SampleShop(ThreadingHTTPServer):
 
     def answer(self, target: str) -> tuple[int, str, bytes]:
         season = int((time.monotonic() - self._opened_at) / self._season_s)
-        address = urlsplit(target)
-        if page := _pages(self.storefront, season).get(target.partition("?variant=")[0]):
+        address, pages = urlsplit(target), _pages(self.storefront, season)
+        # As in real shops, a last parameter that names no page, such as a tag, is ignored.
+        if page := pages.get(target) or pages.get(re.sub(r"[?&][^?&]*$", "", target)):
             return 200, HTML, page.encode()
         if address.path == "/search":
             query = parse_qs(address.query).get("q", [""])[0]
