@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from itertools import groupby
 from typing import Any
 
 from django.db import models
@@ -77,10 +78,10 @@ def _differences(
 ) -> list[tuple[list[int], dict[str, Any]]]:
     """The former values of what changed, each with the offers that had just those."""
     alike: dict[str, list[int]] = defaultdict(list)
-    for pk, now in after.items():
-        former = {f: old for f, old, new in zip(fields, before[pk], now, strict=True) if old != new}
-        if former:
-            alike[json.dumps(former, default=str)].append(pk)
+    # Neighbours were mostly read together, and an unchanged feed's differ in nothing else.
+    for (was, now), ids in groupby(after, key=lambda pk: (before[pk], after[pk])):
+        if former := {f: old for f, old, new in zip(fields, was, now, strict=True) if old != new}:
+            alike[json.dumps(former, default=str)] += ids
     return [(ids, json.loads(former)) for former, ids in alike.items()]
 
 
