@@ -113,6 +113,15 @@ def _match_everything(waiting: QuerySet[PendingOffer], on_progress: Progress) ->
     return rematching.apply_all(whole, offer_ids)
 
 
+def _turn_to_match() -> AbstractContextManager[bool]:
+    """While one worker matches, the others describe, unless their batches would seldom meet.
+
+    Two batches of a smaller catalogue hold each other's neighbours, so one would be matched twice.
+    """
+    is_large = Offer.objects.all()[rematching.MOST_AT_ONCE :].exists()
+    return (shared if is_large else exclusive)("matching")
+
+
 def _settle_batch(batch: list[PendingOffer], is_matched: bool) -> set[int]:
     """Returns the ids of the offers' categories.
 
@@ -123,7 +132,10 @@ def _settle_batch(batch: list[PendingOffer], is_matched: bool) -> set[int]:
     if foreign.exists() and is_site_currency_outdated():
         choose_site_currency()
     unmatched = {row.offer_id for row in batch if row.needs_matching}
-    left = assign_products(unmatched) if unmatched and not is_matched else set()
+    left: set[int] = set()
+    if unmatched and not is_matched:
+        with _turn_to_match():
+            left = assign_products(unmatched)
     attach_to_defined(unmatched)
     category_ids = map_shop_categories(offers)
     product_ids = left.union(filter(None, offers.values_list("product", flat=True)))
