@@ -15,7 +15,7 @@ from comparator.analysis.current import MOST_CAUGHT_UP
 from comparator.analysis.models import ALL, BandTally, Change, Contribution, ShopTally
 from comparator.catalogue.categories.tree import paths
 from comparator.catalogue.loading import offers_to_rank
-from comparator.catalogue.locking import let_others_write
+from comparator.catalogue.locking import with_pauses
 from comparator.catalogue.models import ProductSummary
 from comparator.catalogue.ranking import Ranking, rank_offers
 from comparator.catalogue.rates import current_rates
@@ -81,12 +81,10 @@ def _tally_oldest_changes() -> None:
         product_ids.update(changed)
         if len(product_ids) >= MOST_CAUGHT_UP:
             break
-    for ids in batched(sorted(product_ids), PRODUCTS_PER_CHANGE):
+    for ids in with_pauses(batched(sorted(product_ids), PRODUCTS_PER_CHANGE)):
         with transaction.atomic():
             _lock_tallies()
             _recount(ids)
-        if len(ids) == PRODUCTS_PER_CHANGE:
-            let_others_write()
     with transaction.atomic():
         _lock_tallies()
         Change.objects.filter(pk__in=change_ids).update(is_tallied=True, product_ids=[])

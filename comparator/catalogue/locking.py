@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from django.db import connection, transaction
 
@@ -11,6 +12,9 @@ from comparator.core.batches import batched
 
 # A writer that waits for SQLite's one lock tries again at least this often.
 _RETRY_SECONDS = 0.1
+SECONDS_BETWEEN_PAUSES = 0.3
+
+T = TypeVar("T")
 
 
 @contextmanager
@@ -26,6 +30,16 @@ def let_others_write() -> None:
     """SQLite keeps no queue, so a long run of transactions would shut every other writer out."""
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         time.sleep(_RETRY_SECONDS)
+
+
+def with_pauses(steps: Iterable[T]) -> Iterator[T]:
+    """The steps of a long run of transactions, between which others get a turn now and then."""
+    resumed_at = time.monotonic()
+    for step in steps:
+        yield step
+        if time.monotonic() - resumed_at >= SECONDS_BETWEEN_PAUSES:
+            let_others_write()
+            resumed_at = time.monotonic()
 
 
 def current_revision() -> int:

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from comparator.catalogue.drops import Drop, recent_drops
 from comparator.catalogue.loading import OffersByProduct, offers_to_rank
-from comparator.catalogue.locking import let_others_write
+from comparator.catalogue.locking import with_pauses
 from comparator.catalogue.models import Offer, Product, ProductSummary, SiteCurrency
 from comparator.catalogue.outliers import store_outliers
 from comparator.catalogue.ranking import Ranking, rank_offers, rank_product, with_tax
@@ -32,12 +32,10 @@ _COLUMNS = [column.name for column in ProductSummary._meta.fields if not column.
 
 
 def refresh_summaries(product_ids: Iterable[int]) -> None:
-    for ids in batched(sorted(set(product_ids)), BATCH_SIZE):
+    for ids in with_pauses(batched(sorted(set(product_ids)), BATCH_SIZE)):
         with transaction.atomic():
             locked = Product.objects.select_for_update(no_key=True).filter(pk__in=ids)
             store_summaries(list(locked.order_by("pk")), offers_to_rank(ids))
-        if len(ids) == BATCH_SIZE:
-            let_others_write()
 
 
 def store_summaries(products: list[Product], offers: OffersByProduct) -> None:

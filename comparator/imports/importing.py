@@ -4,10 +4,12 @@ import logging
 from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from tempfile import SpooledTemporaryFile
 
 from django.utils import timezone
 
+from comparator.catalogue.locking import with_pauses
 from comparator.catalogue.settling import Progress, settle, storing_many_offers
 from comparator.core.models import SiteSettings
 from comparator.imports.models import FileImport
@@ -119,9 +121,9 @@ def _import(
         return
     journal, is_large = Journal(order.job), outcome.created >= LARGE_IMPORT
     storer = Storer(spool, outcome, journal, now, order.report_progress)
-    batches = (_ for plan in plans for _ in storer.batches(_with_shop(plan, sellers, journal)))
-    if is_large:
-        next(batches, None)
+    saved = (_with_shop(plan, sellers, journal) for plan in plans)
+    batches = with_pauses(chain.from_iterable(map(storer.batches, saved)))
+    if is_large and any(batches):  # as far as the first new rows, to show some products early
         settle(wait=False)
     with storing_many_offers() if is_large else nullcontext():
         for _ in batches:

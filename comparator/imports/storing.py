@@ -8,7 +8,6 @@ from typing import cast
 from django.db.models import F, Q
 
 from comparator.catalogue.cleaning import clean_key
-from comparator.catalogue.locking import let_others_write
 from comparator.catalogue.models import Offer
 from comparator.catalogue.recording import Origin, changing_offers, retire
 from comparator.catalogue.renewing import renew_offers
@@ -45,27 +44,29 @@ class Storer:
         self._done, self._total = 0, outcome.offers
         outcome.created = outcome.removed = 0
 
-    def batches(self, plan: ShopPlan) -> Iterator[None]:
-        """Stores one batch at each step."""
+    def batches(self, plan: ShopPlan) -> Iterator[bool]:
+        """Stores one batch at each step, and says whether it was of new or changed rows."""
         rows = [row for row in plan.rows if row.is_readable]
         for batch in batched(filter(plan.is_unchanged, rows), RENEWED_AT_ONCE):
             self._renew(plan, batch)
-            self._advance(len(batch), is_full=len(batch) == RENEWED_AT_ONCE)
+            self._advance(len(batch))
+            yield False
         recorded: set[str] = set()
         for batch in batched((row for row in rows if not plan.is_unchanged(row)), RECORDED_AT_ONCE):
             recorded |= self._record(plan, batch)
-            self._advance(len(batch), is_full=len(batch) == RECORDED_AT_ONCE)
-            yield
-        self._remove(plan, [key for key in plan.gone if key not in recorded])
+            self._advance(len(batch))
+            yield True
+        for keys in batched((key for key in plan.gone if key not in recorded), RECORDED_AT_ONCE):
+            self._remove(plan, keys)
+            self._advance(0)
+            yield False
         if recorded and self._outcome.held:
             with changing_offers(plan.shop, []):
                 regroup_holds(plan.shop)
 
-    def _advance(self, rows: int, is_full: bool) -> None:
+    def _advance(self, rows: int) -> None:
         self._done += rows
         self._on_progress(f"Stored {self._done:,} of {self._total:,} offers.")
-        if is_full:
-            let_others_write()
 
     def _renew(self, plan: ShopPlan, rows: list[Row]) -> None:
         ids = [offer.pk for offer in map(plan.offer_of, rows) if offer]
@@ -134,9 +135,7 @@ class Storer:
         return {key: each for key, each in readings.items() if clean_key(key) not in outdated}
 
     def _remove(self, plan: ShopPlan, keys: list[str]) -> None:
-        for batch in batched(keys, RECORDED_AT_ONCE):
-            unseen = Q(shop=plan.shop, key__in=batch, last_seen_at__lt=self._now)
-            with self._journal.watching(plan.shop, unseen, SEEN_FIELDS):
-                still = plan.shop.offers.filter(unseen).values_list("key", flat=True)
-                self._outcome.removed += retire(plan.shop, list(still), self._now)
-            self._advance(0, is_full=len(batch) == RECORDED_AT_ONCE)
+        unseen = Q(shop=plan.shop, key__in=keys, last_seen_at__lt=self._now)
+        with self._journal.watching(plan.shop, unseen, SEEN_FIELDS):
+            still = plan.shop.offers.filter(unseen).values_list("key", flat=True)
+            self._outcome.removed += retire(plan.shop, list(still), self._now)

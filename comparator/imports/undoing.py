@@ -12,7 +12,7 @@ from django.db import models
 from django.db.models import Max, Q, QuerySet
 from django.template.defaultfilters import pluralize
 
-from comparator.catalogue.locking import let_others_write, restructuring
+from comparator.catalogue.locking import restructuring, with_pauses
 from comparator.catalogue.models import Offer, PendingOffer, PriceObservation
 from comparator.catalogue.recording import changing_offers
 from comparator.catalogue.shop_jumps import regroup_holds
@@ -98,14 +98,12 @@ def undo_import(job: FileImport) -> str:
     """Offers that were read or removed since the import stay as they are. Returns a summary."""
     counts = {"deleted": 0, "restored": 0, "kept": 0}
     step_ids = list(job.steps.order_by("-pk").values_list("pk", flat=True))
-    for done, step_id in enumerate(step_ids):
+    for done, step_id in enumerate(with_pauses(step_ids)):
         with restructuring():
             step = ImportStep.objects.select_related("shop").filter(pk=step_id).first()
             if step and job.imported_at:
                 _undo_step(step, job.imported_at, counts)
         job.report_progress(f"Undone {100 * (done + 1) // len(step_ids)}%.")
-        if done:
-            let_others_write()
     if job.repeat:
         Shop.objects.filter(feed_url=job.url).update(feed_url="")
     deleted, restored, kept = counts.values()

@@ -6,7 +6,7 @@ from itertools import chain
 
 from django.db.models import Exists, OuterRef
 
-from comparator.catalogue.locking import let_others_write, restructuring
+from comparator.catalogue.locking import restructuring, with_pauses
 from comparator.catalogue.models import Offer, Product
 from comparator.catalogue.products import index
 from comparator.catalogue.products.merging import CARED_FOR
@@ -65,7 +65,7 @@ def _write(near: NearPlan) -> tuple[set[int], list[int]]:
     """
     plan = near.plan
     changed: set[int] = set()
-    for groups in batched(plan.linked_homes(), GROUPS_AT_ONCE):
+    for groups in with_pauses(batched(plan.linked_homes(), GROUPS_AT_ONCE)):
         with restructuring() as state:
             is_undisturbed = state.revision == near.revision
             homes = list(chain(*groups)) if is_undisturbed else near.still_right(groups)
@@ -74,5 +74,4 @@ def _write(near: NearPlan) -> tuple[set[int], list[int]]:
             index.add_to_index(state, {o.pk: near.keys[o.pk] for o in offers}, newcomers)
             changed |= apply(plan, homes)
         near.revision += is_undisturbed
-        let_others_write()
     return changed, sorted(plan.offers.keys() - plan.written)

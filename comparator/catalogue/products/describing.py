@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from comparator.catalogue.categories.tree import ancestor_ids
 from comparator.catalogue.loading import OffersByProduct, by_product
-from comparator.catalogue.locking import let_others_write, restructuring
+from comparator.catalogue.locking import restructuring, with_pauses
 from comparator.catalogue.models import AttributeAlias, Category, Offer, Product, ProductAttribute
 from comparator.catalogue.products.attributes import merge_attributes
 from comparator.catalogue.products.families import regroup_families, size_of
@@ -33,11 +33,9 @@ _description = attrgetter(*_FIELDS)
 
 def describe_products(product_ids: Iterable[int]) -> None:
     """Also refreshes their summaries. What an admin has set stays."""
-    for ids in batched(sorted(set(product_ids)), PRODUCTS_AT_ONCE):
+    for ids in with_pauses(batched(sorted(set(product_ids)), PRODUCTS_AT_ONCE)):
         with restructuring():
             _describe_batch(ids)
-        if len(ids) == PRODUCTS_AT_ONCE:
-            let_others_write()
 
 
 def _describe_batch(ids: list[int]) -> None:

@@ -10,7 +10,7 @@ from operator import itemgetter
 from django import db
 from django.db.models import QuerySet
 
-from comparator.catalogue.locking import let_others_write, restructuring
+from comparator.catalogue.locking import let_others_write, restructuring, with_pauses
 from comparator.catalogue.models import CandidateKey, MatchingState, Offer
 from comparator.core.batches import batched
 from comparator.matching import KEYS_VERSION, KeyCounts, Record, keys
@@ -128,11 +128,10 @@ def add_to_index(state: MatchingState, offers: KeysByOffer, newcomers: int) -> N
 
 
 def add_in_batches(offers: Iterable[Offer]) -> None:
-    for batch in batched(offers, INDEXED_AT_ONCE):
+    for batch in with_pauses(batched(offers, INDEXED_AT_ONCE)):
         own_keys = keys_by_offer(batch)
         with restructuring() as state:
             add_to_index(state, own_keys, sum(offer.product_id is None for offer in batch))
-        let_others_write()
 
 
 def catch_up_index() -> None:

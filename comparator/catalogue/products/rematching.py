@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from comparator.catalogue.locking import current_revision, let_others_write, restructuring
+from comparator.catalogue.locking import current_revision, restructuring, with_pauses
 from comparator.catalogue.models import MatchingState, Offer, PendingOffer, Product
 from comparator.catalogue.products import index, learning
 from comparator.catalogue.products.describing import describe_products
@@ -66,13 +66,12 @@ def apply_all(whole: WholePlan, waiting_ids: Collection[int] = ()) -> bool:
     offers = [*plan.offers.values(), *plan.settled.values()]
     changed = _learn(whole, offers)
     is_complete = True
-    for homes in plan.parts():
+    for homes in with_pauses(plan.parts()):
         with restructuring() as state:
             if not (is_complete := state.revision == revision):
                 break
             changed |= apply(plan, homes)
         revision += 1
-        let_others_write()
     if is_complete:
         MatchingState.objects.update(matched_together=len(offers), awaits_rematch=False)
         # The index catches up with later offers by itself, when it is next needed.

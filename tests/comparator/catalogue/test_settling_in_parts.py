@@ -1,8 +1,10 @@
 """Large amounts of work are written in parts, between which others may write."""
 
+from types import SimpleNamespace
+
 import pytest
 
-from comparator.catalogue import settling
+from comparator.catalogue import locking, settling
 from comparator.catalogue.curating import merge_products
 from comparator.catalogue.models import Offer, PendingOffer, Product, ProductSummary
 from comparator.catalogue.products import neighbours, plans, rematching
@@ -54,9 +56,14 @@ def test_a_merge_between_two_parts_is_kept_and_the_rest_still_matched(shop, riva
     stock(shop, LAMPS)
     boiler = see(shop, "Water boiler")
     last = shop.offers.get(name=LAMPS[-1])
-    pauses = iter([lambda: merge_products(boiler.product, [last.product])])
+
+    def merging_after_the_first(parts):
+        yield next(parts := iter(parts))
+        merge_products(boiler.product, [last.product])
+        yield from parts
+
     monkeypatch.setattr(plans, "GROUPS_AT_ONCE", 2)
-    monkeypatch.setattr(rematching, "let_others_write", lambda: next(pauses, list)())
+    monkeypatch.setattr(rematching, "with_pauses", merging_after_the_first)
 
     stock(rival, LAMPS)
 
@@ -74,3 +81,15 @@ def test_progress_counts_down_as_products_appear(shop, monkeypatch):
     assert seen[0] == ("Matching 5 offers.", 0)
     assert len(seen) == 4 and not PendingOffer.objects.exists()
     assert all(text.endswith(f": {5 - shown}.") for text, shown in seen[1:])
+
+
+def test_quick_steps_share_a_pause_and_a_slow_one_gets_its_own(monkeypatch):
+    clock, paused_at = [0.0], []
+    monkeypatch.setattr(locking, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+    monkeypatch.setattr(locking, "SECONDS_BETWEEN_PAUSES", 3)
+    monkeypatch.setattr(locking, "let_others_write", lambda: paused_at.append(clock[0]))
+
+    for seconds in locking.with_pauses([1, 1, 1, 5, 1]):
+        clock[0] += seconds
+
+    assert paused_at == [3, 8]
