@@ -22,6 +22,7 @@ class FeedOutcome:
     changed: int = 0
     removed: int = 0
     unlisted: int = 0  # current offers of these shops that the feed does not have
+    not_renewed: int = 0  # current offers whose rows are bad now
     held: int = 0
     unpriced: int = 0
     outdated: int = 0
@@ -57,6 +58,7 @@ class FeedOutcome:
             "Outside the site's scope": self.out_of_scope,
             **(self.feed.skipped if self.feed else {}),
             "Bad rows left out": self.problems.count,
+            "Their offers that keep an earlier price until it is stale": self.not_renewed,
         }
         sentences += [f"{label}: {count:,}." for label, count in counts.items() if count]
         return clean_text(" ".join([*sentences, self.failure]), MAX_MESSAGE_LENGTH)

@@ -165,6 +165,8 @@ class Planner:
         outcome.offers += counts.total()
         outcome.created += counts["new"]
         outcome.changed += counts["changed"]
+        unread = (row for row in plan.rows if row.own_key not in plan.places)
+        outcome.not_renewed += sum(o.is_current for o in map(plan.offer_of, unread) if o)
         outcome.unlisted += len(plan.unlisted())
         outcome.removed += len(plan.gone)
 

@@ -87,4 +87,20 @@ def woocommerce() -> Completer:
     return complete
 
 
-COMPLETERS: dict[str, Callable[[], Completer]] = {"shopify": shopify, "woocommerce": woocommerce}
+def magento() -> Completer:
+    """A product's further rows hold only what its other store views change."""
+    skus: set[str] = set()
+
+    def complete(cells: Cells) -> bool:
+        is_further = cells["store_view"] and cells["sku"] in skus
+        skus.add(cells["sku"])
+        return not is_further
+
+    return complete
+
+
+COMPLETERS: dict[str, Callable[[], Completer]] = {
+    "shopify": shopify,
+    "woocommerce": woocommerce,
+    "magento": magento,
+}

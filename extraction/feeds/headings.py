@@ -14,11 +14,14 @@ INHERITED = "../"  # starts the path of a value that a record takes from an elem
 LAST_RESORT = 500  # the rank from which a heading is only a guess
 
 _INEXACT = 100
+_LONGEST_TAX_NOTE = 30
 _NOTE = re.compile(r"\(([^()]*)\)\W*$")
 _LABEL = re.compile(r"\[([^\]]*)\]")
 _SIGN = re.compile(r"[A-Z]{0,3}\$|[€£¥₩₹₽₴₺₪฿₫Ł]|[^\W\d_]+")
 _PER_MEASURE = re.compile(r"/\s*\d*\s*([^\W\d_]+\d?)")
 _COMPOUND = re.compile(r"\b(netto|brutto|bruto)|(incl?|excl?|ex)(?=vat|tax)", re.IGNORECASE)
+_DOTTED = re.compile(r"(?<![^\W\d])([A-Z])\.(?=[A-Z]\b)")  # H.T. and V.A.T.
+_NO_WORDS = re.compile(r"\S*\.(?:net|ht)\b|\+\d\d[\d ()/-]{6,}")  # a web address, a phone number
 _TAX_UNDERSTOOD = ("inc", "incl", "ex", "exc", "excl")  # as in "Price ex"
 _COMMON_WORDS = ("all", "top", "try", "cup", "pen", "gel", "mad", "bob", "sos", "mop", "km", "le")
 
@@ -125,19 +128,28 @@ def _look_up(words: tuple[str, ...]) -> tuple[str, int] | None:
 
 
 def read_title(title: str) -> Heading:
-    """The currency and tax of a line such as "All prices in EUR, excl. VAT"."""
-    is_about_prices = any(stem in squash(title) for stem in listed("headings", "like_price"))
-    if not is_about_prices:
-        return Heading()
-    qualities = _qualities(re.sub(r"\S*\.(?:net|ht)\b", "", title))[1]
-    return Heading(sign=qualities.sign, tax=qualities.tax)
+    """The currency and tax of a line such as "All prices in EUR, excl. VAT", or "plus 20% VAT"."""
+    others, qualities = _qualities(_NO_WORDS.sub("", title))
+    if any(stem in squash(title) for stem in listed("headings", "like_price")):
+        return Heading(sign=qualities.sign, tax=qualities.tax)
+    names_tax = not listed("headings", "tax").isdisjoint(split_words(title))
+    return Heading(tax=qualities.tax if names_tax and len(others) < 2 else "")
+
+
+def read_tax_note(cell: str) -> str:
+    """Whether a cell such as "plus VAT" says "gross" or "net", if it says nothing else."""
+    if len(cell) > _LONGEST_TAX_NOTE:
+        return ""
+    others, qualities = _qualities(cell)
+    is_worded = not listed("headings", "tax").isdisjoint(split_words(cell))
+    return qualities.tax if is_worded and not others else ""
 
 
 def _qualities(text: str) -> tuple[tuple[str, ...], Heading]:
     """The heading's other words, and what it says of currency, tax and unit."""
     sign = next(filter(_is_sign, _SIGN.findall(text.replace("_", " "))), "")
     rest = text.replace(sign, " ", 1) if sign else text
-    rest = rest.replace("w/o", "without").replace("w/", "with ")
+    rest = _DOTTED.sub(r"\1", rest).replace("w/o", "without").replace("w/", "with ")
     words = list(split_words(_COMPOUND.sub(r"\1\2 ", rest)))
     if not sign and len(words) > 1 and words[-1].upper() in currency_codes():  # priceEUR
         sign = "" if words[-1] in _COMMON_WORDS else words.pop().upper()

@@ -24,6 +24,10 @@ class BadRow(ValueError):
     """One row cannot be trusted."""
 
 
+class NotComparable(BadRow):
+    """The row's goods or terms are not the usual ones, so its former offer must not stay."""
+
+
 @dataclass(frozen=True, slots=True)
 class Item:
     """`reading.url` may be relative to the shop, and the currency unsaid."""

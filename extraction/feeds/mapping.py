@@ -12,6 +12,7 @@ from extraction.feeds.headings import (
     Heading,
     read_heading,
     read_path,
+    read_tax_note,
 )
 from extraction.feeds.items import Context
 from extraction.feeds.states import looks_like
@@ -43,6 +44,9 @@ FIELDS = MAIN_FIELDS | {
     "is_used": "Used (yes or no)",
     "for_sale": "For sale (yes or no)",
     "status": "Status",
+    "delivery_time": "Delivery time (may say “sold out”)",
+    "note": "Note (may say “sold out” or “used”)",
+    "least_quantity": "Least quantity for the price",
     "mpn": "Part number (MPN)",
     "model": "Model, for a row without a name",
     "colour": "Colour",
@@ -169,6 +173,8 @@ def _field_of(heading: Heading, cells: Sequence[str]) -> str:
     flags = listed("cells", "yes") | listed("cells", "no")
     if heading.field in PRICES and cells and all(squash(cell) in flags for cell in cells):
         return "includes_tax" if heading.tax == "gross" else ""
+    if not heading.field and cells and all(map(read_tax_note, cells)):
+        return "includes_tax"
     if heading.field == "stock" and any(map(_MEASURE.fullmatch, cells)):  # "Quantity: 500 g"
         return "size"
     return heading.field
@@ -262,6 +268,18 @@ def _check_prices(found: FieldMap, context: Context, chosen: set[str]) -> None:
         found.warnings.append(f"'{column}' is read as the price. Check that shoppers pay it.")
 
 
+def check_untaxed_note(found: FieldMap, context: Context, where: str) -> str:
+    """For a title or note which says that prices are without tax. Returns the fault, if any."""
+    if context.adds_tax or found.read_column(found.column("price")).tax:
+        return ""
+    said = f"{where} says that the prices are without tax, and the shop has no tax rate to add."
+    if not context.is_price_chosen:
+        return f"{said} If they are right, choose their column as the price."
+    if not any("says that the prices" in warning for warning in found.warnings):
+        found.warnings.append(f"{said} They are read all the same, as chosen.")
+    return ""
+
+
 def _price_doubt(heading: Heading, context: Context) -> str:
     if heading.field == "cost":
         return "may be what the shop pays, which shoppers would then see"
@@ -279,21 +297,27 @@ def _missing(found: FieldMap, name: str) -> str:
 
 
 def _warn_of_ignored(found: FieldMap) -> None:
-    for kind, words in (("price", "a price"), ("stock", "stock"), ("condition", "a condition")):
-        if columns := _resembling(found, kind):
+    kinds = {"a price": "price", "stock": "stock", "a condition": "condition"}
+    alike = {words: _resembling(found, kind) for words, kind in kinds.items()}
+    if found.column("sale_price") and not (
+        found.column("sale_ends") or found.column("sale_period")
+    ):
+        alike["a sale's date"] = [c for c in found.ignored if looks_like("date", found.samples[c])]
+    for words, columns in alike.items():
+        if columns:
             named = ", ".join(f"'{column}'" for column in columns)
             found.warnings.append(f"Ignored, though it looks like {words}: {named}.")
 
 
 _KINDS = {
-    "price": PRICES,
+    "price": (*PRICES, "least_quantity"),
     "stock": ("availability", "in_stock", "stock", "sold_out", "status", "for_sale"),
     "condition": ("condition", "is_used"),
 }
 
 
 def _resembling(found: FieldMap, kind: str) -> list[str]:
-    """The ignored columns whose heading, or most of whose cells, are of this kind."""
+    """The ignored columns whose heading or cells are of this kind."""
     stems = listed("headings", f"like_{kind}")
     return [
         column

@@ -8,6 +8,7 @@ from decimal import Decimal
 from urllib.parse import unquote
 
 from extraction.feeds import exports
+from extraction.feeds.asides import Asides
 from extraction.feeds.cells import (
     is_blank,
     is_during,
@@ -20,7 +21,7 @@ from extraction.feeds.cells import (
     read_moment,
 )
 from extraction.feeds.endings import check_open_cell
-from extraction.feeds.headings import read_title
+from extraction.feeds.headings import read_heading
 from extraction.feeds.items import (
     BadRow,
     Cells,
@@ -28,6 +29,7 @@ from extraction.feeds.items import (
     Entries,
     FeedError,
     Item,
+    NotComparable,
     Parts,
     Problem,
     category_path,
@@ -40,11 +42,12 @@ from extraction.feeds.shipping import amount_for_country, text_rates
 from extraction.feeds.states import States
 from extraction.feeds.trees import parts_at, values_at
 from extraction.feeds.vocabulary import listed, split_words, squash
-from extraction.values import Reading
+from extraction.values import Availability, Reading
 from extraction.words import fold
 
 _LONGEST_SIZE = 40
 _MEASURE = re.compile(r"(\d+(?:[.,]\d+)?) ?[^\W\d]")
+_AMOUNT = re.compile(r"[^\D0]")
 _FORMULA_GUARD = re.compile(r"'[=+@-]")
 _ROUNDED_CODE = re.compile(r"\d(?:[.,]\d+)?[Ee]\+1[1-3]")
 # Networks' links carry the page's URL as a parameter, or in brackets.
@@ -63,6 +66,7 @@ class OfferReader:
         self._prices = Prices(self._map, context, source.sign)
         rows = self._map.format.rows
         self._complete = exports.COMPLETERS[rows]() if rows else None
+        self._asides = Asides(self._map, context)
         self.states = States(self._map.format.words, context.words)
         self.skipped: Counter[str] = Counter()  # rows, by the reason
 
@@ -79,7 +83,8 @@ class OfferReader:
                 if entry := self._read(record, cells):
                     yield entry
             except BadRow as error:
-                yield Problem(record.place, str(error), _identified(record, cells))
+                item, is_withdrawn = _identified(record, cells), isinstance(error, NotComparable)
+                yield Problem(record.place, str(error), item, is_withdrawn)
 
     def _cells(self, record: Record) -> Cells:
         cells: Cells = defaultdict(str)
@@ -96,6 +101,8 @@ class OfferReader:
             return None
         if read_flag(cells["held"]) or self._is_no_offer(record, cells):
             return None
+        cells["note"] = cells["note"] or self._asides.section
+        cells["condition"] = _chosen_condition(cells) or cells["condition"]
         if not (states := self.states.read(cells)):
             self.skipped["Not for sale"] += 1
             if not self._context.reports_drafts:
@@ -112,6 +119,8 @@ class OfferReader:
         reading = item.reading
         reading.availability, reading.condition = states
         _describe(reading, cells)
+        if reading.availability == Availability.OUT_OF_STOCK and not _AMOUNT.search(cells["price"]):
+            cells["price"] = ""  # shops put a zero or a word there
         self._prices.read(reading, cells, self._installments(record, cells))
         reading.shipping = self._for_country(record, "shipping", reading.currency)
         reading.free_shipping_from = self._for_country(
@@ -127,24 +136,15 @@ class OfferReader:
         return item
 
     def _is_no_offer(self, record: Record, cells: Cells) -> bool:
-        """Lists have totals, and lone cells for sections and notes."""
+        """Lists have totals, sections and notes."""
         filled = [cell for cell in record.cells.values() if cell]
-        if len(filled) == 1 and record.node is None:
-            if read_title(filled[0]).tax == "net" and self._is_tax_unsettled():
-                raise FeedError(
-                    f"{record.place.capitalize()} says that the prices are without tax, and the"
-                    " shop has no tax rate to add. If they are right, choose their column."
-                )
+        if record.node is None and self._asides.read(record.place, filled, cells["price"]):
             raise BadRow("It has no price.")
         label = cells["name"] or next(iter(filled), "")
         is_coded = any(cells[name] not in ("", label) for name in ("id", "sku", "gtin", "url"))
         is_total = not is_coded and squash(label) in listed("cells", "total")
         self.skipped["Rows of totals"] += is_total
         return is_total
-
-    def _is_tax_unsettled(self) -> bool:
-        context, heading = self._context, self._map.read_column(self._map.column("price"))
-        return not (context.adds_tax or context.is_price_chosen or heading.tax)
 
     def _for_country(self, record: Record, name: str, currency: str | None) -> Decimal | None:
         rates: list[Parts] = []
@@ -187,6 +187,13 @@ def _identified(record: Record, cells: Cells) -> Item:
         _add_options(reading, cells)
         _add_pack(reading, cells)
     return Item(record.place, read_id(cells["id"]), reading, read_id(cells["shop"]))
+
+
+def _chosen_condition(cells: Cells) -> str:
+    """The value of a variant's option that is named Condition."""
+    chosen = (name for name in exports.OPTIONS if cells[name])
+    named = (n for n in chosen if read_heading(cells[f"{n}_name"]).field == "condition")
+    return next((cells[name] for name in named), "")
 
 
 def _links(url: str, paid_url: str) -> tuple[str | None, str | None]:

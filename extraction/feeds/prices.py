@@ -15,8 +15,8 @@ from extraction.feeds.cells import (
     set_price,
     set_sale_price,
 )
-from extraction.feeds.headings import PRICES, Heading
-from extraction.feeds.items import BadRow, Cells, Context, Parts
+from extraction.feeds.headings import PRICES, Heading, read_tax_note
+from extraction.feeds.items import BadRow, Cells, Context, NotComparable, Parts
 from extraction.feeds.mapping import FieldMap
 from extraction.tables.lines import Number
 from extraction.values import Reading
@@ -43,8 +43,10 @@ class Prices:
 
     def read(self, reading: Reading, cells: Cells, installments: Sequence[Parts]) -> None:
         if not is_blank(cells["subscription"]):
-            raise BadRow("Its price needs a subscription, so it cannot be compared.")
-        if read_flag(cells["includes_tax"]) is False and not self._context.adds_tax:
+            raise NotComparable("Its price needs a subscription, so it cannot be compared.")
+        if (least := read_count(cells["least_quantity"]) or 0) > 1:
+            raise NotComparable(f"Its price needs an order of {least:,}, so it cannot be compared.")
+        if _says_taxed(cells["includes_tax"]) is False and not self._context.adds_tax:
             raise BadRow("Its price is without tax, and the shop has no tax rate to add.")
         stated = self._stated_currency(cells["currency"])
         currency = stated or self._context.currency
@@ -70,7 +72,7 @@ class Prices:
 
     def includes_tax(self, cells: Cells) -> bool | None:
         """What the row or its heading says. An admin's choice of column overrules the heading."""
-        if (flag := read_flag(cells["includes_tax"])) is not None:
+        if (flag := _says_taxed(cells["includes_tax"])) is not None:
             return flag
         tax = self._headings["price"].tax
         return tax == "gross" if tax and not self._context.is_price_chosen else None
@@ -121,6 +123,11 @@ class Prices:
         start, _, end = period.partition("/")
         start, end = start or cells["sale_starts"], end or cells["sale_ends"]
         return is_during(self._context.now, _date(start), _date(end))
+
+
+def _says_taxed(cell: str) -> bool | None:
+    tax = cell and read_tax_note(cell)
+    return tax == "gross" if tax else read_flag(cell)
 
 
 def _date(cell: str) -> str:

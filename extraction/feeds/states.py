@@ -2,14 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from itertools import combinations
+from typing import TypeVar
 
 from extraction.feeds.cells import is_blank, read_flag, read_money
-from extraction.feeds.items import BadRow, Cells
+from extraction.feeds.items import BadRow, Cells, NotComparable
 from extraction.feeds.vocabulary import listed, meanings, split_words, squash
 from extraction.values import Availability, Condition
 from extraction.words import read_availability, read_condition
+from extraction.words.vocabulary import exact_labels
 
 WITHDRAWN = "not_for_sale"
 # What an admin may say that a word means. The empty meaning is "nothing".
@@ -19,8 +22,15 @@ MAX_UNKNOWN_WORDS = 30
 _STOCK_STATES = {state.value: state for state in Availability}
 _CONDITIONS = {condition.value: condition for condition in Condition}
 _WORST_STOCK_FIRST = (Availability.OUT_OF_STOCK, Availability.PREORDER, Availability.IN_STOCK)
+_WORST_CONDITION_FIRST = tuple(reversed(Condition))
 _COUNT = re.compile(r"'?([<>≥≤]?)=?\s*(-?\d+(?:[.,'’\s]\d{3})*(?:[.,]\d\d?)?)\+?\s*(\D*)")
+_DATE = re.compile(r"\d{4}-\d\d?-\d\d?|\d\d?[./]\d\d?[./]\d{4}")
 _LONGEST_WORD = 60
+_DATED_WITHIN_WORDS = 7
+_WORD = re.compile(r"[^\W\d]{4}")
+_ASIDES = ("delivery_time", "note", "price")  # their bad news counts if no other cell says more
+
+State = TypeVar("State", Availability, Condition)
 
 
 class States:
@@ -41,12 +51,14 @@ class States:
             return None
         said.append(grade := self._meaning("condition", cells["condition"]))
         if grade is None:  # no condition means new, so a grade such as "Good" must not pass
-            raise BadRow(f"The condition '{cells['condition'][:_LONGEST_WORD]}' is not known.")
+            word = cells["condition"][:_LONGEST_WORD]
+            raise NotComparable(f"The condition '{word}' is not known.")
         if grade == WITHDRAWN:
             return None
         said.append(Condition.USED if read_flag(cells["is_used"]) else "")
-        stock = next((state for state in _WORST_STOCK_FIRST if state in said), None)
-        return stock, next((each for each in reversed(Condition) if each in said), None)
+        asides = (cells[name] for name in _ASIDES if len(cells[name]) <= _LONGEST_WORD)
+        hints = [*map(_bad_news, filter(_WORD.search, asides))]
+        return _worst(_WORST_STOCK_FIRST, said, hints), _worst(_WORST_CONDITION_FIRST, said, hints)
 
     def knows(self, name: str, cell: str) -> bool:
         return self._look_up(name, cell) is not None
@@ -71,6 +83,11 @@ class States:
         return _usual_meaning(name, cell[: 4 * _LONGEST_WORD])
 
 
+def _worst(states: Sequence[State], *sources: Sequence[object]) -> State | None:
+    """The first of these states in the first source that has any."""
+    return next((state for said in sources for state in states if state in said), None)
+
+
 @lru_cache(maxsize=4096)
 def _usual_meaning(name: str, cell: str) -> str | None:
     if is_blank(cell):
@@ -93,7 +110,7 @@ def _usual_meaning(name: str, cell: str) -> str | None:
 def _counted(cell: str) -> Availability | None:
     flag = read_flag(cell)
     count = _COUNT.fullmatch(cell)
-    if flag is None and count and (not count[3] or squash(count[3]) in listed("cells", "counted")):
+    if flag is None and count and (not count[3] or _is_counted(count[3])):
         is_positive = not count[2].startswith("-") and bool(re.search("[1-9]", count[2]))
         flag = count[1] == ">" or (is_positive and (count[1], count[2].strip()) != ("<", "1"))
     if flag is None:
@@ -101,9 +118,37 @@ def _counted(cell: str) -> Availability | None:
     return Availability.IN_STOCK if flag else Availability.OUT_OF_STOCK
 
 
+def _is_counted(words: str) -> bool:
+    """As "pcs" and "auf Lager" are after a number, and "days" is not."""
+    is_piece = squash(words) in listed("cells", "counted")
+    return is_piece or read_availability(words) == Availability.IN_STOCK
+
+
 def _stock_word(cell: str) -> Availability | None:
-    listed_as = _STOCK_STATES.get(meanings().get(squash(cell), ""))
-    return listed_as or read_availability(cell) or read_availability(" ".join(split_words(cell)))
+    if listed_as := _STOCK_STATES.get(meanings().get(squash(cell), "")):
+        return listed_as
+    stock = read_availability(cell) or read_availability(" ".join(split_words(cell)))
+    return Availability.PREORDER if stock == Availability.IN_STOCK and _is_dated(cell) else stock
+
+
+def _is_dated(cell: str) -> bool:
+    """True of "available from March", but not of "available from stock"."""
+    words = split_words(cell)
+    return any(
+        "".join(words[start:end]) in listed("cells", "as_of")
+        and (words[end].isdecimal() or words[end][:3] in listed("cells", "month"))
+        and "in_stock" in exact_labels(" ".join(words[:start]))
+        for start, end in combinations(range(1, len(words[:_DATED_WITHIN_WORDS])), 2)
+    )
+
+
+@lru_cache(maxsize=4096)
+def _bad_news(cell: str) -> str:
+    """Whether a text says that the goods are sold out, or not new."""
+    if read_availability(cell) == Availability.OUT_OF_STOCK:
+        return Availability.OUT_OF_STOCK
+    condition = read_condition(cell)
+    return condition if condition and condition != Condition.NEW else ""
 
 
 def _condition(cell: str) -> Condition | None:
@@ -111,10 +156,18 @@ def _condition(cell: str) -> Condition | None:
 
 
 def looks_like(kind: str, cells: Sequence[str]) -> bool:
-    """Whether most of a column's first cells are a `price`, `stock` or a `condition`."""
-    test = {"price": _is_money, "stock": read_availability, "condition": _condition}[kind]
+    """Whether most of a column's first cells are of this kind, or any is bad news of it."""
+    tests: dict[str, Callable[[str], object]] = {
+        "price": _is_money,
+        "stock": read_availability,
+        "condition": _condition,
+        "date": _DATE.match,
+    }
+    bad_news = {"stock": [*_STOCK_STATES], "condition": [*_CONDITIONS]}.get(kind)
+    if bad_news and any(len(cell) < 30 and _bad_news(cell) in bad_news for cell in set(cells)):
+        return True
     first = cells[:10]
-    return 2 * sum(len(cell) < 30 and bool(test(cell)) for cell in first) > len(first)
+    return 2 * sum(len(cell) < 30 and bool(tests[kind](cell)) for cell in first) > len(first)
 
 
 def _is_money(cell: str) -> bool:

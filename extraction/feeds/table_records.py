@@ -7,7 +7,7 @@ from itertools import chain, islice, pairwise, zip_longest
 
 from extraction.feeds.headings import AMOUNTS, read_heading, read_title
 from extraction.feeds.items import Context, FeedError
-from extraction.feeds.mapping import FieldMap, guess_fields, map_columns
+from extraction.feeds.mapping import FieldMap, check_untaxed_note, guess_fields, map_columns
 from extraction.feeds.records import SAMPLED_RECORDS, Record, Records
 from extraction.feeds.vocabulary import squash
 from extraction.tables.headers import CERTAIN, Grid, checked_lines, find_header
@@ -38,12 +38,10 @@ def table_records(data: bytes, context: Context) -> Records:
         if column
     }
     field_map = map_columns(samples, context)
-    titles = [read_title(title) for title in grid.title]
-    is_net = any(title.tax == "net" for title in titles) and not context.adds_tax
-    if is_net and not context.is_price_chosen and not read_heading(field_map.column("price")).tax:
-        field_map.fault = "The title says that the prices are without tax, and the shop has no"
-        field_map.fault += " tax rate to add. If they are right, choose their column as the price."
-        field_map.fields["price"] = []
+    titles = [read_title(title) for title in (*grid.title, grid.sheet.name)]
+    is_net = any(title.tax == "net" for title in titles)
+    if is_net and (fault := check_untaxed_note(field_map, context, "The title")):
+        field_map.fault, field_map.fields["price"] = fault, []
     field_map.warnings += grid.warnings
     field_map.why_partial = grid.why_partial
     records = _records(columns, chain(first, lines), field_map, grid.sheet.separator)

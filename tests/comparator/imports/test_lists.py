@@ -300,3 +300,22 @@ def test_a_long_list_that_jumps_is_one_question_once_it_is_imported(send, monkey
     refresh_expired_summaries()
     assert [jump.count for jump in shop_jumps.shop_jumps()] == [3]
     assert sorted(ProductSummary.objects.values_list("price", flat=True)) == [5, 9, 20]
+
+
+def test_a_row_that_turns_bad_still_gives_its_bad_news(send, capsys):
+    header = "sku,name,price,availability,condition\n"
+    send(header + "".join(f"{n},Mug {n},5,in stock,new\n" for n in "ABCDE"))
+    capsys.readouterr()
+
+    send(
+        f"{header}A,Mug A,0,sold out,new\nB,Mug B,sold out,,new\nC,Mug C,5,in stock,Fine\n"
+        "D,Mug D,ask,in stock,new\nE,Mug E,5,in stock,new\n"
+    )
+
+    assert current("sku", "availability") == [
+        ("A", "out_of_stock"),
+        ("B", "out_of_stock"),
+        ("D", "in_stock"),
+        ("E", "in_stock"),
+    ]
+    assert "keep an earlier price until it is stale: 1." in capsys.readouterr().err
