@@ -128,7 +128,9 @@ def confirms(held: PriceObservation, offer: Offer, reading: Reading, origin: Ori
     first = held_origin(held)
     if first in ("", origin) or (reading.disputed and _reason(held) == Doubt.DISPUTED):
         return False
-    return Origin.FEED in (origin, first) or not _may_be_in_other_unit(held, offer)
+    if Origin.FEED in (origin, first):
+        return True
+    return not held.shop_answer and not _may_be_in_other_unit(held, offer)
 
 
 def _may_be_in_other_unit(held: PriceObservation, offer: Offer) -> bool:

@@ -9,6 +9,7 @@ from comparator.catalogue.recording import Origin
 from comparator.catalogue.scope import OUT_OF_SCOPE, GoodsScope
 from comparator.shops.models import Shop, ShopPage
 from comparator.visits import identity
+from comparator.visits.due import OTHERS_AFTER, WINNING_AFTER
 from comparator.visits.frontier import FRUITLESS
 from comparator.visits.known import Known, known_page
 from comparator.visits.models import QueueEntry, Visit
@@ -72,9 +73,18 @@ def _is_confirmed(visit: Visit, role: Role, known: Known) -> bool:
         return not shown.exclude(price_checked_at__gte=visit.since).exists()
     if known.page.kind == PageKind.NOT_FOUND:  # listings and feeds may lag behind the page
         return False
-    is_by_feed, is_requested = all(map(_is_by_feed, offers)), known.page.read_at is None
-    may_skip = (is_refresh and role == Role.KNOWN) or (is_by_feed and not is_requested)
+    is_by_feed = all(map(_is_by_feed, offers)) and not _is_overdue(known, visit)
+    may_skip = (is_refresh and role == Role.KNOWN) or is_by_feed
     return may_skip and bool(offers) and all(_is_checked(offer, visit.since) for offer in offers)
+
+
+def _is_overdue(known: Known, visit: Visit) -> bool:
+    """A feed may go on listing what its shop has sold out or removed."""
+    if known.page.read_at is None:
+        return True
+    intervals = (visit.since - known.page.read_at) / visit.shop.visit_interval
+    is_winning = intervals >= WINNING_AFTER and any(map(_beats, known.current_offers))
+    return is_winning or intervals >= OTHERS_AFTER
 
 
 def _is_checked(offer: Offer, since: datetime) -> bool:

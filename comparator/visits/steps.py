@@ -8,7 +8,7 @@ from comparator.shops.models import key_of
 from comparator.shops.naming import adopt_identity
 from comparator.visits import storing, trouble
 from comparator.visits.choosing import TRANSLATION, reason_to_skip
-from comparator.visits.due import offer_pages
+from comparator.visits.due import has_seen_offers, offer_pages
 from comparator.visits.faults import CRASH_NOTE, is_pages_fault
 from comparator.visits.holding import is_wall
 from comparator.visits.identity import find_product
@@ -153,14 +153,24 @@ def _read_and_store(run: Run, entry: QueueEntry, known: Known, reply: Reply, pag
         with one_at_a_time():
             storing.store_product_page(run, entry, reply, result, product)
         return
-    is_led_away = was_redirected and result.kind in (PageKind.LISTING, PageKind.HOME)
     with one_at_a_time():
         if role == Role.REVIEWS:
             storing.store_review_page(run, entry, result)
-        elif known.offers and (is_led_away or result.kind is PageKind.NOT_FOUND):
+        elif known.offers and _shows_it_gone(run, known, result.kind, was_redirected):
+            run.templates.keep_samples(result, entry.page)  # to teach on, should it be misread
             storing.store_gone(run, entry, known, is_certain=False)
         else:
             storing.store_other_page(run, entry, known, reply, result)
+
+
+def _shows_it_gone(run: Run, known: Known, kind: PageKind, was_redirected: bool) -> bool:
+    """For a page that had offers and shows none. Any notice may also be that of a closed shop."""
+    is_led_away = was_redirected and kind in (PageKind.LISTING, PageKind.HOME)
+    if is_led_away or kind is PageKind.NOT_FOUND:
+        return True
+    was_product = known.page.kind in (PageKind.PRODUCT, PageKind.NOT_FOUND)
+    is_replaced = was_product and (was_redirected or kind is PageKind.LISTING)
+    return is_replaced and has_seen_offers(run.visit)
 
 
 def _is_known_listing(run: Run, url: str) -> bool:

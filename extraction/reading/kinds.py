@@ -9,7 +9,7 @@ from extraction.reading.names import likeness
 from extraction.reading.title import leads_away, title_parts
 from extraction.reading.witnesses import Witnesses
 from extraction.values import Availability, PageKind, Reading
-from extraction.words import exact_labels, fold, labels
+from extraction.words import exact_labels, fold, labels, read_availability
 from extraction.words.vocabulary import unlisted_words
 
 _HOME_PATH = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?/?(?:(?:index|home|default)(?:\.\w+)?)?")
@@ -138,12 +138,19 @@ def _says_not_found(layout: Layout, reading: Reading, is_described: bool, is_on_
         heading
         for heading in (*title_parts(layout.page), *_headlines(layout))
         if "not_found" in exact_labels(heading) | labels(heading.replace("404", ""))
+        or (not (has_offer or is_on_sale) and _says_withdrawn(heading))
     ]
     if has_offer or is_on_sale:
         notices = [each for each in notices if not _is_name(each, layout.page.url)]
     return bool(notices) or (
         not is_described and layout.says_after_title("not_found", 2 if is_on_sale else 100)
     )
+
+
+def _says_withdrawn(heading: str) -> bool:
+    """As "Discontinued product" does, which names no goods."""
+    is_out = read_availability(heading) is Availability.OUT_OF_STOCK
+    return is_out and "missing_thing" in _word_labels(heading) and len(unlisted_words(heading)) < 4
 
 
 def _is_name(heading: str, url: str) -> bool:

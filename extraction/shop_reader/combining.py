@@ -44,8 +44,11 @@ def supplemented(wrapped: Reading, page: Page) -> Reading:
     return full
 
 
-def combine(wrapped: Reading, single: Reading) -> Reading:
-    """The wrapper wins where it is sure, and the single-page reading fills the gaps."""
+def combine(wrapped: Reading, single: Reading, is_vouched_for: bool = False) -> Reading:
+    """The wrapper wins where it is sure, and the single-page reading fills the gaps.
+
+    With `is_vouched_for`, another witness has the single-page reading's price.
+    """
     if wrapped.kind is not PageKind.PRODUCT:
         return single
     if wrapped.price is None and single.kind is not PageKind.PRODUCT:
@@ -57,7 +60,7 @@ def combine(wrapped: Reading, single: Reading) -> Reading:
     combined.specs = wrapped.specs | single.specs
     if wrapped.price is not None:
         _take_wrapper_price(wrapped, single, combined)
-    elif not _may_trust_price(wrapped, combined):
+    elif not _may_trust_price(wrapped, combined, is_vouched_for):
         for field in _PRICE_FIELDS:
             _copy(field, wrapped, combined)
     return combined
@@ -89,12 +92,12 @@ def _is_marked_up(reading: Reading) -> bool:
     return evidence is not None and any(name in evidence.source for name in _MARKUP_SOURCES)
 
 
-def _may_trust_price(wrapped: Reading, combined: Reading) -> bool:
+def _may_trust_price(wrapped: Reading, combined: Reading, is_vouched_for: bool) -> bool:
     """Where a sold-out page's price slot is empty, a price elsewhere is another product's."""
     if "price" not in wrapped.sources:
         return True  # the wrapper has no slot for it
     if wrapped.sources["price"].source == TAUGHT:
-        return False  # the admin taught the price because single pages get it wrong
+        return is_vouched_for  # the admin taught the price because single pages get it wrong
     return (
         combined.availability is not Availability.OUT_OF_STOCK
         or _is_marked_up(combined)

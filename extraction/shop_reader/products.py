@@ -92,7 +92,8 @@ class Products:
             key=lambda one: (one.price is not None, one.kind is PageKind.PRODUCT),
             default=Reading(PageKind.OTHER),
         )
-        return _weigh(wrapped, sample.reading, sample.listed.price if sample.listed else None)
+        listed_price = sample.listed.price if sample.listed else None
+        return _weigh(template, wrapped, sample.reading, listed_price)
 
     def _fresh_wrappers(self) -> list[ProductWrapper]:
         fresh = filter(self._groups.is_fresh, self._groups.of_kind(TemplateKind.PRODUCT))
@@ -144,7 +145,7 @@ class Products:
         if single.kind is not PageKind.PRODUCT:
             is_product = single.kind is PageKind.OTHER or expected.price == wrapped.price
             return PageResult(page, combine(wrapped, single) if is_product else single)
-        reading = _weigh(wrapped, single, expected.price)
+        reading = _weigh(template, wrapped, single, expected.price)
         if wrapper and "price" not in wrapper.fields:
             return PageResult(page, reading)  # it holds only lessons, so there is nothing to check
         if wrapped.price and wrapped.price == expected.price:
@@ -166,11 +167,15 @@ def _apply(template: Template | None, page: Page) -> Reading | None:
     return wrapper.apply(page) if wrapper else None
 
 
-def _weigh(wrapped: Reading, single: Reading, listed_price: Decimal | None) -> Reading:
+def _weigh(
+    template: Template, wrapped: Reading, single: Reading, listed_price: Decimal | None
+) -> Reading:
     """Combine both readings. A learned price is disputed if page and listing agree on another."""
-    reading = combine(wrapped, single)
-    is_outvoted = single.price is not None and listed_price == single.price != reading.price
-    if is_outvoted and not is_taught(wrapped, "price"):
+    wrapper, is_listed = template.product_wrapper, listed_price and listed_price == single.price
+    # A listing is no witness if the wrapper, or a lesson in it, is there to correct listings.
+    is_vouched_for = bool(is_listed and wrapper and not wrapper.overrules_listings)
+    reading = combine(wrapped, single, is_vouched_for)
+    if is_listed and single.price != reading.price and not is_taught(wrapped, "price"):
         reading.disputed = True
     if ratings_conflict(wrapped, single):
         reading.rating = single.rating

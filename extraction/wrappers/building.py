@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from decimal import Decimal
 
 from extraction.values import Availability, Condition
 from extraction.wrappers.fields import STATED_FIELDS
 from extraction.wrappers.product import FilledSlots, ProductWrapper, read_slots, surroundings_of
 from extraction.wrappers.rules import Rule
-from extraction.wrappers.samples import Study, stated
+from extraction.wrappers.samples import Sample, Study, stated
 from extraction.wrappers.surroundings import Surroundings, learn_familiar
 from extraction.wrappers.traits import lead_words
 
@@ -22,12 +23,11 @@ def build_wrapper(
     studies: Sequence[Study], method: str, template: str, rules: tuple[Rule, ...]
 ) -> ProductWrapper:
     found = {study: read_slots(rules, study.index, study.setting) for study in studies}
-    # A sample on which the slot held the old price must not make a sale's layout familiar.
     priced = {
         study: around
         for study, slots in found.items()
         if (around := surroundings_of(slots, study.setting))
-        and (study.support("price", around.price) or not study.support("old_price", around.price))
+        and _holds_price(study, slots["price"][0], around.price)
     }
     classes = Counter(name for study in studies for name in study.index.classes)
     stock_is_stated = all(study.labels["availability"] for study in studies)
@@ -42,7 +42,18 @@ def build_wrapper(
         range_wordings=_range_wordings(priced),
         lacks=_lacking(found)
         | ({"availability": ""} if stock_is_stated and has_stock_slot else {}),
+        overrules_listings=any(_overrules(study.sample, a.price) for study, a in priced.items()),
     )
+
+
+def _holds_price(study: Study, rule: Rule, amount: Decimal) -> bool:
+    """A slot that held an old price, or what no lesson meant, must not make its layout familiar."""
+    is_doubtful = rule.taught or study.support("old_price", amount)
+    return bool(study.support("price", amount)) or not is_doubtful
+
+
+def _overrules(sample: Sample, price: Decimal) -> bool:
+    return sample.listed is not None and sample.listed.price not in (None, price)
 
 
 def _aspects(study: Study, around: Surroundings) -> dict[str, set[str]]:

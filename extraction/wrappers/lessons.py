@@ -10,7 +10,7 @@ from lxml.html import HtmlElement
 
 from extraction.money import element_amount, page_locale
 from extraction.page import Page
-from extraction.values import PageKind
+from extraction.values import Availability, PageKind
 from extraction.wrappers.anchors import Anchor, Condition, Example, Narrowing, Step, learn_anchor
 from extraction.wrappers.fields import FIELDS, LABELLED_FIELDS, Cut, Setting, amounts_in
 from extraction.wrappers.interface import Json, WrapperError, expect, opened, stamp
@@ -25,6 +25,7 @@ _KIND = "lesson"
 _MONEY_FIELDS = ("price", "old_price")
 _FREE_TEXT_FIELDS = ("name", "description")  # a colon in these is part of the value
 _BARE_AMOUNT = re.compile(r"\d[\d.,' ]*-?")
+_FIGURE = re.compile(r"\d(?:[\d.,'\s]*\d)?")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -152,12 +153,24 @@ def take_lesson(lesson: Lesson, studies: Sequence[Study]) -> Rule | None:
     """Relabel the samples as the lesson says. Gives its rule, or None if it fits none of them."""
     for rule in _rules(lesson, studies):
         read = ((study, rule.read(study.index, study.setting)) for study in studies)
-        values = {study: found.value for study, found in read if found and found.value is not None}
-        for study, value in values.items():
-            study.labels[lesson.field] = [Label(value, 1.0)]
-        if values:
+        filled = {study: found for study, found in read if found and found.value is not None}
+        for study, (value, place) in filled.items():
+            if (
+                lesson.field != "price"
+                or rule is not lesson.rule
+                or _is_alike(place, lesson, study)
+            ):
+                study.labels[lesson.field] = [Label(value, 1.0)]
+        if filled:
             return rule
     return None
+
+
+def _is_alike(place: Place, lesson: Lesson, study: Study) -> bool:
+    """Whether a price stands as the taught one did. The admin never saw "£127 with Clubcard"."""
+    own = study.sample.reading
+    is_gone = own.price is None and own.availability is Availability.OUT_OF_STOCK
+    return not is_gone and _FIGURE.sub("0", place.text) == _FIGURE.sub("0", lesson.text)
 
 
 def _rules(lesson: Lesson, studies: Sequence[Study]) -> Iterator[Rule]:

@@ -46,6 +46,7 @@ class ProductWrapper:
     # Fields that a page may have although its slot is empty, each with a text that then shows.
     lacks: Mapping[str, str]
     slots: tuple[Slot, ...] = ()
+    overrules_listings: bool = True  # its price differed from a listing's on some sample
 
     @property
     def learners(self) -> dict[str, str]:
@@ -148,6 +149,7 @@ class ProductWrapper:
             "landmarks": sorted(self.landmarks),
             "template": self.template,
             "slots": [slot.to_json() for slot in self.slots],
+            "overrules_listings": self.overrules_listings,
         }
         return stamp(_KIND, body, _VERSION)
 
@@ -164,6 +166,7 @@ class ProductWrapper:
                 range_wordings=_strings(body["range_wordings"]),
                 lacks={_field(name): expect(str, hint) for name, hint in body["lacks"].items()},
                 slots=tuple(map(Slot.from_json, expect(list, body.get("slots", [])))),
+                overrules_listings=expect(bool, body.get("overrules_listings", True)),
             )
 
 

@@ -12,8 +12,12 @@ async function update() {
   if (part) progress.replaceChildren(...part.body.childNodes);
   // In place, since a reload would cancel a link or button that the admin has just pressed.
   const result = isRunning() ? null : await load(location.href);
-  if (result) document.querySelector(".console").replaceWith(result.querySelector(".console"));
-  else setTimeout(update, 1000);
+  if (!result) return setTimeout(update, 1000);
+  // A first visit also finds the shop's name.
+  for (const part of [".console", "#content > h1", ".breadcrumbs"]) {
+    document.querySelector(part).replaceWith(result.querySelector(part));
+  }
+  document.title = result.title;
 }
 
 if (isRunning()) setTimeout(update, 1000);

@@ -3,7 +3,9 @@ const frame = document.getElementById("saved-page");
 const lesson = document.getElementById("lesson");
 
 function choose(event) {
-  const element = event.target.closest("[data-node]");
+  const clicked = event.target.closest("[data-node]");
+  const isSign = /^\p{Sc}$/u.test(clicked?.textContent.trim());
+  const element = isSign ? clicked.parentElement.closest("[data-node]") : clicked;
   if (!element) return;
   frame.contentDocument.querySelector(".chosen")?.classList.remove("chosen");
   element.classList.add("chosen");

@@ -152,6 +152,42 @@ def test_a_lesson_binds_to_its_caption_and_outranks_the_listing(count):
         assert not (offer.disputed or result.should_wait)
 
 
+CHANGED_LINES = [
+    '<p class="cost"><span>€12.00 with Clubcard</span></p><p>€{}</p>',
+    '<p class="cost"><span>€11.00 a month</span></p><p>Cash price €{}</p>',
+    '<p class="cost"><span>Save €8.00</span></p><p>Now €{}</p>',
+]
+
+
+def test_a_taught_price_slot_that_comes_to_hold_other_amounts_yields_to_page_and_listing():
+    pages = saved()
+    reader, key = learned(pages)
+    reader.teach(key, click(pages[0].page, "€20.95", "price"), pages)
+    items = [goods(number) for number in range(30, 33)]
+    changed = [
+        SavedPage(page_of(item, price=lambda _, line=line: line), listed(item))
+        for item, line in (
+            (i, line.format(i.price)) for i, line in zip(items, CHANGED_LINES, strict=True)
+        )
+    ]
+
+    before = [reader.read(one.page, one.expected) for one in changed]
+    reader.learn(key, [*changed, *pages])
+    after = [reloaded(reader, days=1).read(one.page, one.expected) for one in changed]
+
+    for results in (before, after):
+        assert [result.reading.price for result in results] == [item.price for item in items]
+
+
+def test_where_a_lesson_that_corrects_listings_does_not_fit_there_is_no_price():
+    pages = saved(with_lines)
+    reader, key = learned(pages)
+    reader.teach(key, click(pages[0].page, "Ex Tax", "price"), pages)
+    without_line = parse_page(with_lines(NEW).html.replace("Ex Tax: €", "Points: "), NEW.image)
+
+    assert reloaded(reader).read(without_line, listed(NEW)).reading.price is None
+
+
 def test_a_lesson_in_a_small_shop_leaves_the_price_to_single_pages():
     pages = saved(with_lines, 2)
     reader, key = learned(pages)

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from comparator.shops.models import Shop
 from comparator.visits.models import Visit
 from comparator.visits.scheduling import request_visit, stop_visit
 from tests.factories import make_shop
@@ -17,10 +18,12 @@ def test_a_visits_result_appears_without_a_reload(tab, live_server, admin_client
     tab.goto(f"{live_server.url}/admin/shops/shop/{shop.pk}/overview/")
     expect(tab.get_by_role("button", name="Stop")).to_be_visible()
 
+    Shop.objects.update(name="Hearth")
     stop_visit(Visit.objects.get())
 
     tab.get_by_role("button", name="Crawl now").wait_for()
     assert len(loads) == 1
+    expect(tab.locator("#content > h1")).to_contain_text("Hearth")
     tab.get_by_role("button", name="Crawl now").click()
     tab.get_by_role("button", name="Stop").wait_for()
     assert Visit.objects.count() == 2

@@ -7,6 +7,7 @@ from comparator.shops.models import Shop
 from comparator.visits.batches import run_batch
 from comparator.visits.models import Visit
 from comparator.visits.scheduling import request_due_visits
+from tests.comparator.visits.test_gone import with_rivals
 from tests.comparator.visits.visiting import crawl, prices, refresh, register
 from tests.support.server import Answer, redirect
 
@@ -73,6 +74,21 @@ def test_a_lagging_feed_does_not_restock_what_the_page_has_sold_out(site, is_fed
     assert [stock_after_a_refresh() for _ in range(2)] == [("out_of_stock", 1)] * 2
     item.in_stock = True
     assert [stock_after_a_refresh() for _ in range(2)] == [("in_stock", 1), ("in_stock", 0)]
+
+
+@pytest.mark.parametrize(("intervals", "opened"), [(1, 0), (2, 1), (11, 12)])
+def test_pages_are_opened_in_their_turn_though_the_feed_gives_stock(site, intervals, opened):
+    shop = register(site, feed_url=serve_feed(site))
+    feed = site.pages["/feed.tsv"]
+    feed.body = feed.body.replace("price", "price\tstock").replace(" GBP", " GBP\tin stock")
+    crawl(shop)
+    with_rivals(site.items[0], 5)
+    shop.pages.update(read_at=timezone.now() - intervals * shop.visit_interval)
+    site.requests.clear()
+
+    refresh(shop)
+
+    assert len(site.asked_for("/item/")) == opened
 
 
 def test_an_offer_that_the_feed_has_moved_outlives_its_old_page(site):

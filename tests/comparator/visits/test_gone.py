@@ -61,6 +61,36 @@ def test_a_vanished_product_stops_ranking_at_once_and_retires_later(
     assert {one.name for one in shop.offers.current()} == set(site.prices) - {item.name}
 
 
+NOTICES = {
+    "withdrawn": "<h1>Sorry, this product is no longer available</h1>",
+    "discontinued": "<h1>Discontinued product</h1><p>What you were looking for is discontinued.",
+    "search": "<h1>Search</h1><p>Nothing matches your words.",
+}
+
+
+@pytest.mark.parametrize("notice", NOTICES)
+def test_a_redirect_to_a_notice_stops_the_offer_and_makes_no_product(site, shop, notice):
+    offer = with_rivals(item := site.items[0], 5)
+    site.pages[f"/item/{item.slug}"] = redirect("/notice", 302)
+    site.pages["/notice"] = site.frame("Sorry", NOTICES[notice])
+
+    refresh(shop)
+
+    assert not is_ranked(offer)
+    assert {one.name for one in shop.offers.all()} == set(site.prices)
+
+
+@pytest.mark.parametrize("heading", [NOTICES["withdrawn"], "<h1>{}</h1><p>Try one of these."])
+def test_a_page_that_only_suggests_other_products_stops_ranking(site, shop, heading):
+    offer = with_rivals(item := site.items[0], 5)
+    cards = site.render("/shelf/kettles", {}).partition("</p>")[2].partition("</main>")[0]
+    site.pages[f"/item/{item.slug}"] = site.frame(item.name, heading.format(item.name) + cards)
+
+    refresh(shop)
+
+    assert not is_ranked(offer)
+
+
 def test_a_product_that_comes_back_ranks_again(site, shop):
     item = site.items[0]
     offer = with_rivals(item, 5)
