@@ -86,6 +86,8 @@ def _is_cheaper(candidate: _Candidate, summary: ProductSummary) -> bool:
     if summary.price is None or summary.total is None:
         return False
     ours, theirs = summary.unit_price, candidate.unit_price
-    if ours and not (theirs and candidate.unit == summary.unit and theirs < ours):
+    if (ours or theirs) and not (
+        ours and theirs and candidate.unit == summary.unit and theirs < ours
+    ):
         return False
     return candidate.price < summary.price and candidate.total < summary.total

@@ -93,11 +93,17 @@ def family_ranges(summaries: Iterable[ProductSummary]) -> dict[int, FamilyRange]
             len(rows),
             min(price for price, _ in rows),
             max(price for price, _ in rows),
-            lowest_unit_price(unit_price for _, unit_price in rows),
+            _lowest_of_all([unit_price for _, unit_price in rows]),
         )
         for family, rows in members.items()
         if len(rows) > 1
     }
+
+
+def _lowest_of_all(unit_prices: list[UnitPrice | None]) -> UnitPrice | None:
+    """None unless every size has one in the same unit, since another may be the better value."""
+    units = {each and each.unit for each in unit_prices}
+    return lowest_unit_price(unit_prices) if len(units) == 1 else None
 
 
 def _labels(rankings: dict[Product, Ranking]) -> dict[Product, str]:

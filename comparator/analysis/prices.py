@@ -89,6 +89,11 @@ class PriceAnalysis:
     unseen_was_prices: list[UnseenWasPrice]
     verdict_days: int  # of prices that the verdict rests on: since the newcomer, and 90 at most
     newcomer: Newcomer | None  # the latest
+    is_winners_price: bool = True  # with shipping, a shop with a higher price may be the cheapest
+
+    @property
+    def is_good_time(self) -> bool:
+        return self.is_winners_price and self.verdict in (Verdict.LOWEST, Verdict.GOOD)
 
 
 def analyse_prices(product: Product, colour: str = "") -> PriceAnalysis:
@@ -124,6 +129,7 @@ def analyse_prices_of(offers: list[Offer], rates: Rates) -> PriceAnalysis:
         list(filter(None, unseen)),
         judged.days_known if judged else 0,
         newcomer,
+        is_winners_price=bool(buyable) and buyable[0].price == today,
     )
 
 

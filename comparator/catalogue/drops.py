@@ -12,6 +12,7 @@ from comparator.catalogue.doubts import Price
 from comparator.catalogue.models import Offer, PriceObservation
 
 DROP_IS_NEWS_FOR = timedelta(days=14)
+LEAST_DROP = 0.01
 LOOK_BACK = timedelta(days=30)
 
 
@@ -32,7 +33,11 @@ def recent_drops(offers: Iterable[Offer], now: datetime) -> dict[int, Drop]:
     for row in counted.filter(offer__in=changed.values("offer")).order_by("-observed_at", "-pk"):
         histories[row.offer_id].append(row)
     drops = {pk: _drop(by_id[pk], history) for pk, history in histories.items()}
-    return {pk: drop for pk, drop in drops.items() if drop and drop.news_until > now}
+    return {
+        pk: drop
+        for pk, drop in drops.items()
+        if drop and drop.share >= LEAST_DROP and drop.news_until > now
+    }
 
 
 def _drop(offer: Offer, newest_first: Sequence[PriceObservation]) -> Drop | None:

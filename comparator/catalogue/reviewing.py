@@ -12,6 +12,7 @@ from comparator.catalogue.products.index import record_of
 from comparator.catalogue.products.learning import admins_verdicts
 from comparator.catalogue.products.merging import are_kept_apart, survivor
 from comparator.matching import differing_words
+from comparator.matching.sizes import differ_in_size
 
 
 def answer_pairs(answers: Mapping[tuple[int, int], bool], user: User | None = None) -> list[Edit]:
@@ -22,7 +23,11 @@ def answer_pairs(answers: Mapping[tuple[int, int], bool], user: User | None = No
         with restructuring():
             offers = list(Offer.objects.filter(pk__in=offer_ids).select_related("product"))
             products = {offer.product for offer in offers if offer.product}
-            if len(products) == 2 and not are_kept_apart(*products):
+            if len(products) < 2 or are_kept_apart(*products):
+                continue
+            if is_same and _would_merge_sizes(*offers):
+                UnsurePair.objects.filter(first__in=offers, second__in=offers).delete()
+            else:
                 edits.append(answer_pair(*offers, is_same=is_same, user=user))
     _ask_matcher_again({word for word, _ in admins_verdicts().items() - before.items()})
     return edits
@@ -40,6 +45,16 @@ def answer_pair(first: Offer, second: Offer, *, is_same: bool, user: User | None
         words = differing_words(record_of(first), record_of(second))
         MatchAnswer.objects.create(edit=edit, words=words, is_same=is_same)
         return edit
+
+
+def _would_merge_sizes(first: Offer, second: Offer) -> bool:
+    """Whether an earlier answer has given one of them a size that the pair does not show."""
+    ours, theirs = (
+        [*map(record_of, Offer.objects.current().filter(product=offer.product_id))]
+        for offer in (first, second)
+    )
+    is_shown = differ_in_size([record_of(first)], [record_of(second)])
+    return differ_in_size(ours, theirs) and not is_shown
 
 
 def _ask_matcher_again(words: set[str]) -> None:

@@ -162,7 +162,8 @@ def _summarise(product: Product, ranking: Ranking, now: datetime) -> ProductSumm
         summary.has_stock = any(p.availability == Availability.IN_STOCK for p in ranking.ranked)
         summary.saving_share = float(1 - lowest / highest) if highest else 0
     best_value = lowest_unit_price(priced.unit_price for priced in ranking.ranked)
-    own = winner.unit_price if winner else None
+    tied = (p.unit_price for p in ranking.ranked if winner and p.price == winner.price)
+    own = next(filter(None, tied), None)
     # Without the winner's own, a dearer shop's unit price would pass for the lowest.
     if best_value and own and own.unit == best_value.unit:
         summary.unit_price, summary.unit = best_value.amount, best_value.unit

@@ -18,6 +18,7 @@ from comparator.catalogue.variant_identity import named_variant, pair_variants, 
 from comparator.core.batches import batched
 from comparator.shops.models import Shop
 from crawling.addresses import address_key
+from extraction.money import find_amounts
 from extraction.titles.totals import is_size_range
 from extraction.values import Availability, Reading
 from extraction.variants import limit_notice, page_variants, stated_size
@@ -196,7 +197,7 @@ class _Plan:
         readings, gap_fillers, changes = {}, {}, {}
         for key, read in self._readings.items():
             reading = replace(read, size=stated_size(read))
-            if not (reading.options or reading.size) and is_size_range(reading.name or ""):
+            if not (reading.options or reading.size) and _names_range(reading):
                 reading.price_is_from = True
             offer = self._by_key.get(clean_key(key))
             if offer and feed_since and _is_priced(offer, Origin.FEED, feed_since):
@@ -247,3 +248,10 @@ class _Plan:
 def _is_priced(offer: Offer, origin: Origin, since: datetime) -> bool:
     is_recent = offer.price_checked_at is not None and offer.price_checked_at >= since
     return is_recent and offer.sources.get("price", {}).get("origin") == origin
+
+
+def _names_range(reading: Reading) -> bool:
+    """Whether the title spans several sizes, or prices that begin with the reading's own."""
+    name = reading.name or ""
+    ends = [amount.value for amount in find_amounts(name)] if "-" in name or "–" in name else []
+    return is_size_range(name) or (len(ends) == 2 and reading.price == ends[0] < ends[1])

@@ -16,6 +16,7 @@ from comparator.matching.differences import SIDES
 from comparator.matching.forest import Column, Features
 from comparator.matching.profiles import DISTINCTIVE_CODE, Profile
 from comparator.matching.repeats import repeat_score
+from comparator.matching.sizes import SizeRanges
 
 JOIN_FROM = 0.75
 GROW_FROM = 0.65  # for the mean over several pairs
@@ -58,6 +59,9 @@ def wary(probabilities: Column, features: Features, pairs: Pairs, index: Index) 
         must_ask |= has_model & (is_renumbered | _end_differently(features, pairs, index))
     must_ask |= is_small & (code_length < DISTINCTIVE_CODE) & (features["each number lacking"] > 0)
     must_ask |= sum(features[f"brief {kind} found"] for kind in (NAME, LETTERS, NUMBER)) == 0
+    sizes = SizeRanges(index.profiles)
+    for row in np.flatnonzero(discounted > ASK):
+        must_ask[row] |= sizes.leave_size_open(*(index.profiles[at] for at in pairs[row]))
     return np.where(must_ask, np.minimum(discounted, ASK), discounted)
 
 

@@ -24,6 +24,9 @@ def _identity(first: Profile, second: Profile) -> Iterator[str]:
     for measure, ours in first.amounts.items():
         if measure in second.amounts and amounts_agree(ours, second.amounts[measure]):
             yield f"They agree in {measure}"
+    for measure in rules.CONTENTS:
+        if (measure in first.amounts) != (measure in second.amounts):
+            yield f"Only one title gives the {measure}"
     if first.record.shop == second.record.shop:
         yield "Both are from one shop"
     if (ratio := price_ratio(first, second)) > USUAL_RATIO:

@@ -15,8 +15,8 @@ from extraction.titles.quantities import APPLIANCES, Measure
 LARGEST_MULTIPACK = 24  # a larger count is the usual contents, which titles often leave out
 FULL_CODE = 5
 SHORTEST_MODEL = 4
-_CONTENTS = (Measure.VOLUME, Measure.WEIGHT)
-_DEFINING = (*_CONTENTS, Measure.STORAGE, Measure.MEMORY, Measure.LENGTH)
+CONTENTS = (Measure.VOLUME, Measure.WEIGHT)
+_DEFINING = (*CONTENTS, Measure.STORAGE, Measure.MEMORY, Measure.LENGTH)
 _LETTERED = re.compile(r"[^\W\dx]\d+")  # W32 or M8; an x is a multiplier
 _WITH_LETTER = re.compile(r"\b\d+[a-z]\b")
 _COUNT = re.compile(r"([\d.]+)(\D{4})")
@@ -102,7 +102,7 @@ def _quantities(one: Profile, other: Profile) -> str | None:
         # Shops quote other ratings loosely, so those only count where nothing else differs.
         if measure not in _DEFINING and not _same_wording(one, other):
             continue
-        is_restated = measure in _CONTENTS and _may_be_total(one, other)
+        is_restated = measure in CONTENTS and _may_be_total(one, other)
         if not is_restated and not _is_one_appliance(one, other):
             return f"They differ in {measure}"
     if one.size and other.size and one.size != other.size:

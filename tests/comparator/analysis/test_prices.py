@@ -116,6 +116,16 @@ def test_a_verdict_names_the_days_that_it_rests_on(client, product, days, period
     assert f"not moved from €100.00 in {period}" in client.get(product.get_absolute_url()).text
 
 
+@pytest.mark.parametrize(("shipping", "is_good_time"), [(5, True), (15, False)])
+def test_a_fall_that_shipping_keeps_from_winning_is_no_good_time(
+    client, product, shipping, is_good_time
+):
+    with_history(product, {20: 50}, shipping=Decimal(0))
+    with_history(product, {20: 52, 1: 40}, shipping=Decimal(shipping))
+
+    assert ("Good time to buy" in client.get(product.get_absolute_url()).text) == is_good_time
+
+
 def test_only_a_was_price_that_we_never_saw_is_flagged(product):
     with_history(product, {40: "149.99", 2: 90}, old_price=Decimal(150))
     inflated = with_history(product, {40: 100, 2: 90}, old_price=Decimal(150))

@@ -67,6 +67,15 @@ def test_listings_that_jump_with_their_pages_leave_the_question_to_the_admin(sho
     assert (ranked_prices(), counts.held_prices()) == ([100] * 5, 1)
 
 
+def test_pages_do_not_confirm_a_tenfold_fall_of_all_their_listings_prices(shop):
+    read_all(shop, "100", Origin.PAGE)
+
+    for origin in (Origin.LISTING, Origin.PAGE):
+        read_all(shop, "10", origin)
+
+    assert (ranked_prices(), counts.held_prices()) == ([100] * 5, 1)
+
+
 @pytest.mark.parametrize("ending", ["right", "repaired", "unchanged"])
 def test_offers_that_are_new_in_a_jump_wait_with_it(admin_client, shop, ending):
     early, late = "Norvik KT2040 kettle", "Norvik T900 toaster"
