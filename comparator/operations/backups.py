@@ -1,8 +1,9 @@
 """Backups that restore into SQLite or PostgreSQL, and into any later version.
 
 A backup is gzipped JSON Lines. Its first line names the format and the migrations that were
-applied. Each later line is `{"model", "columns", "rows"}`. Restoring builds the tables as they
-were then, fills them, and migrates on from there.
+applied, and the last id that each table gave out. Each later line is
+`{"model", "columns", "rows"}`. Restoring builds the tables as they were then, fills them, and
+migrates on from there.
 """
 
 import base64
@@ -26,6 +27,7 @@ from django.utils.duration import duration_iso_string
 
 from comparator.core.batches import batched
 from comparator.core.locks import exclusive
+from comparator.operations.ids import last_ids, resume_ids
 
 FORMAT, VERSION = "trinity-comparator-backup", 1
 ROWS_PER_LINE = 1000
@@ -41,9 +43,8 @@ def write_backup(output: BinaryIO) -> int:
     count = 0
     with gzip.open(output, "wt", compresslevel=3, encoding="utf-8") as file, _snapshot():
         migrations = MigrationExecutor(connection).loader.graph.leaf_nodes()
-        print(
-            json.dumps({"format": FORMAT, "version": VERSION, "migrations": migrations}), file=file
-        )
+        header = {"format": FORMAT, "version": VERSION, "migrations": migrations}
+        print(json.dumps(header | {"last_ids": last_ids(_tables(current_apps))}), file=file)
         for model in _tables(current_apps):
             fields = model._meta.concrete_fields
             columns = [field.attname for field in fields]
@@ -62,12 +63,14 @@ def restore_backup(source: BinaryIO, *, replace: bool) -> int:
     try:
         with gzip.open(source, "rt", encoding="utf-8") as lines, exclusive("migrate"):
             executor = MigrationExecutor(connection, _check_before_migration)
-            targets = _migrations_of(json.loads(lines.readline()), executor)
+            header = json.loads(lines.readline())
+            targets = _migrations_of(header, executor)
             _check_target(executor, targets, replace)
             # SQLite can alter tables in a transaction only if its checks were off before it began.
             with connection.constraint_checks_disabled(), transaction.atomic():
                 count = _fill(executor.migrate(targets).apps, map(json.loads, lines))
                 _migrate_onwards()
+                resume_ids(_tables(current_apps), header.get("last_ids", {}))
     except (gzip.BadGzipFile, EOFError, zlib.error, json.JSONDecodeError, UnicodeError) as error:
         raise BackupError("The file is not a whole backup. Nothing was changed.") from error
     return count
