@@ -62,6 +62,10 @@ class Channel(models.Model):
 class Watch(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="watches")
     product = models.ForeignKey(Product, models.CASCADE, related_name="watches")
+    # The product that the user chose, while it is merged into that one.
+    chosen = models.ForeignKey(
+        Product, models.SET_NULL, null=True, editable=False, related_name="+"
+    )
     colour = models.CharField(max_length=100, blank=True)  # in lower case; empty for any
     target_price = AmountField(_("target price"), null=True, blank=True)
     currency = models.CharField(max_length=3)  # of the target price

@@ -51,7 +51,7 @@ def watch_product(
         watch.target_price, watch.currency = target_price, site_currency()
         watch.is_target_met = False
     watch.drop_percent, watch.back_in_stock = drop_percent, back_in_stock
-    watch.clean_fields(exclude=["seen_summary_at", "high_price"])
+    watch.clean_fields(exclude=["seen_summary_at", "high_price", "chosen"])
     watch.channels.set(channels)
     _check(watch)
     return watch
@@ -82,13 +82,17 @@ def rearm_if_unheard(alert: Alert) -> None:
 
 
 def _follow_merges() -> None:
-    for watch in list(Watch.objects.filter(product__merged_into__isnull=False)):
-        final = watch.product.final
+    """Into a merge, and back out of one that was undone."""
+    is_undone = Q(chosen__isnull=False) & ~Q(chosen__merged_into=F("product"))
+    for watch in list(Watch.objects.filter(Q(product__merged_into__isnull=False) | is_undone)):
+        chosen = watch.chosen or watch.product
+        final = chosen.final
         # Someone who watched both halves keeps both watches, in case the merge is undone.
         if not Watch.objects.filter(
             user=watch.user_id, product=final, colour=watch.colour
         ).exists():
             moved = {"product": final, "high_price": None, "seen_summary_at": None}
+            moved["chosen"] = None if final == chosen else chosen
             Watch.objects.filter(pk=watch.pk).update(**moved)
 
 

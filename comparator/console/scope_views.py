@@ -16,14 +16,14 @@ from comparator.console.pages import page
 from comparator.shops.models import Shop
 from comparator.visits.models import ListedProduct
 
-MOST_SHOWN = 400  # two fields each, and Django takes 1,000 in a form
+MOST_SHOWN = 300  # three fields each, and Django takes 1,000 in a form
 _CHOICES = {"take": True, "leave": False}
 
 
 class _Row(NamedTuple):
     path: str
     offers: int
-    choice: bool | None
+    choice: str  # empty for none
 
 
 def scope(request: HttpRequest, pk: int) -> HttpResponse:
@@ -41,7 +41,9 @@ def scope(request: HttpRequest, pk: int) -> HttpResponse:
     found = [path for path in counts if sought.casefold() in path.casefold()]
     found.sort(key=lambda path: (path not in shop.category_choices, path.count(PATH_SEPARATOR)))
     shown = sorted(found[:MOST_SHOWN], key=lambda path: path.casefold().split(PATH_SEPARATOR))
-    rows = [_Row(path, counts[path], shop.category_choices.get(path)) for path in shown]
+    words = {is_taken: word for word, is_taken in _CHOICES.items()}
+    chosen = {path: words[is_taken] for path, is_taken in shop.category_choices.items()}
+    rows = [_Row(path, counts[path], chosen.get(path, "")) for path in shown]
     more = len(found) - len(shown)
     return page(request, "scope", "What to take", shop=shop, rows=rows, sought=sought, more=more)
 
@@ -61,12 +63,15 @@ def _offers_by_category(shop: Shop) -> Counter[str]:
 
 @transaction.atomic
 def _save(shop: Shop, posted: QueryDict, known: set[str]) -> None:
-    """Only the categories that the form showed change."""
+    """Only what the admin changed in this form is stored, so another tab's choices stay."""
     stored = Shop.objects.filter(pk=shop.pk)
-    choices = stored.select_for_update(no_key=True).get().category_choices
-    for path, choice in zip(posted.getlist("path"), posted.getlist("choice"), strict=False):
-        choices.pop(path, None)
-        if path in known and choice in _CHOICES:
-            choices[path] = _CHOICES[choice]
-    takes_others = posted.get("others") != "leave"
+    shop = stored.select_for_update(no_key=True).get()
+    choices, takes_others = shop.category_choices, shop.takes_other_categories
+    for path, shown, choice in zip(*map(posted.getlist, ("path", "shown", "choice")), strict=False):
+        if choice != shown:
+            choices.pop(path, None)
+            if path in known and choice in _CHOICES:
+                choices[path] = _CHOICES[choice]
+    if posted.get("others") != posted.get("others_shown"):
+        takes_others = posted.get("others") != "leave"
     note_scope_change(stored, category_choices=choices, takes_other_categories=takes_others)

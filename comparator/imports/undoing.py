@@ -15,6 +15,8 @@ from django.template.defaultfilters import pluralize
 from comparator.catalogue.locking import restructuring, with_pauses
 from comparator.catalogue.models import Offer, PendingOffer, PriceObservation
 from comparator.catalogue.recording import changing_offers
+from comparator.catalogue.rescoping import note_scope_change
+from comparator.catalogue.scope import GoodsScope
 from comparator.catalogue.shop_jumps import regroup_holds
 from comparator.catalogue.summaries import refresh_summaries
 from comparator.imports.models import FileImport, ImportStep
@@ -128,6 +130,8 @@ def _undo_step(step: ImportStep, imported_at: datetime, counts: dict[str, int]) 
         created = products.keys() & set(changes["created"])
         _delete(created, {products[pk] for pk in created})
         restored = _restore(shop, changes, products.keys() - created)
+        if restored and GoodsScope.of(shop).is_narrowed:
+            note_scope_change(Shop.objects.filter(pk=shop.pk))  # it may have narrowed since
         regroup_holds(shop)
         refresh_summaries(filter(None, products.values()))
     counts["deleted"] += len(created)

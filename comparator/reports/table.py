@@ -44,7 +44,7 @@ _WORKBOOK_HEADINGS = {
     "rival_url": gettext_lazy("Rival url"),
     "shop_currency": gettext_lazy("Shop currency"),
     "suggestion": gettext_lazy("Suggestion"),
-    "change": gettext_lazy("Change"),
+    "change": gettext_lazy("Kind of change"),
 }
 
 

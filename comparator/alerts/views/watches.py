@@ -30,12 +30,13 @@ ALERTS_SHOWN = 30
 @never_cache
 def account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    alerts = Alert.objects.filter(watch__user=user).select_related("watch__product")
+    watches = user.watches.filter(product__is_hidden=False)
+    alerts = Alert.objects.filter(watch__in=watches).select_related("watch__product")
     context = {
         "is_confirmed": bool(addresses.confirmed_address(user)),
         "watches": [
             (watch, _summary_of(watch))
-            for watch in user.watches.select_related("product__summary").order_by("-pk")
+            for watch in watches.select_related("product__summary").order_by("-pk")
         ],
         "alerts": alerts.prefetch_related("deliveries__channel")[:ALERTS_SHOWN],
     }

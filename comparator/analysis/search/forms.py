@@ -33,6 +33,8 @@ class _AttributesField(forms.Field):
 class _CategoryField(forms.ModelChoiceField):
     """A merged category's id, in a bookmark or a saved report, leads to its successor."""
 
+    default_error_messages = {"invalid_choice": _("That category no longer exists.")}
+
     def to_python(self, value: Any) -> Any:
         is_id = isinstance(value, str) and value.isdecimal() and len(value) < 18
         return (is_id and current_category(int(value))) or super().to_python(value)

@@ -44,7 +44,8 @@ class CategoryForm(forms.ModelForm):
             if (chosen := self.cleaned_data.get(name)) and chosen.pk in own:
                 raise ValidationError({name: "Choose one that is not this category or below it."})
         siblings = Category.objects.filter(parent=self.cleaned_data.get("parent"))
-        if not self.instance.pk and siblings.filter(name=self.cleaned_data.get("name")).exists():
+        is_placed = not {"name", "parent"}.isdisjoint(self.changed_data)
+        if is_placed and siblings.filter(name=self.cleaned_data.get("name")).exists():
             raise ValidationError({"name": "That category is there already."})
         return self.cleaned_data
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.utils import timezone
 
 from comparator.catalogue.categories import tree
@@ -64,6 +64,7 @@ def recorded(
         edit.before = {
             "format": EDIT_FORMAT,
             "products": _moves(moved),
+            "last_mapping": max(tables[ShopCategory], default=0),
             **{model._meta.model_name: rows for model, rows in changed.items()},
         }
         edit.save()
@@ -84,8 +85,18 @@ def undo_category_edit(edit: CategoryEdit) -> None:
                 unmoved.update(category=old_id, placed_by=placed_by)
                 describe_products(batch)
         _follow_mappings([pk for pk, _ in edit.before["shopcategory"]])
+        _map_again(edit)
         edit.undone_at = timezone.now()
         edit.save(update_fields=["undone_at"])
+
+
+def _map_again(edit: CategoryEdit) -> None:
+    """Forget the mappings that were made since, where the edit may have led them."""
+    parents = Category.objects.filter(pk__in=edit.category_ids).values("parent")
+    is_led = Q(category__in=edit.category_ids) | Q(category__in=parents) | Q(category=None)
+    later = ShopCategory.objects.filter(is_led, pk__gt=edit.before["last_mapping"], is_pinned=False)
+    _follow_mappings(list(later.values_list("pk", flat=True)))
+    later.delete()
 
 
 def _rows(model: type[Model]) -> Rows:

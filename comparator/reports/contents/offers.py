@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from comparator.analysis.recommending import shipping_label
@@ -118,7 +118,8 @@ def _cheapest_row(found: dict[str, Any], shops: dict[int, Shop], basis: str) -> 
 
 def overview_of_wins(buyable: QuerySet[ProductSummary]) -> Overview:
     compared = buyable.filter(shop_count__gt=1)
-    wins = compared.values_list("best_shop__name", "best_shop").annotate(wins=Count("pk"))
+    won = compared.filter(total__lt=F("runner_up_total"))
+    wins = won.values_list("best_shop__name", "best_shop").annotate(wins=Count("pk"))
     counts = {"all": buyable.count(), "compared": compared.count()}
     sentences = [
         _("Products to buy: %(all)s. Sold by two shops or more: %(compared)s.") % counts,
@@ -128,7 +129,7 @@ def overview_of_wins(buyable: QuerySet[ProductSummary]) -> Overview:
     if rates_date := rated.values_list("rates_date", flat=True).first():
         sentences.append(_("Other currencies are converted at the rates of %s.") % rates_date)
     bars = [(name, count) for name, _pk, count in wins.order_by("-wins")[:CHART_BARS]]
-    chart = Chart(str(_("How often each shop is the cheapest")), [*bars])
+    chart = Chart(str(_("How often each shop is cheaper than all others")), [*bars])
     return Overview([*map(str, sentences)], chart)
 
 

@@ -12,7 +12,7 @@ from comparator.alerts.addresses import send_confirmation
 from comparator.alerts.delivering import RETRY_AFTER, deliver_due
 from comparator.alerts.models import Alert, Channel, ConfirmedAddress, Delivery
 from comparator.alerts.watching import check_watches, watch_product
-from comparator.catalogue.curating import merge_products
+from comparator.catalogue.curating import merge_products, undo
 from comparator.catalogue.models import Offer
 from comparator.catalogue.summaries import refresh_summaries
 from tests.factories import make_offer, make_product
@@ -104,6 +104,22 @@ def test_a_watch_follows_its_product_into_a_merge(shopper, offer):
     check_watches()
 
     assert Alert.objects.get().offer == cheaper
+
+
+def test_a_watch_returns_when_a_merge_is_undone(shopper, offer):
+    watch = watch_product(shopper, offer.product, target_price=Decimal(90))
+    wine, cellar = (make_offer(make_product(name), "200").product for name in ("Wine", "Cellar"))
+    edits = [merge_products(wine, [offer.product]), merge_products(cellar, [wine])]
+    watched = []
+
+    for edit in (None, *reversed(edits)):
+        if edit:
+            undo(edit)
+        check_watches()
+        watch.refresh_from_db()
+        watched.append(watch.product)
+
+    assert watched == [cellar, wine, offer.product]
 
 
 def test_mail_names_the_offer_and_keeps_a_hostile_title_as_text(shopper, mailbox):

@@ -40,6 +40,25 @@ def test_sending_one_shops_category_elsewhere_moves_no_other_shops(shop, rival):
     ).product.category.parent == named("Tea")
 
 
+def test_an_undo_also_returns_what_a_later_shop_filed_under_the_old_name(shop, rival):
+    for name in ("Garden", "Audio", "Tech"):
+        see(shop, f"{name} thing", category=(name,))
+    edits = [
+        editing.merge_category(named("Tech"), named("Audio")),
+        editing.delete_category(named("Garden")),
+    ]
+    later = [
+        see(rival, "Ostra LS20 speaker", category=("Audio",)),
+        see(rival, "Tarn hose", category=("Garden",)),
+    ]
+
+    for edit in edits:
+        undo_category_edit(edit)
+    settle()
+
+    assert [summary_of(offer).category for offer in later] == [named("Audio"), named("Garden")]
+
+
 def test_renamed_merged_and_deleted_categories_stay_so(shop, rival):
     for name in ("Garden", "Audio", "Tech", "Oddments"):
         see(shop, f"{name} thing", category=(name,))

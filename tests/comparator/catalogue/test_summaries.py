@@ -35,6 +35,7 @@ def test_a_winner_that_goes_stale_gives_way(shop, rival, monkeypatch):
         ({9: "36", 5: "50", 3: "30"}, 36),
         ({90: "20", 60: "40", 3: "30"}, 40),
         ({3: "25"}, None),
+        ({40: "30.01", 3: "30"}, None),
     ],
 )
 def test_a_drop_is_one_that_we_saw_lately(shop, prices_by_age, previous):

@@ -10,7 +10,9 @@ from django.utils import timezone
 from comparator.catalogue import shop_jumps
 from comparator.catalogue.models import Offer, PriceObservation, ProductSummary
 from comparator.catalogue.recording import Origin, record_readings
+from comparator.catalogue.rescoping import apply_changed_scopes
 from comparator.catalogue.summaries import refresh_expired_summaries, refresh_summaries
+from comparator.core.models import SiteSettings
 from comparator.imports import storing
 from comparator.imports.models import FeedSource, FileImport, ImportStep
 from comparator.imports.running import forget_old_imports
@@ -319,3 +321,14 @@ def test_a_row_that_turns_bad_still_gives_its_bad_news(send, capsys):
         ("E", "in_stock"),
     ]
     assert "keep an earlier price until it is stale: 1." in capsys.readouterr().err
+
+
+def test_an_undo_brings_back_nothing_that_the_scope_has_left_out_since(send):
+    send(FIRST)
+    send("sku,name,price\nA,Mug,5.00\n", "--complete")
+    SiteSettings.objects.update_or_create(pk=1, defaults={"unwanted_words": "urn"})
+
+    call_command("undo_import")
+    apply_changed_scopes()
+
+    assert current() == [("Mug", 5), ("Jug", 9)]

@@ -101,7 +101,7 @@ def test_pdf_prints_three_alphabets_and_repeats_its_header(client, market):
     pages = pdf_pages(fetch(client, "cheapest.pdf"))
 
     assert market.kettle.name in pages[0] and "€1,305.00" in pages[0]
-    assert "How often each shop is the cheapest" in pages[0]
+    assert "How often each shop is cheaper than all others" in pages[0]
     assert len(pages) > 1
     assert all("Runner-up" in page and f"Page {n}" in page for n, page in enumerate(pages, 1))
 

@@ -60,13 +60,15 @@ def test_a_category_is_left_and_taken_again(admin_client, site, shop):
     page = reverse("admin:console_scope", args=[shop.pk])
     assert "6 offers" in admin_client.get(page).text
 
-    admin_client.post(page, {"path": ["Kettles", "Lamps"], "choice": ["", "leave"]})
+    form = {"path": ["Kettles", "Lamps"], "shown": ["", ""]}
+    admin_client.post(page, form | {"choice": ["", "leave"]})
+    admin_client.post(page, form | {"choice": ["take", ""]})  # from a tab that was open before
     follow_scope()
     assert {summary.name for summary in ProductSummary.objects.all()} == {*named(site, "Kettle")}
     assert crawl(shop).status == "done"
     assert prices(shop) == named(site, "Kettle") and opened(site, "lamp") == []
 
-    admin_client.post(page, {"path": ["Lamps"], "choice": [""]})
+    admin_client.post(page, {"path": ["Lamps"], "shown": ["leave"], "choice": [""]})
     crawl(shop)
     settle()
     assert prices(shop) == site.prices and ProductSummary.objects.count() == len(site.items)
