@@ -22,6 +22,9 @@ _PER_MEASURE = re.compile(r"/\s*\d*\s*([^\W\d_]+\d?)")
 _COMPOUND = re.compile(r"\b(netto|brutto|bruto)|(incl?|excl?|ex)(?=vat|tax)", re.IGNORECASE)
 _DOTTED = re.compile(r"(?<![^\W\d])([A-Z])\.(?=[A-Z]\b)")  # H.T. and V.A.T.
 _NO_WORDS = re.compile(r"\S*\.(?:net|ht)\b|\+\d\d[\d ()/-]{6,}")  # a web address, a phone number
+_CLAUSE_END = re.compile(r"[,;] ")
+_SUBJECT_TO_TAX = re.compile(r"subject to(?= (?:vat|tax|gst)\b)", re.IGNORECASE)
+_TAX_REACH = 4  # words
 _TAX_UNDERSTOOD = ("inc", "incl", "ex", "exc", "excl")  # as in "Price ex"
 _COMMON_WORDS = ("all", "top", "try", "cup", "pen", "gel", "mad", "bob", "sos", "mop", "km", "le")
 
@@ -129,11 +132,22 @@ def _look_up(words: tuple[str, ...]) -> tuple[str, int] | None:
 
 def read_title(title: str) -> Heading:
     """The currency and tax of a line such as "All prices in EUR, excl. VAT", or "plus 20% VAT"."""
-    others, qualities = _qualities(_NO_WORDS.sub("", title))
+    text = _SUBJECT_TO_TAX.sub("plus", _NO_WORDS.sub("", title))
+    others, qualities = _qualities(text)
     if any(stem in squash(title) for stem in listed("headings", "like_price")):
-        return Heading(sign=qualities.sign, tax=qualities.tax)
+        return Heading(sign=qualities.sign, tax=_tax_in_its_clause(text) or qualities.tax)
     names_tax = not listed("headings", "tax").isdisjoint(split_words(title))
     return Heading(tax=qualities.tax if names_tax and len(others) < 2 else "")
+
+
+def _tax_in_its_clause(text: str) -> str:
+    """In "incl. VAT, plus delivery", only the words nearest the tax speak of it."""
+    for words in map(split_words, _CLAUSE_END.split(text)):
+        for end, word in enumerate(words):
+            if word in listed("headings", "tax"):
+                before, after = words[max(end - _TAX_REACH, 0) : end + 1], words[end:][:_TAX_REACH]
+                return _take_tax([*before], "") or _take_tax([*after], "")
+    return ""
 
 
 def read_tax_note(cell: str) -> str:

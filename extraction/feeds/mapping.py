@@ -15,7 +15,7 @@ from extraction.feeds.headings import (
     read_tax_note,
 )
 from extraction.feeds.items import Context
-from extraction.feeds.states import looks_like
+from extraction.feeds.states import looks_like, unclear_bad_news
 from extraction.feeds.vocabulary import Format, known_formats, listed, squash
 
 MAIN_FIELDS = {
@@ -307,6 +307,9 @@ def _warn_of_ignored(found: FieldMap) -> None:
         if columns:
             named = ", ".join(f"'{column}'" for column in columns)
             found.warnings.append(f"Ignored, though it looks like {words}: {named}.")
+    for column in filter(None, map(found.column, ("note", "delivery_time"))):
+        if cell := unclear_bad_news(found.samples[column]):
+            found.warnings.append(f"'{cell}' in '{column}' is not read as stock or a condition.")
 
 
 _KINDS = {

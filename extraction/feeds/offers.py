@@ -101,7 +101,7 @@ class OfferReader:
             return None
         if read_flag(cells["held"]) or self._is_no_offer(record, cells):
             return None
-        cells["note"] = cells["note"] or self._asides.section
+        cells["section"] = self._asides.section
         cells["condition"] = _chosen_condition(cells) or cells["condition"]
         if not (states := self.states.read(cells)):
             self.skipped["Not for sale"] += 1

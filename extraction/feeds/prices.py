@@ -9,6 +9,7 @@ from extraction.feeds.cells import (
     is_blank,
     is_during,
     read_count,
+    read_figure,
     read_flag,
     read_money,
     read_sign,
@@ -44,8 +45,8 @@ class Prices:
     def read(self, reading: Reading, cells: Cells, installments: Sequence[Parts]) -> None:
         if not is_blank(cells["subscription"]):
             raise NotComparable("Its price needs a subscription, so it cannot be compared.")
-        if (least := read_count(cells["least_quantity"]) or 0) > 1:
-            raise NotComparable(f"Its price needs an order of {least:,}, so it cannot be compared.")
+        if (least := read_figure(cells["least_quantity"]) or 0) > 1:
+            raise NotComparable(f"Its price needs an order of {least:g}, so it cannot be compared.")
         if _says_taxed(cells["includes_tax"]) is False and not self._context.adds_tax:
             raise BadRow("Its price is without tax, and the shop has no tax rate to add.")
         stated = self._stated_currency(cells["currency"])

@@ -9,10 +9,10 @@ from typing import TypeVar
 
 from extraction.feeds.cells import is_blank, read_flag, read_money
 from extraction.feeds.items import BadRow, Cells, NotComparable
-from extraction.feeds.vocabulary import listed, meanings, split_words, squash
+from extraction.feeds.vocabulary import listed, meanings, month_names, split_words, squash
 from extraction.values import Availability, Condition
 from extraction.words import read_availability, read_condition
-from extraction.words.vocabulary import exact_labels
+from extraction.words.vocabulary import exact_labels, labels, unlisted_words
 
 WITHDRAWN = "not_for_sale"
 # What an admin may say that a word means. The empty meaning is "nothing".
@@ -25,10 +25,13 @@ _WORST_STOCK_FIRST = (Availability.OUT_OF_STOCK, Availability.PREORDER, Availabi
 _WORST_CONDITION_FIRST = tuple(reversed(Condition))
 _COUNT = re.compile(r"'?([<>≥≤]?)=?\s*(-?\d+(?:[.,'’\s]\d{3})*(?:[.,]\d\d?)?)\+?\s*(\D*)")
 _DATE = re.compile(r"\d{4}-\d\d?-\d\d?|\d\d?[./]\d\d?[./]\d{4}")
+_DAY = re.compile(r"\b\d\d?[./]\d\d\b")
 _LONGEST_WORD = 60
 _DATED_WITHIN_WORDS = 7
 _WORD = re.compile(r"[^\W\d]{4}")
-_ASIDES = ("delivery_time", "note", "price")  # their bad news counts if no other cell says more
+# Their bad news counts if no other cell says more.
+_ASIDES = ("delivery_time", "note", "price", "section")
+_QUALIFYING = ("negation", "new", "in_stock", "pickup", "shipping", "extra")
 
 State = TypeVar("State", Availability, Condition)
 
@@ -136,7 +139,7 @@ def _is_dated(cell: str) -> bool:
     words = split_words(cell)
     return any(
         "".join(words[start:end]) in listed("cells", "as_of")
-        and (words[end].isdecimal() or words[end][:3] in listed("cells", "month"))
+        and (_DAY.search(cell) or not month_names().isdisjoint(words[end : end + 2]))
         and "in_stock" in exact_labels(" ".join(words[:start]))
         for start, end in combinations(range(1, len(words[:_DATED_WITHIN_WORDS])), 2)
     )
@@ -144,7 +147,18 @@ def _is_dated(cell: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _bad_news(cell: str) -> str:
-    """Whether a text says that the goods are sold out, or not new."""
+    """Whether a text says little else than that the goods are sold out, or not new."""
+    is_plain = len(unlisted_words(cell)) < 2 and labels(cell).isdisjoint(_QUALIFYING)
+    return _mentioned_bad_news(cell) if is_plain else ""
+
+
+def unclear_bad_news(cells: Sequence[str]) -> str:
+    """The first cell that has such words among others, as "gift wrap not available" does."""
+    short = (cell for cell in dict.fromkeys(cells) if len(cell) <= _LONGEST_WORD)
+    return next((cell for cell in short if _mentioned_bad_news(cell) != _bad_news(cell)), "")
+
+
+def _mentioned_bad_news(cell: str) -> str:
     if read_availability(cell) == Availability.OUT_OF_STOCK:
         return Availability.OUT_OF_STOCK
     condition = read_condition(cell)
@@ -164,7 +178,7 @@ def looks_like(kind: str, cells: Sequence[str]) -> bool:
         "date": _DATE.match,
     }
     bad_news = {"stock": [*_STOCK_STATES], "condition": [*_CONDITIONS]}.get(kind)
-    if bad_news and any(len(cell) < 30 and _bad_news(cell) in bad_news for cell in set(cells)):
+    if bad_news and any(len(c) < 30 and _mentioned_bad_news(c) in bad_news for c in set(cells)):
         return True
     first = cells[:10]
     return 2 * sum(len(cell) < 30 and bool(tests[kind](cell)) for cell in first) > len(first)

@@ -7,6 +7,8 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
+from babel import Locale
+
 from extraction.words import fold
 
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z][a-z]|[A-Z]{2})|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
@@ -38,6 +40,14 @@ def squash(text: str) -> str:
 @cache
 def listed(group: str, name: str) -> frozenset[str]:
     return frozenset(map(squash, _load("words")[group][name].split(",")))
+
+
+@cache
+def month_names() -> frozenset[str]:
+    """In the languages that have words for "available from"."""
+    languages, widths = ("en", "de", "fr", "es", "it", "nl", "pl"), ("wide", "abbreviated")
+    calendars = (Locale(language).months["format"] for language in languages)
+    return frozenset(squash(m) for each in calendars for w in widths for m in each[w].values())
 
 
 @cache

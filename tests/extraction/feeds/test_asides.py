@@ -41,8 +41,18 @@ def test_prices_said_to_be_without_tax_are_read_only_by_choice_and_with_a_warnin
     assert len([text for text in feed.field_map.warnings if "without tax" in text]) == 1
 
 
-@pytest.mark.parametrize("title", ["Tel. +44 20 7946 0000, VAT GB123", "Netto", "Fishing net"])
-def test_a_letterhead_says_nothing_of_tax(title):
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Tel. +44 20 7946 0000, VAT GB123",
+        "Netto",
+        "Fishing net",
+        "Prices subject to change. VAT included.",
+        "Preise inkl. MwSt. zzgl. Versand",
+        "Preise zuzüglich Versand, MwSt. enthalten",
+    ],
+)
+def test_other_titles_do_not_say_that_tax_is_left_out(title):
     assert offers(f"{title}\nItem;Price\nMug;5\n", "price") == [(5,)]
 
 
@@ -61,7 +71,7 @@ def test_a_second_header_that_changes_the_prices_meaning_is_refused(header):
 
 
 def test_a_sections_own_header_is_only_a_bad_row():
-    assert offers("Item;Price EUR\nMug;5\nJugs;Price\nJug;6\n", "price")[::2] == [(5,), (6,)]
+    assert offers("Item;Price EUR\nMug;5\nJugs;Price (€)\nJug;6\n", "price")[::2] == [(5,), (6,)]
 
 
 def test_a_sections_name_holds_until_the_next():
@@ -82,6 +92,10 @@ def test_a_sections_name_holds_until_the_next():
         ("Lieferzeit", "1-2 Tage", None, None),
         ("Notes", "Refurbished", None, "refurbished"),
         ("Notes", "Can be used outdoors", None, None),
+        ("Notes", "Used", None, "used"),
+        ("Notes", "Never used", None, None),
+        ("Notes", "Gift wrap not available", None, None),
+        ("Availability", "Available from 2 warehouses", "in_stock", None),
         ("Notes;Stock", "Discontinued;4", "in_stock", None),
         ("Availability", "0 Stück verfügbar", "out_of_stock", None),
         ("Availability", "3 Stück verfügbar", "in_stock", None),
@@ -109,6 +123,12 @@ def test_an_ignored_column_that_may_change_the_winner_gets_a_warning(data, looks
     warnings = read(data)[0].field_map.warnings
 
     assert warnings == [f"Ignored, though it looks like {looks_like}: 'Info'."]
+
+
+def test_a_note_that_may_be_bad_news_gets_a_warning():
+    (warning,) = read("Item;Price;Notes\nMug;5;Sold out until early May\n")[0].field_map.warnings
+
+    assert warning.startswith("'Sold out until early May' in 'Notes' is not read")
 
 
 def test_a_price_for_ten_is_not_the_price_of_one():
