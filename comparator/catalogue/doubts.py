@@ -10,7 +10,7 @@ from comparator.core.money import plain
 from extraction.values import Reading
 
 IMPLAUSIBLE_FACTOR = 3
-WRONG_UNIT_FACTOR = 10
+WRONG_UNIT_FACTOR = 9  # a decimal point that slipped one place, and then some rounding
 SHIPPING_FIELDS = ("shipping", "free_shipping_from")
 
 
@@ -128,9 +128,7 @@ def confirms(held: PriceObservation, offer: Offer, reading: Reading, origin: Ori
     first = held_origin(held)
     if first in ("", origin) or (reading.disputed and _reason(held) == Doubt.DISPUTED):
         return False
-    if Origin.FEED in (origin, first):
-        return True
-    return not held.shop_answer and not _may_be_in_other_unit(held, offer)
+    return Origin.FEED in (origin, first) or not _may_be_in_other_unit(held, offer)
 
 
 def _may_be_in_other_unit(held: PriceObservation, offer: Offer) -> bool:

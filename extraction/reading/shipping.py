@@ -14,7 +14,6 @@ Found = tuple[Decimal, Evidence]
 
 _NOT_SHOWN = frozenset(["hidden", "popup", "option"])
 _CONDITIONS = frozenset(["member", "pickup", "some_goods", "sku"])  # the last has "code"
-_BADGE_TERMS = frozenset(["threshold", "orders", "member", "some_goods"])  # on the next line
 _BADGE_REACH = 350
 _LONGEST_EVIDENCE = 200
 _TEXT_CONFIDENCE, _MARKUP_CONFIDENCE = 0.8, 0.9
@@ -84,7 +83,7 @@ def _is_waiver(said: frozenset[str]) -> bool:
 def _has_other_terms(line: str) -> bool:
     """Whether a fee depends on the order's value in another way than by being waived."""
     said = labels(line)
-    return "threshold" in said and not _is_waiver(said) and "not_shipping" not in said
+    return "threshold" in said and not _is_waiver(said)
 
 
 def _shown_rate(
@@ -110,6 +109,7 @@ def _shown_rate(
         if "free_shipping" in exact_labels(line) and layout.is_own(position):
             end = position + len(line)
             below = next((text for _, text in layout.lines(end, end + 1)), "")
-            has_terms = "*" in line or not labels(below).isdisjoint(_BADGE_TERMS)
+            is_bounded = any(m.line == plain(below) and "threshold" in m.labels for m in shown)
+            has_terms = "*" in line or is_bounded or labels(below) & {"member", "some_goods"}
             return None if has_terms else _printed(Decimal(0), plain(line))
     return None

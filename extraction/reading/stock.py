@@ -139,11 +139,8 @@ def _weight(
     last = layout.flow.element_at(layout.flow.line_around(position)[1] - 1)
     is_badge = "badge" in name_words(last) or "sold" in found or layout.prices_within(element) > 0
     weight = 2.6 if stated is not Availability.IN_STOCK else 2.0
-    if (
-        "notify" in found and "out_of_stock" not in found
-    ):  # it says much only in a buy button's place
-        is_button = any(each.tag == "button" for each in holders)
-        weight = weight if is_button and not is_buyable else 1.1
+    if "notify" in found and "out_of_stock" not in found:  # only an invitation to be notified
+        weight = 1.1
     elif is_choice or found & _OTHER_SUBJECTS or {"shipping", "out_of_stock"} <= found:
         weight = 0.7
     elif stated is Availability.OUT_OF_STOCK and is_buyable and (is_badge or len(statement) > 30):

@@ -12,6 +12,7 @@ from extraction.reading.mentions import Mention, find_mentions, without_echoes
 from extraction.reading.other_amounts import OTHER_AMOUNTS
 from extraction.reading.price_features import Candidate, price_candidates
 from extraction.reading.scripts import script_claim
+from extraction.reading.tiers import mark_tiers
 from extraction.reading.title import find_title
 
 
@@ -39,6 +40,7 @@ def gather_witnesses(page: Page, use_markup: bool) -> Witnesses:
     names += [page.meta.get("og:title")] if use_markup else []
     layout = Layout(page, find_title(page, list(filter(None, names)), starts), starts)
     mentions = find_mentions(layout, amounts, locale)
+    mark_tiers(page.flow, mentions)
     in_view = {
         each.amount.value
         for each in mentions

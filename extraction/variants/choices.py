@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import islice, product
 
@@ -23,6 +23,8 @@ SOURCE = "options"
 
 _SIGN = re.compile(r"(?:(\+|\badd\b|\bplus\b)|(?<![\w)\s])\s?([-−])|(?<=\s)([-−])(?!\s))\s?$", re.I)
 _NOTE = re.compile(r"\s[-–—|]\s|[(\[]")
+_LAST_CAPTION = re.compile(r"(\w+)\W*$")
+_CAPTIONS = frozenset({"saving", "old_price"})
 _LOOSE_END = re.compile(r"(?:[\s:,=|@–—-]|[(\[][^)\]]{0,20}$|\s\+$)+$")
 # A field named like "option[12]" is sent to an engine that prints every surcharge in the list.
 _NUMBERED_OPTION = re.compile(r"(?:options?|id)\[\d+\]")
@@ -46,6 +48,7 @@ class Offered:
     surcharge: Decimal | None = None
     is_sold_out: bool = False
     is_range: bool = False
+    is_selected: bool = False
 
 
 def read_choice(choice: Choice, locale: Locale) -> Offered:
@@ -57,6 +60,7 @@ def read_choice(choice: Choice, locale: Locale) -> Offered:
             before, surcharge = before[: sign.start()], value if sign[1] else -value
         else:
             price = _current_price(text, amounts)
+        before = _LAST_CAPTION.sub(lambda c: "" if labels(c[1]) & _CAPTIONS else c[0], before)
         text = before if before.strip("([ ") else text[amounts[-1].end :].lstrip(")] :-–")
     notes = [note.start() for note in _NOTE.finditer(text) if _is_stock_note(text[note.end() :])]
     said = read_availability(choice.text[notes[0] if notes else len(text) :])
@@ -66,15 +70,25 @@ def read_choice(choice: Choice, locale: Locale) -> Offered:
         surcharge,
         said is Availability.OUT_OF_STOCK or "disabled" in choice.element.attrib,
         len(amounts) > 1 and choice.text[amounts[0].end : amounts[1].start].strip() in ("-", "–"),
+        choice.is_selected,
     )
 
 
-def _current_price(text: str, amounts: list[Amount]) -> Decimal:
+def _current_price(text: str, amounts: list[Amount]) -> Decimal | None:
     """Of two amounts side by side the higher is the former price. Any other is about something."""
+    amounts = [amount for amount in amounts if not _is_other_amount(text, amount)]
     if len(amounts) > 1 and not text[amounts[0].end : amounts[1].start].strip():
         is_unit_price = "per" in labels(text[amounts[1].end :])
         return amounts[0].value if is_unit_price else min(amounts[0].value, amounts[1].value)
-    return amounts[0].value
+    return amounts[0].value if amounts else None
+
+
+def _is_other_amount(text: str, amount: Amount) -> bool:
+    """As in "save £2", "was £22" and "(£1.50 each)"."""
+    before, after = text[: amount.start], text[amount.end :]
+    caption = _LAST_CAPTION.search(before)
+    is_aside = before.endswith("(") and labels(after.partition(")")[0]) & {"per", "unit", "proviso"}
+    return bool(is_aside or (caption and labels(caption[1]) & _CAPTIONS))
 
 
 def _is_stock_note(text: str) -> bool:
@@ -84,17 +98,21 @@ def _is_stock_note(text: str) -> bool:
 def variants_in_controls(seen: ProductPage) -> Found | None:
     shown = seen.reading.price
     options: dict[str, list[Offered]] = {}
-    found = Found(SOURCE)
+    found, guessed = Found(SOURCE), set[Offered]()
     for control, offered in _option_controls(seen):
         if _states_prices(control, offered, seen):
             label = control.label or "Option"
             options[f"{label} {len(options) + 1}" if label in options else label] = offered
+            guessed.update(_other_sizes(control, offered))
         else:
             return _unpriced_sizes(control, offered, seen)
     priced = [each for each in options.values() if each[0].price is not None]
     count = math.prod(map(len, options.values()))
-    if count < 2 or len(priced) > 1 or not (priced or shown):
+    surcharged = [each for offered in options.values() for each in offered if each.surcharge]
+    if not (count > 1 or surcharged) or len(priced) > 1 or not (priced or shown):
         return None
+    if not priced and any(each.is_selected for each in surcharged):
+        return Found(SOURCE, has_unpriced_sizes=True)  # the shown price may include that or not
     for chosen in islice(product(*options.values()), MAX_VARIANTS):
         base = next((each.price for each in chosen if each.price), shown) or Decimal(0)
         added = sum(each.surcharge or 0 for each in chosen)
@@ -103,11 +121,24 @@ def variants_in_controls(seen: ProductPage) -> Found | None:
         )
         if seen.reading.old_price and base == shown:
             draft.old_price = seen.reading.old_price + added
-        is_sold_out = any(each.is_sold_out for each in chosen)
-        draft.availability = Availability.OUT_OF_STOCK if is_sold_out else seen.reading.availability
+        draft.is_price_assumed = not guessed.isdisjoint(chosen)
+        stock = seen.reading.availability
+        if any(each.is_sold_out for each in chosen):
+            draft.availability = Availability.OUT_OF_STOCK
+        elif not (draft.is_price_assumed and stock is Availability.OUT_OF_STOCK):
+            draft.availability = stock
         found.drafts.append(draft)
     found.unread = count - len(found.drafts)
     return found
+
+
+def _other_sizes(control: Control, offered: list[Offered]) -> list[Offered]:
+    """A page that opens with a size chosen shows that one's price, and may fetch the others'."""
+    is_priced = any(each.price or each.surcharge is not None for each in offered)
+    is_one_price = _NUMBERED_OPTION.fullmatch(control.name) or mentions("look", control.naming)
+    if is_priced or is_one_price or not control.selected:
+        return []
+    return [each for each in offered if not each.is_selected]
 
 
 def _option_controls(seen: ProductPage) -> Iterator[tuple[Control, list[Offered]]]:
@@ -139,9 +170,7 @@ def _offered(control: Control, seen: ProductPage) -> list[Offered]:
         return offered
     scale = 100 if seen.reading.price and seen.reading.price * 100 in amounts else 1
     return [
-        Offered(each.words, None, amount, each.is_sold_out)
-        if 0 in amounts
-        else Offered(each.words, amount / scale, None, each.is_sold_out)
+        replace(each, surcharge=amount) if 0 in amounts else replace(each, price=amount / scale)
         for each, amount in zip(offered, amounts, strict=True)
     ]
 

@@ -17,6 +17,7 @@ class Draft:
     gtin: str | None = None
     image: str | None = None
     url: str | None = None
+    is_price_assumed: bool = False  # the page shows it for another choice
 
 
 @dataclass(slots=True)

@@ -25,13 +25,13 @@ def matrix_list(holder: Record) -> RecordList | None:
         return None
     by_id = [(key, each) for key, each in holder.items() if isinstance(each, dict)]
     base = _number(holder.get("basePrice"))
-    records = []
+    salable, records = _listed_members(holder.get("salable")), []
     for member in complete:
         record: Record = {}
         for key, each in by_id:
             if member in each:
                 record |= each[member] if isinstance(each[member], dict) else {key: each[member]}
-        record = plain_keys(record)
+        record = plain_keys(record) | ({"salable": member in salable} if salable else {})
         if base and not any("price" in key for key in record):
             record["price"] = f"{base + surcharges[member]:.4f}"
             if old := _number(holder.get("oldPrice")):
@@ -51,6 +51,13 @@ def _option_values(holder: Record) -> Iterator[tuple[str, Record, list[Any]]]:
             for key in _MEMBER_KEYS if isinstance(value, dict) else ():
                 if isinstance(members := value.get(key), list):
                     yield label or "", value, members
+
+
+def _listed_members(stated: object) -> set[str | None]:
+    """The ids in an object that lists them by option and then by value."""
+    options = stated.values() if isinstance(stated, dict) else ()
+    lists = (ids for option in options if isinstance(option, dict) for ids in option.values())
+    return {scalar(member) for ids in lists if isinstance(ids, list) for member in ids}
 
 
 def _number(value: object) -> Decimal:

@@ -4,14 +4,13 @@ from dataclasses import replace
 
 from extraction.page import Page
 from extraction.values import Evidence, PageKind, Reading
-from extraction.variants import beside
-from extraction.variants.choices import variants_in_controls
+from extraction.variants import beside, choices
 from extraction.variants.data import variants_in_data
 from extraction.variants.drafts import Draft, Found
 from extraction.variants.offers import MAX_VARIANTS, limit_notice, name_variant, without_choice
 from extraction.variants.ownership import url_slug
 from extraction.variants.product_page import ProductPage
-from extraction.variants.sizes import first_size, stated_size
+from extraction.variants.sizes import contradict_name, first_size, stated_size
 from extraction.variants.tables import variants_in_tables
 from extraction.variants.words import comparable
 
@@ -32,9 +31,11 @@ def with_variants(page: Page, reading: Reading, *, use_markup: bool = True) -> R
     if len(found.drafts) > 1:
         return _with_drafts(product, found, page)
     only = next(iter(found.drafts), None)
-    sizes = only.options.values() if only else filter(None, [found.shown_size])
+    sizes = [*(only.options.values() if only else filter(None, [found.shown_size]))]
     product.variant_id = only.id if only else None
-    if found.has_unpriced_sizes:
+    if only and found.source == choices.SOURCE:  # the last one left may have a surcharge
+        product.price, product.old_price = only.price, only.old_price
+    if found.has_unpriced_sizes or contradict_name(seen.name, sizes):
         product.price_is_from = product.price is not None
     else:
         product.size = first_size(seen.name, sizes) or beside.size_line(runs, seen.name)
@@ -63,7 +64,7 @@ def _find(seen: ProductPage, use_markup: bool) -> Found:
     in_data = variants_in_data(seen, use_markup)
     if in_data and in_data.drafts:
         return in_data
-    printed = variants_in_controls(seen)
+    printed = choices.variants_in_controls(seen)
     if not (printed and printed.drafts):
         printed = variants_in_tables(seen) or printed
     if in_data and in_data.has_unpriced_sizes:
@@ -108,7 +109,7 @@ def _variant(product: Reading, draft: Draft, found: Found, is_shown: bool) -> Re
         price=draft.price,
         currency=product.currency or found.currency,
         old_price=draft.old_price or (product.old_price if is_shown else None),
-        price_is_from=False,
+        price_is_from=draft.is_price_assumed,
         availability=draft.availability or (product.availability if is_shown else None),
         shipping=None if is_waived else product.shipping,
         sku=draft.sku,

@@ -22,10 +22,12 @@ _FORMER = re.compile(r"compar|regular|old|list|was|original|rrp|msrp|full|strike
 _REDUCED = re.compile(r"sale|special|final|current|discounted|promo|now|selling|best|display")
 _AMOUNT_KEY = re.compile(r"pric|amount|value|gross|current|sale|regular|list|was|now|final|withtax")
 _NUMBER = re.compile(r"-?\d{1,12}(?:\.\d{1,20})?")
-_STOCK_FLAGS = ("available", "availableforsale", "isinstock", "instock", "isavailable", "salable")
+_STOCK_FLAGS = (
+    "available", "availableforsale", "isinstock", "isonstock", "instock", "isavailable", "salable",
+)  # fmt: skip
 _SOLD_OUT_FLAGS = ("soldout", "issoldout", "outofstock", "isoutofstock")
 _STOCK_WORDS = ("availability", "stockstatus", "inventorystatus", "status")
-_STOCK_COUNTS = ("quantity", "qty", "stock", "qtyinstock", "stocklevel")
+_STOCK_COUNTS = ("quantity", "qty", "stock", "qtyinstock", "stocklevel", "quantityavailable")
 _GTIN_KEYS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "barcode", "ean", "ean13", "upc")
 _DEEPEST_PRICE = 4
 
@@ -45,6 +47,8 @@ class Prices(NamedTuple):
 def stated_prices(record: Record, locale: Locale) -> Prices:
     found: dict[str, tuple[Decimal, bool]] = {}
     stated = list(_price_fields(record, "", 0))
+    if any("final" in path for path, _ in stated):  # beside it, a base price is the one before tax
+        stated = [(path, text) for path, text in stated if "base" not in path]
     numbers = [(path, text) for path, text in stated if _NUMBER.fullmatch(text)]
     for path, text in numbers or stated:
         amounts = [Decimal(text)] if numbers else [a.value for a in find_amounts(text, locale)]
@@ -102,7 +106,7 @@ def stated_currency(record: Record) -> str | None:
 
 
 def stated_stock(record: Record) -> Availability | None:
-    parts = [record, *_parts(record, "offers", "stock", "inventory")]
+    parts = [record, *_parts(record, "offers", "stock", "inventory", "availability")]
     for part in parts:
         for key in (*_STOCK_FLAGS, *_SOLD_OUT_FLAGS):
             if isinstance(flag := part.get(key), bool):

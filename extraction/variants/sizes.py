@@ -31,5 +31,14 @@ def first_size(name: str, texts: Iterable[str]) -> str | None:
     return None
 
 
+def contradict_name(name: str, sizes: Iterable[str]) -> bool:
+    """Whether a chosen size is another than the name's, so that neither is surely the price's."""
+    named = unit_quantity(name)
+    chosen = filter(None, map(unit_quantity, sizes))
+    return named is not None and any(
+        size.unit == named.unit != "piece" and not size.agrees_with(named) for size in chosen
+    )
+
+
 def _is_device(reading: Reading) -> bool:
     return bool(model_codes(split_quantities(fold(reading.name or ""))[1]))

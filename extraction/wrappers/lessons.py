@@ -11,12 +11,14 @@ from lxml.html import HtmlElement
 from extraction.money import element_amount, page_locale
 from extraction.page import Page
 from extraction.values import Availability, PageKind
+from extraction.words import labels
 from extraction.wrappers.anchors import Anchor, Condition, Example, Narrowing, Step, learn_anchor
 from extraction.wrappers.fields import FIELDS, LABELLED_FIELDS, Cut, Setting, amounts_in
 from extraction.wrappers.interface import Json, WrapperError, expect, opened, stamp
 from extraction.wrappers.places import WHOLE, PageIndex, Place, lineage
 from extraction.wrappers.rules import TAUGHT, Rule
 from extraction.wrappers.samples import Label, Study
+from extraction.wrappers.surroundings import PRICE_TERMS
 from extraction.wrappers.tokens import Kind
 from extraction.wrappers.traits import BY_MEANING, BY_POSITION, lead_words, own_caption
 
@@ -25,7 +27,6 @@ _KIND = "lesson"
 _MONEY_FIELDS = ("price", "old_price")
 _FREE_TEXT_FIELDS = ("name", "description")  # a colon in these is part of the value
 _BARE_AMOUNT = re.compile(r"\d[\d.,' ]*-?")
-_FIGURE = re.compile(r"\d(?:[\d.,'\s]*\d)?")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -170,7 +171,9 @@ def _is_alike(place: Place, lesson: Lesson, study: Study) -> bool:
     """Whether a price stands as the taught one did. The admin never saw "£127 with Clubcard"."""
     own = study.sample.reading
     is_gone = own.price is None and own.availability is Availability.OUT_OF_STOCK
-    return not is_gone and _FIGURE.sub("0", place.text) == _FIGURE.sub("0", lesson.text)
+    has_terms = PRICE_TERMS & labels(place.text) - labels(lesson.text)
+    shown, taught = (amounts_in(text, study.setting.locale) for text in (place.text, lesson.text))
+    return not (is_gone or has_terms) and (len(shown) == len(taught) or bool(lesson.caption))
 
 
 def _rules(lesson: Lesson, studies: Sequence[Study]) -> Iterator[Rule]:

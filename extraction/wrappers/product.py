@@ -7,6 +7,7 @@ from typing import Self
 from extraction.money import Amount
 from extraction.page import Page
 from extraction.values import Availability, Evidence, PageKind, PriceCandidate, Reading
+from extraction.words import labels
 from extraction.wrappers.fields import STATED_FIELDS, Setting, amounts_in
 from extraction.wrappers.interface import Json, expect, expect_strings, opened, stamp
 from extraction.wrappers.learners import LEARNERS
@@ -17,6 +18,7 @@ from extraction.wrappers.samples import locale_for
 from extraction.wrappers.slots import Slot, rule_slot
 from extraction.wrappers.surroundings import (
     PRICE_BOX,
+    PRICE_TERMS,
     Familiar,
     Surroundings,
     amounts_within,
@@ -117,7 +119,9 @@ class ProductWrapper:
         if reading.old_price is not None and reading.old_price <= around.price:
             reading.old_price = None
             del reading.sources["old_price"]
-        if rule.taught and any(c.trait in BY_CAPTION for c in rule.locator.conditions):
+        is_captioned = rule.taught and any(c.trait in BY_CAPTION for c in rule.locator.conditions)
+        new_terms = PRICE_TERMS & labels(around.place.text) - self.familiar.get("meaning", set())
+        if is_captioned and not new_terms:
             doubted.discard("price")  # the admin chose the amount by its caption, in any layout
         if "price" in doubted:
             reading.rivals = _candidates(amount for amount, _ in around.amounts)

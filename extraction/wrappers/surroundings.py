@@ -23,6 +23,7 @@ PRICE_BOX = (4, 30)  # levels, elements
 OFFER_BOX = (7, 120)
 # An aspect that is new on more samples than this share is page data, and says nothing.
 NOVELTY_LIMIT = 0.34
+PRICE_TERMS = frozenset({"member", "instalment", "saving", "on_buying"})  # lists of words
 _TEXTS = etree.XPath("descendant::text()[normalize-space()]", smart_strings=False)
 _DISABLED = etree.XPath("boolean(descendant-or-self::button[@disabled])")
 _DIGIT = re.compile(r"\d")

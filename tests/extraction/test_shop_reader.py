@@ -179,6 +179,20 @@ def test_a_taught_price_slot_that_comes_to_hold_other_amounts_yields_to_page_and
         assert [result.reading.price for result in results] == [item.price for item in items]
 
 
+def test_a_harmless_word_beside_the_taught_price_keeps_the_lesson():
+    def page(item, word=""):
+        lines = f'<h2>€9.00</h2><p class="cost"><span>€{item.price}{word}</span></p>'
+        return page_of(item, price=lambda _: lines)
+
+    decoy = Expected(Reading(price=Decimal(9)))
+    pages = [SavedPage(page(goods(n), " each" * (n % 2)), decoy) for n in range(8)]
+    reader, key = learned(pages)
+
+    reader.teach(key, click(pages[0].page, "€20.95", "price"), pages)
+
+    assert reloaded(reader).read(page(NEW, " each"), decoy).reading.price == NEW.price
+
+
 def test_where_a_lesson_that_corrects_listings_does_not_fit_there_is_no_price():
     pages = saved(with_lines)
     reader, key = learned(pages)

@@ -35,12 +35,12 @@ def test_a_doubtful_price_is_held_however_often_the_same_page_is_read(shop, riva
 
 def test_a_fall_needs_another_witness_and_not_just_another_day(shop):
     see(shop)
-    see(shop, price="3")
-    assert see(shop, price="3", now=TOMORROW).is_held
+    see(shop, price="5")
+    assert see(shop, price="5", now=TOMORROW).is_held
 
-    offer = see(shop, price="3", origin=Origin.LISTING, now=TOMORROW)
+    offer = see(shop, price="5", origin=Origin.LISTING, now=TOMORROW)
 
-    assert (summary_of(offer).price, history(offer)) == (3, [30, 3])
+    assert (summary_of(offer).price, history(offer)) == (5, [30, 5])
     assert not PriceObservation.objects.held().exists()
 
 

@@ -56,22 +56,15 @@ def test_a_whole_shops_jump_is_one_question_and_the_old_prices_stay(shop, jump):
     assert (ranked_prices(), counts.held_prices()) == ([100] * 5, 0)
 
 
-@pytest.mark.parametrize("jump", [{"price": "1"}, {"price": "100", "currency": "SEK"}])
+@pytest.mark.parametrize(
+    "jump", [{"price": "1"}, {"price": "10"}, {"price": "100", "currency": "SEK"}]
+)
 def test_listings_that_jump_with_their_pages_leave_the_question_to_the_admin(shop, jump):
     read_all(shop, "100", Origin.PAGE)
 
     for name in LAMPS:
         for origin in (Origin.PAGE, Origin.LISTING):
             read_all(shop, origin=origin, names=[name], **jump)
-
-    assert (ranked_prices(), counts.held_prices()) == ([100] * 5, 1)
-
-
-def test_pages_do_not_confirm_a_tenfold_fall_of_all_their_listings_prices(shop):
-    read_all(shop, "100", Origin.PAGE)
-
-    for origin in (Origin.LISTING, Origin.PAGE):
-        read_all(shop, "10", origin)
 
     assert (ranked_prices(), counts.held_prices()) == ([100] * 5, 1)
 

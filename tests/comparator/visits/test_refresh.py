@@ -3,6 +3,7 @@ from decimal import Decimal
 
 from django.utils import timezone
 
+from comparator.catalogue import counts
 from comparator.catalogue.models import PriceObservation
 from comparator.visits.endings import MISSES_TO_RETIRE
 from tests.comparator.visits.visiting import crawl, prices, refresh, register
@@ -77,3 +78,14 @@ def test_a_steep_fall_counts_only_if_the_listing_shows_it_too(site, shop):
     crawl(shop)
     assert prices(shop) == site.prices
     assert [offer.name for offer in shop.offers.filter(is_held=True)] == [glitch.name]
+
+
+def test_a_decimal_point_that_slips_on_all_pages_and_listings_is_one_question(site, shop):
+    before = site.prices
+    for item in site.items:
+        item.price = round(item.price / 10, 2)
+
+    for _ in range(2):
+        refresh(shop)
+
+    assert (prices(shop), counts.held_prices()) == (before, 1)

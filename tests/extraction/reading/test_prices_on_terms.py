@@ -1,9 +1,12 @@
 """Prices for members, the trade or one unit, sums to order, and goods that are sold."""
 
+import json
 from decimal import Decimal
 
 import pytest
 
+from extraction.page import parse_page
+from extraction.reading import read_page
 from extraction.values import Availability
 from tests.extraction.reading.shop_pages import lines, read_product
 
@@ -96,3 +99,29 @@ def test_a_bare_sold_means_sold_out(text):
 )
 def test_other_uses_of_sold_say_nothing_of_stock(text):
     assert read_lines(f"£20|{text}", button=False).availability is None
+
+
+@pytest.mark.parametrize("is_marked_up", [True, False])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("Quantity", "Unit price", "To 4", "To 9", "From 10"),
+        ("Anzahl", "Stückpreis", "Bis 4", "Bis 9", "Ab 10"),
+        ("Qty", "Price", "1 - 4", "5 - 9", "10+"),
+    ],
+)
+def test_of_a_table_of_tiers_only_the_price_for_one_counts(cells, is_marked_up):
+    prices = ["27.90", "25.90", "22.90"]
+    rows = "".join(
+        f'<tr><th><span class="prices-quantity">{count}</span><td>€{price}'
+        for count, price in zip(cells[2:], prices, strict=True)
+    )
+    offers = [{"@type": "Offer", "price": price, "priceCurrency": "EUR"} for price in prices]
+    markup = json.dumps({"@type": "Product", "name": "Birch Beans", "offers": offers})
+    html = f"""<script type="application/ld+json">{markup * is_marked_up}</script><main>
+        <h1>Birch Beans</h1><table class="prices"><tr><th>{cells[0]}<th>{cells[1]}{rows}</table>
+        <p>In stock</p><button>Add to cart</button></main>"""
+
+    reading = read_page(parse_page(html, "https://shop.example/birch-beans"))
+
+    assert (reading.price, reading.price_is_from) == (Decimal("27.90"), False)

@@ -99,6 +99,17 @@ SHAPES = {
         lambda _: {},
         optionPrices=dict(each_size(lambda n, _, p: (n, {"finalPrice": {"amount": float(p)}}))),
     ),
+    "ids under each value, with prices before and after tax": matrix(
+        lambda _: {},
+        optionPrices=dict(
+            each_size(
+                lambda n, _, p: (
+                    n,
+                    {"basePrice": {"amount": float(p) * 0.6}, "finalPrice": {"amount": float(p)}},
+                )
+            )
+        ),
+    ),
     "ids under each value, with surcharges": matrix(
         lambda price: {"price": str(Decimal(price) - 18)}, basePrice="18"
     ),
@@ -268,3 +279,16 @@ def test_mangled_data_never_raises_or_gives_a_variant_without_a_price():
             mangled = f'{shape[:at]}{dice.choice(junk)}, "x": {shape[at:]}'
             for variant in read(product_page(mangled)).variants:
                 assert variant.price > 0 and all(variant.options.values())
+
+
+def test_a_variant_that_the_salable_ids_leave_out_is_sold_out():
+    html = matrix(
+        lambda price: {"price": str(Decimal(price) - 18)},
+        basePrice="18",
+        salable={"144": {"161": ["101"]}},
+    )
+
+    assert [each.availability for each in read(product_page(html)).variants] == [
+        "in_stock",
+        "out_of_stock",
+    ]

@@ -18,6 +18,8 @@ def table(*rows):
         select("Size", ["Choose an option", "500 ml", "1 l (+£12.00)"]),
         select("Size", ["500 ml", "1 l [Add £12.00]"]),
         select("Size", ["500 ml - £18.00", "1 l - £30.00 - Sold out"]),
+        select("Size", ["500 ml - £18.00", "1 l (Save £6.00) - £30.00"]),
+        select("Size", ["500 ml - £18.00", "1 l - was £35.00 now £30.00"]),
         select("", ["500 ml (£18.00)", "1 l (£30.00)"]),
         '<select name="size"><option data-price="0">500 ml<option data-price="12">1 l</select>',
         '<label><input type="radio" name="a" value="1"> 500 ml £18.00</label>'
@@ -131,3 +133,36 @@ def test_an_instalment_is_no_unit_price():
     assert (
         read(product_page(price="£18.00 <small>or £6.00/month</small>")).printed_unit_price is None
     )
+
+
+def chosen(*choices):
+    """A list of sizes that opens with the first."""
+    return select("Size", choices).replace("<option", "<option selected", 1)
+
+
+@pytest.mark.parametrize(
+    ("body", "name"),
+    [
+        (select("Size", ["6 pack (£3.00 each)", "12 pack (£2.50 each)"]), "Fern Oil"),
+        (chosen("500 ml (+£14.00)", "1 l (+£24.00)"), "Fern Oil"),
+        (chosen("250 ml", "500 ml"), "Fern Oil 1 l"),
+    ],
+)
+def test_sizes_whose_prices_cannot_be_told_leave_a_from_price(body, name):
+    reading = read(product_page(body, name=name))
+
+    assert (reading.variants, reading.price, reading.price_is_from) == ([], 18, True)
+
+
+def test_the_last_size_left_keeps_its_surcharge():
+    reading = read(product_page(select("Size", ["1 l (+£12.00)"])))
+
+    assert (reading.price, reading.size) == (30, "1 l")
+
+
+def test_a_page_that_opens_with_one_garment_size_vouches_for_no_other():
+    opened, unchosen = (
+        read(product_page(body)).variants for body in (chosen("S", "M"), select("Size", ["S", "M"]))
+    )
+
+    assert [each.price_is_from for each in opened + unchosen] == [False, True, False, False]
