@@ -29,8 +29,9 @@ def recent_drops(offers: Iterable[Offer], now: datetime) -> dict[int, Drop]:
     counted = PriceObservation.objects.counted()
     was_dearer = Exists(counted.filter(offer=OuterRef("offer"), price__gt=OuterRef("price")))
     changed = counted.filter(was_dearer, offer__in=by_id, observed_at__gt=now - DROP_IS_NEWS_FOR)
-    histories = defaultdict(list)
-    for row in counted.filter(offer__in=changed.values("offer")).order_by("-observed_at", "-pk"):
+    # Read first, since with a subquery PostgreSQL may scan every observation.
+    fallen, histories = set(changed.values_list("offer", flat=True)), defaultdict(list)
+    for row in counted.filter(offer__in=fallen).order_by("-observed_at", "-pk"):
         histories[row.offer_id].append(row)
     drops = {pk: _drop(by_id[pk], history) for pk, history in histories.items()}
     return {

@@ -12,6 +12,9 @@ from comparator.analysis.models import SearchEntry
 from comparator.analysis.search import terms
 from comparator.analysis.search.terms import Clause
 
+# Asked for one row, PostgreSQL hopes to find it early, and reads the whole table if there is none.
+_FEWEST_ASKED = 50
+
 
 def some_matches(clauses: Iterable[Clause], at_most: int) -> list[int]:
     """Product ids, in no order."""
@@ -22,7 +25,7 @@ def some_matches(clauses: Iterable[Clause], at_most: int) -> list[int]:
 
 
 def has_match(clauses: Iterable[Clause]) -> bool:
-    return bool(some_matches(clauses, 1))
+    return bool(some_matches(clauses, _FEWEST_ASKED))
 
 
 def matching(clauses: Iterable[Clause]) -> Q:
