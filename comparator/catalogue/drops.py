@@ -27,11 +27,12 @@ def recent_drops(offers: Iterable[Offer], now: datetime) -> dict[int, Drop]:
     """By offer id, for those that have one."""
     by_id = {offer.pk: offer for offer in offers}
     counted = PriceObservation.objects.counted()
+    # Both queries name the offers, or PostgreSQL may scan every observation.
+    own = counted.filter(offer__in=by_id)
     was_dearer = Exists(counted.filter(offer=OuterRef("offer"), price__gt=OuterRef("price")))
-    changed = counted.filter(was_dearer, offer__in=by_id, observed_at__gt=now - DROP_IS_NEWS_FOR)
-    # Read first, since with a subquery PostgreSQL may scan every observation.
-    fallen, histories = set(changed.values_list("offer", flat=True)), defaultdict(list)
-    for row in counted.filter(offer__in=fallen).order_by("-observed_at", "-pk"):
+    changed = own.filter(was_dearer, observed_at__gt=now - DROP_IS_NEWS_FOR)
+    histories = defaultdict(list)
+    for row in own.filter(offer__in=changed.values("offer")).order_by("-observed_at", "-pk"):
         histories[row.offer_id].append(row)
     drops = {pk: _drop(by_id[pk], history) for pk, history in histories.items()}
     return {
