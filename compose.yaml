@@ -34,8 +34,8 @@ services:
   database:
     image: postgres:17
     restart: unless-stopped
-    command: postgres -c max_connections=200
-    shm_size: 1gb  # parallel queries fail in the default 64 MB
+    command: postgres -c max_connections=200 -c max_parallel_workers_per_gather=0 -c jit=off
+    shm_size: 1gb  # parallel vacuums and index builds fail in the default 64 MB
     environment:
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
     volumes:
