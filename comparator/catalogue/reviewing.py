@@ -12,7 +12,8 @@ from comparator.catalogue.products.index import record_of
 from comparator.catalogue.products.learning import admins_verdicts
 from comparator.catalogue.products.merging import are_kept_apart, survivor
 from comparator.matching import differing_words
-from comparator.matching.sizes import differ_in_size
+from comparator.matching.profiles import Profile, read_profile
+from comparator.matching.sizes import hide_other_sizes
 
 
 def answer_pairs(answers: Mapping[tuple[int, int], bool], user: User | None = None) -> list[Edit]:
@@ -50,11 +51,14 @@ def answer_pair(first: Offer, second: Offer, *, is_same: bool, user: User | None
 def _would_merge_sizes(first: Offer, second: Offer) -> bool:
     """Whether an earlier answer has given one of them a size that the pair does not show."""
     ours, theirs = (
-        [*map(record_of, Offer.objects.current().filter(product=offer.product_id))]
+        map(_profile_of, Offer.objects.current().filter(product=offer.product_id))
         for offer in (first, second)
     )
-    is_shown = differ_in_size([record_of(first)], [record_of(second)])
-    return differ_in_size(ours, theirs) and not is_shown
+    return hide_other_sizes(_profile_of(first), _profile_of(second), ours, theirs)
+
+
+def _profile_of(offer: Offer) -> Profile:
+    return read_profile(record_of(offer))
 
 
 def _ask_matcher_again(words: set[str]) -> None:

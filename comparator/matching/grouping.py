@@ -14,7 +14,7 @@ from comparator.matching.profiles import Profile, read_profile
 from comparator.matching.reasons import explain
 from comparator.matching.records import Group, Lessons, Matching, Pair, Record
 from comparator.matching.scoring import Comparer, final_scores, shipped_scorer, survey
-from comparator.matching.sizes import hold_other_sizes
+from comparator.matching.sizes import hide_other_sizes
 
 
 def match(
@@ -108,7 +108,7 @@ def _unsure(clusters: list[Cluster], scores: Mapping[Edge, float], joiner: Joine
         first, second = joiner.profiles[a], joiner.profiles[b]
         ours, theirs = ([joiner.profiles[at] for at in home[end].members] for end in (a, b))
         # The admin sees only the pair, and one answer would merge the sizes behind it.
-        hides_sizes = hold_other_sizes(ours, theirs) and not hold_other_sizes([first], [second])
+        hides_sizes = hide_other_sizes(first, second, ours, theirs)
         if not (hides_sizes or joiner.are_kept_apart(home[a].members, home[b].members)):
             reasons, words = explain(first, second), telling_leftovers(first, second)
             unsure.append(Pair(first.record.id, second.record.id, -negated, reasons, words))

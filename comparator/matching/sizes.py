@@ -1,13 +1,12 @@
 """Offers that do not say which size they are, of goods that come in several."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Iterable, Sequence
+from itertools import islice, product
 
 from comparator.matching import rules
 from comparator.matching.amounts import amounts_agree
-from comparator.matching.profiles import Profile, read_profile
-from comparator.matching.records import Record
+from comparator.matching.profiles import Profile
 
 SIZES_CHECKED = 50  # offers of one wording or one product, so that the work stays linear
 
@@ -31,15 +30,16 @@ class SizeRanges:
         return any(_differ(sized, other) for others in alike for other in others[:SIZES_CHECKED])
 
 
-def hold_other_sizes(ours: Sequence[Profile], theirs: Sequence[Profile]) -> bool:
-    """Whether two groups state different sizes, though some pair between them may not."""
-    sized = ([*filter(_is_sized, group[:SIZES_CHECKED])] for group in (ours, theirs))
+def hide_other_sizes(
+    first: Profile, second: Profile, ours: Iterable[Profile], theirs: Iterable[Profile]
+) -> bool:
+    """Whether the groups behind a pair state different sizes, which the pair does not show."""
+    return _hold_other_sizes(ours, theirs) and not _hold_other_sizes([first], [second])
+
+
+def _hold_other_sizes(ours: Iterable[Profile], theirs: Iterable[Profile]) -> bool:
+    sized = (filter(_is_sized, islice(group, SIZES_CHECKED)) for group in (ours, theirs))
     return any(_differ(*pair) and rules.conflict(*pair) for pair in product(*sized))
-
-
-def differ_in_size(ours: Sequence[Record], theirs: Sequence[Record]) -> bool:
-    """Whether the offers of two products state different weights or volumes."""
-    return hold_other_sizes(*([*map(read_profile, g[:SIZES_CHECKED])] for g in (ours, theirs)))
 
 
 def _is_sized(profile: Profile) -> bool:
