@@ -29,9 +29,7 @@ class Asides:
                 " Save each table as a file of its own."
             )
         is_note = len(filled) == 1 or (len(filled) == 2 and filled[0].endswith(":"))
-        note = " ".join(filled)
-        is_fee = "shipping" in labels(note) and find_amounts(note)
-        tax = read_title(note).tax if is_note and not is_fee else ""
+        tax = _noted_tax(" ".join(filled)) if is_note else ""
         if tax == "net" and (
             fault := check_untaxed_note(self._map, self._context, place.capitalize())
         ):
@@ -47,6 +45,12 @@ class Asides:
         is_other_money = here.sign and currency and not is_sign_of(here.sign, currency)
         is_other_tax = here.tax and (here.tax == "net") != (first.tax == "net")
         return bool(is_other_money or is_other_tax) or here.is_not_paid != first.is_not_paid
+
+
+def _noted_tax(note: str) -> str:
+    """A delivery fee's tax says nothing of the prices."""
+    is_fee = "shipping" in labels(note) and find_amounts(note)
+    return "" if is_fee else read_title(note).tax
 
 
 def _is_price_heading(cell: str) -> bool:
