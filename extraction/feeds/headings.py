@@ -136,8 +136,11 @@ def read_title(title: str) -> Heading:
     others, qualities = _qualities(text)
     if any(stem in squash(title) for stem in listed("headings", "like_price")):
         return Heading(sign=qualities.sign, tax=_tax_in_its_clause(text) or qualities.tax)
-    names_tax = not listed("headings", "tax").isdisjoint(split_words(title))
-    return Heading(tax=qualities.tax if names_tax and len(others) < 2 else "")
+    return Heading(tax=qualities.tax if _names_tax(title) and len(others) < 2 else "")
+
+
+def _names_tax(text: str) -> bool:
+    return not listed("headings", "tax").isdisjoint(split_words(text))
 
 
 def _tax_in_its_clause(text: str) -> str:
@@ -155,8 +158,7 @@ def read_tax_note(cell: str) -> str:
     if len(cell) > _LONGEST_TAX_NOTE:
         return ""
     others, qualities = _qualities(cell)
-    is_worded = not listed("headings", "tax").isdisjoint(split_words(cell))
-    return qualities.tax if is_worded and not others else ""
+    return qualities.tax if _names_tax(cell) and not others else ""
 
 
 def _qualities(text: str) -> tuple[tuple[str, ...], Heading]:

@@ -60,7 +60,7 @@ def read_choice(choice: Choice, locale: Locale) -> Offered:
             before, surcharge = before[: sign.start()], value if sign[1] else -value
         else:
             price = _current_price(text, amounts)
-        before = _LAST_CAPTION.sub(lambda c: "" if labels(c[1]) & _CAPTIONS else c[0], before)
+        before = _without_caption(before)
         text = before if before.strip("([ ") else text[amounts[-1].end :].lstrip(")] :-–")
     notes = [note.start() for note in _NOTE.finditer(text) if _is_stock_note(text[note.end() :])]
     said = read_availability(choice.text[notes[0] if notes else len(text) :])
@@ -86,9 +86,13 @@ def _current_price(text: str, amounts: list[Amount]) -> Decimal | None:
 def _is_other_amount(text: str, amount: Amount) -> bool:
     """As in "save £2", "was £22" and "(£1.50 each)"."""
     before, after = text[: amount.start], text[amount.end :]
-    caption = _LAST_CAPTION.search(before)
     is_aside = before.endswith("(") and labels(after.partition(")")[0]) & {"per", "unit", "proviso"}
-    return bool(is_aside or (caption and labels(caption[1]) & _CAPTIONS))
+    return bool(is_aside) or _without_caption(before) != before
+
+
+def _without_caption(text: str) -> str:
+    """Drops a last word such as "save" or "was"."""
+    return _LAST_CAPTION.sub(lambda word: "" if labels(word[1]) & _CAPTIONS else word[0], text)
 
 
 def _is_stock_note(text: str) -> bool:
