@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+from lxml import etree
 from lxml.html import HtmlElement
 
 from extraction.flow import Flow
@@ -10,6 +11,7 @@ from extraction.reading.mentions import Mention
 from extraction.words import exact_labels, labels
 
 _LONGEST_CELL = 40
+_TABLE_ROW = etree.XPath("ancestor-or-self::tr[1][ancestor::table]")
 _FROM_ONE = re.compile(r"\D*\b1\b")
 
 
@@ -17,7 +19,7 @@ def mark_tiers(flow: Flow, mentions: list[Mention]) -> None:
     """Label the quantities, and the prices that fall below the first row's, as `multi_buy`."""
     tables: dict[HtmlElement, list[tuple[HtmlElement, Mention]]] = defaultdict(list)
     for each in mentions:
-        for row in each.element.xpath("ancestor-or-self::tr[1][ancestor::table]"):
+        for row in _TABLE_ROW(each.element):
             tables[next(row.iterancestors("table"))].append((row, each))
     for table, found in tables.items():
         priced = [(row, each) for row, each in found if each.amount.sign]
